@@ -54,18 +54,31 @@ func (c Cond) walk(wanted bool, yield func(Cond, bool) bool) bool {
 }
 
 // Meets reports whether a condition holds in the state.
-func (s *State) Meets(c *Cond) bool {
+func (s *State) Meets(c *Cond) bool { return (&referee{State: s}).meets(c) }
+
+// A referee applies the rules to a state for one command, and counts the effort that takes.
+type referee struct {
+	*State
+	effort int // the terms of conditions, the rules and the items that it has gone through
+}
+
+// effortPerWork is how much effort makes one unit of a run's budget. It takes
+// about as long as a plain statement, and an ordinary command needs less.
+const effortPerWork = 32
+
+func (s *referee) meets(c *Cond) bool {
+	s.effort++
 	switch c.Op {
 	case Any, All:
 		decisive := c.Op == Any
 		for i := range c.Args {
-			if s.Meets(&c.Args[i]) == decisive {
+			if s.meets(&c.Args[i]) == decisive {
 				return decisive
 			}
 		}
 		return !decisive
 	case Not:
-		return !s.Meets(&c.Args[0])
+		return !s.meets(&c.Args[0])
 	case At:
 		return s.at == c.Place
 	case Has:
@@ -79,9 +92,9 @@ func (s *State) Meets(c *Cond) bool {
 }
 
 // failing returns the first check that does not hold, or nil.
-func (s *State) failing(checks []Check) *Check {
+func (s *referee) failing(checks []Check) *Check {
 	for i := range checks {
-		if !s.Meets(&checks[i].Cond) {
+		if !s.meets(&checks[i].Cond) {
 			return &checks[i]
 		}
 	}

@@ -31,18 +31,30 @@ type refusal struct {
 	lack   heap   // the item that is missing, and how many it takes
 }
 
-// Do implements [engine.State].
+// Do implements [engine.State]. Large conditions and effects spend from the step's budget.
 func (s *State) Do(command engine.Command, step *engine.Step) error {
 	cmd, ok := command.(*Command)
 	if !ok {
 		return fmt.Errorf("%s is not a command of the adventure", command)
 	}
+	r := referee{State: s}
+	r.play(cmd, step)
+	if s.items > maxItems {
+		return engine.OverBudget("the level has outgrown the limit of 10,000,000 items")
+	}
+	if r.effort < effortPerWork {
+		return nil
+	}
+	return step.Work(r.effort / effortPerWork)
+}
+
+func (s *referee) play(cmd *Command, step *engine.Step) {
 	var why refusal
 	rule := s.try(cmd, &why)
 	switch {
 	case why.reason != "":
 		step.Refuse(why.reason, func() string { return s.explain(cmd, why) })
-		return nil
+		return
 	case cmd.Verb == Take:
 		s.carry(cmd.Items[0], 1, step)
 	case cmd.Verb == Drop:
@@ -50,15 +62,11 @@ func (s *State) Do(command engine.Command, step *engine.Step) error {
 	default:
 		s.apply(rule, step)
 	}
-	if s.items > maxItems {
-		return engine.OverBudget("the level has outgrown the limit of 10,000,000 items")
-	}
 	s.judge(step)
-	return nil
 }
 
 // try finds the rule that carries out a command, or fills in why none does.
-func (s *State) try(cmd *Command, why *refusal) *Rule {
+func (s *referee) try(cmd *Command, why *refusal) *Rule {
 	switch {
 	case s.lost:
 		why.reason = GameOver
@@ -88,7 +96,7 @@ func (s *State) try(cmd *Command, why *refusal) *Rule {
 	return nil
 }
 
-func (s *State) tryGo(cmd *Command, why *refusal) *Rule {
+func (s *referee) tryGo(cmd *Command, why *refusal) *Rule {
 	rules := cmd.rules
 	if s.level.doors != nil {
 		if rules = s.level.doors[[2]Room{s.at, cmd.Room}]; rules == nil {
@@ -103,7 +111,8 @@ func (s *State) tryGo(cmd *Command, why *refusal) *Rule {
 	return rule
 }
 
-func (s *State) tryCombine(cmd *Command, why *refusal) *Rule {
+func (s *referee) tryCombine(cmd *Command, why *refusal) *Rule {
+	s.effort += len(cmd.Items)
 	for rest := cmd.Items; len(rest) > 0; {
 		n := 1
 		for n < len(rest) && rest[n] == rest[0] {
@@ -125,9 +134,10 @@ func (s *State) tryCombine(cmd *Command, why *refusal) *Rule {
 
 // tryRules returns the first rule that can be done. If none can, the refusal
 // is that of the first which got furthest.
-func (s *State) tryRules(rules []*Rule, why *refusal) *Rule {
+func (s *referee) tryRules(rules []*Rule, why *refusal) *Rule {
 	why.reason = Unmet
 	for _, rule := range rules {
+		s.effort++
 		if check := s.failing(rule.If); check != nil {
 			if why.rule == nil {
 				why.rule, why.check = rule, check
@@ -148,7 +158,10 @@ func (s *State) tryRules(rules []*Rule, why *refusal) *Rule {
 	return nil
 }
 
-func (s *State) lacks(h heap) bool { return s.bag.count(h.item) < int(h.count) }
+func (s *referee) lacks(h heap) bool {
+	s.effort++
+	return s.bag.count(h.item) < int(h.count)
+}
 
 // carry moves one item from the room into the bag, or with n = -1 back.
 func (s *State) carry(item Item, n int32, step *engine.Step) {
@@ -166,7 +179,8 @@ func (s *State) carry(item Item, n int32, step *engine.Step) {
 		engine.Change{Fact: s.level.roomFacts[s.at], Added: removed, Removed: added})
 }
 
-func (s *State) apply(rule *Rule, step *engine.Step) {
+func (s *referee) apply(rule *Rule, step *engine.Step) {
+	s.effort += len(rule.Gives) + len(rule.Sets)*(1+len(rule.Clears)/8) + len(rule.Clears)
 	record := step.Detail >= engine.Changes
 	if rule.Goes != NoRoom && rule.Goes != s.at {
 		s.at = rule.Goes
@@ -200,12 +214,12 @@ func (s *State) setFlag(flag Flag, to bool, step *engine.Step) {
 }
 
 // judge ends the game if it is lost, or marks it won. A win stands for good.
-func (s *State) judge(step *engine.Step) {
+func (s *referee) judge(step *engine.Step) {
 	if s.won {
 		return
 	}
-	s.lost = s.Meets(&s.level.Lose)
-	s.won = !s.lost && s.Meets(&s.level.Goal)
+	s.lost = s.meets(&s.level.Lose)
+	s.won = !s.lost && s.meets(&s.level.Goal)
 	if (s.won || s.lost) && step.Detail >= engine.Changes {
 		step.Changes = append(step.Changes, engine.Change{Fact: s.Outcome().Name, Value: engine.Bool(true)})
 	}
@@ -214,7 +228,7 @@ func (s *State) judge(step *engine.Step) {
 // Accepts reports whether a command would be carried out now.
 func (s *State) Accepts(cmd *Command) bool {
 	var why refusal
-	s.try(cmd, &why)
+	(&referee{State: s}).try(cmd, &why)
 	return why.reason == ""
 }
 

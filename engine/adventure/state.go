@@ -28,7 +28,7 @@ func (l *Level) Start() *State {
 	for _, flag := range l.Set {
 		s.flags[flag] = true
 	}
-	s.judge(&engine.Step{})
+	(&referee{State: s}).judge(&engine.Step{})
 	return s
 }
 
