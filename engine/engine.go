@@ -64,6 +64,9 @@ const (
 type Step struct {
 	Context context.Context // stops a long command; nil never does
 	Detail  Detail
+	// Exact leaves nothing out of Changes. Without it a game may pass over
+	// counters that merely tick, and the new order of a list.
+	Exact bool
 	// Spend, if set, is told of work as it is done, and ends it with an error.
 	Spend func(work int) error
 	// Pause, if set, is asked between the beats of a long command, such as the

@@ -130,6 +130,11 @@ type Change struct {
 // IsList reports whether the change is told by Added and Removed.
 func (c Change) IsList() bool { return len(c.Added)+len(c.Removed) > 0 }
 
+// Equal reports whether two changes do the same to the same fact.
+func (c Change) Equal(d Change) bool {
+	return c.Fact == d.Fact && c.Value.Equal(d.Value) && slices.Equal(c.Added, d.Added) && slices.Equal(c.Removed, d.Removed)
+}
+
 // Diff returns the change from one value of a fact to another. A list whose
 // order alone changed has all its names removed and added again.
 func Diff(fact string, before, after Value) (change Change, differs bool) {

@@ -15,6 +15,8 @@ import (
 type routine struct {
 	file *grammar.File
 	code []instr
+	// implicit says that it is the game's default command, which stands nowhere in the file.
+	implicit bool
 }
 
 type instr struct {
@@ -29,7 +31,6 @@ type op struct {
 	stmt    int // the ID of its statement
 	text    string
 	command engine.Command
-	endless bool
 	cond    *condition
 	count   int
 	callee  *instance
@@ -47,8 +48,8 @@ const (
 	opRound  // count one off, or stop counting and jump
 )
 
-func commandOp(cmd engine.Command, endless bool) *op {
-	return &op{kind: opCommand, command: cmd, text: cmd.String(), endless: endless}
+func commandOp(cmd engine.Command) *op {
+	return &op{kind: opCommand, command: cmd, text: cmd.String()}
 }
 
 // span finds the statement that an instruction came from.
@@ -77,7 +78,7 @@ type compiler struct {
 	verdict bool  // the last statement was an expect
 }
 
-func (c *compiler) routine() *routine { return &routine{c.unit.File, c.code} }
+func (c *compiler) routine() *routine { return &routine{file: c.unit.File, code: c.code} }
 
 func (c *compiler) block(b grammar.Block) {
 	outer := c.exits

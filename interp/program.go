@@ -7,12 +7,14 @@
 package interp
 
 import (
+	"context"
 	"slices"
 	"time"
 
 	"github.com/latch/latch/engine"
 	"github.com/latch/latch/grammar"
 	"github.com/latch/latch/internal/game"
+	"github.com/latch/latch/internal/name"
 )
 
 // Config says how a script is loaded. The zero Config is right for most uses.
@@ -35,12 +37,15 @@ type Config struct {
 type Program struct {
 	r         *resolver
 	scenarios []*scenario
+	named     map[string]*scenario // by the key of the name
 }
 
 type scenario struct {
 	name  string
 	after *scenario
-	code  *routine
+	// ancestor is after, or a scenario further back in the same line.
+	ancestor *scenario
+	code     *routine
 	// verdict says that its last statement is an expect, so its outcome need not be a success.
 	verdict  bool
 	implicit bool // the script has no scenario of its own
@@ -71,13 +76,16 @@ func load(src *grammar.Source, amendments []*grammar.Source, config Config) (*Pr
 	}
 	for _, amendment := range amendments {
 		u := r.parse(amendment, nil)
-		r.amendments = append(r.amendments, u)
+		r.amendments, r.displaced = append(r.amendments, u), nil
 		r.collect(u)
 	}
 	collected := len(r.log.Errors)
 	r.declare()
 	r.checkMacros()
-	p := &Program{r: r, scenarios: r.compileScenarios()}
+	p := &Program{r: r, scenarios: r.compileScenarios(), named: map[string]*scenario{}}
+	for _, s := range p.scenarios {
+		p.named[name.Key(s.name)] = s
+	}
 	if r.partial {
 		r.log.Errors, r.log.Lacks = r.log.Errors[:collected], nil
 	}
@@ -128,7 +136,9 @@ func (p *Program) Lacks() grammar.Errors { return p.r.log.Lacks }
 func (p *Program) Sources() []*grammar.Source { return slices.Clone(p.r.sources) }
 
 // State returns the state in which the level starts.
-func (p *Program) State() (engine.State, error) {
+func (p *Program) State() (engine.State, error) { return p.start(context.Background()) }
+
+func (p *Program) start(ctx context.Context) (engine.State, error) {
 	switch r := p.r; {
 	case len(r.log.Errors) > 0:
 		return nil, r.sorted(r.log.Errors)
@@ -137,7 +147,7 @@ func (p *Program) State() (engine.State, error) {
 	case r.game.Executes && !r.config.AllowExec:
 		return nil, ErrExec
 	}
-	return p.r.binding.Start()
+	return p.r.binding.Start(ctx)
 }
 
 // A Symbol is something that a script has named.

@@ -31,6 +31,8 @@ type resolver struct {
 	level  []*levelStmt          // the declarations and macros, in order
 	slots  map[string]*levelStmt // what fills each single-valued slot
 	macros macroTable
+	// displaced has the statements that the latest amendment replaced without filling all their slots.
+	displaced []string
 }
 
 // A unit is a parsed file and what has been worked out for each distinct statement in it.
@@ -56,6 +58,7 @@ type levelStmt struct {
 	stmt     grammar.Stmt
 	body     grammar.Block
 	decl     *game.Declaration // nil for a macro
+	slots    []string          // the single-valued things that it declares
 	replaced bool
 }
 
@@ -128,17 +131,17 @@ func (r *resolver) collect(u *unit) {
 		case *grammar.Include:
 			r.include(r.site(u, stmt), node)
 		case *grammar.Macro:
-			r.addLevel(&levelStmt{unit: u, stmt: stmt, body: body}, "macro "+node.Name.Key())
+			r.addLevel(&levelStmt{unit: u, stmt: stmt, body: body, slots: []string{"macro " + node.Name.Key()}})
 		case *grammar.Phrase:
 			decl := r.declaration(node.Words)
 			if decl == nil {
 				*role = isCommand
 			} else if i := slices.IndexFunc(node.Words, func(t grammar.Token) bool { return t.Kind == grammar.Param }); i >= 0 {
 				r.site(u, stmt).Errorf(node.Words[i], "%s is a parameter, which only a macro has", node.Words[i])
-			} else if decl.Slot == nil {
-				r.addLevel(&levelStmt{unit: u, stmt: stmt, decl: decl}, "")
+			} else if decl.Slots == nil {
+				r.addLevel(&levelStmt{unit: u, stmt: stmt, decl: decl})
 			} else {
-				r.addLevel(&levelStmt{unit: u, stmt: stmt, decl: decl}, decl.Slot(node.Words))
+				r.addLevel(&levelStmt{unit: u, stmt: stmt, decl: decl, slots: decl.Slots(node.Words)})
 			}
 		default:
 			*role = isCommand
@@ -162,16 +165,22 @@ func (r *resolver) borrow(src *grammar.Source) {
 	}
 }
 
-// addLevel adds a statement to the level. It may fill a single-valued slot.
-func (r *resolver) addLevel(s *levelStmt, slot string) {
-	if earlier := r.slots[slot]; earlier != nil && slot != "" {
-		if len(r.amendments) == 0 {
+// addLevel adds a statement to the level. One that was typed at a prompt replaces those that fill its slots.
+func (r *resolver) addLevel(s *levelStmt) {
+	for _, slot := range s.slots {
+		switch earlier := r.slots[slot]; {
+		case earlier == nil || earlier.replaced:
+		case len(r.amendments) > 0:
+			earlier.replaced = true
+			if len(earlier.slots) > len(s.slots) {
+				r.displaced = append(r.displaced, earlier.extent().Text())
+			}
+		case s.decl == nil || !s.decl.FindsClashes:
 			r.site(s.unit, s.stmt).Conflictf(game.Whole, earlier.unit.Span(earlier.stmt), "%s is declared twice", slot)
 			return
 		}
-		earlier.replaced = true
+		r.slots[slot] = s
 	}
-	r.slots[slot] = s
 	r.level = append(r.level, s)
 }
 

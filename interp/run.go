@@ -25,6 +25,8 @@ type Options struct {
 	Strict bool
 	// Detail is how much each [Step] records.
 	Detail engine.Detail
+	// Exact leaves nothing out of a step's changes, not even counters that merely tick.
+	Exact bool
 }
 
 // A Run plays scenarios of one program on one budget. It remembers how each
@@ -32,6 +34,7 @@ type Options struct {
 type Run struct {
 	program *Program
 	options Options
+	beat    string // what the game calls one
 	left    int
 	ends    map[*scenario]*tally
 }
@@ -39,7 +42,7 @@ type Run struct {
 // Run returns a new run of the program.
 func (p *Program) Run(options Options) *Run {
 	options.MaxSteps = cmp.Or(options.MaxSteps, DefaultMaxSteps)
-	return &Run{p, options, options.MaxSteps, map[*scenario]*tally{}}
+	return &Run{program: p, options: options, beat: p.r.game.Beat, left: options.MaxSteps, ends: map[*scenario]*tally{}}
 }
 
 // Start opens a session on one scenario, in a run of its own.
@@ -59,7 +62,7 @@ func (r *Run) Start(ctx context.Context, name string) (*Session, error) {
 		before = append(before, p)
 	}
 	for _, p := range slices.Backward(before) {
-		session, err := r.open(p)
+		session, err := r.open(ctx, p)
 		if err != nil {
 			return nil, err
 		}
@@ -67,14 +70,17 @@ func (r *Run) Start(ctx context.Context, name string) (*Session, error) {
 			return nil, err
 		}
 	}
-	return r.open(s)
+	return r.open(ctx, s)
 }
 
-func (r *Run) open(s *scenario) (*Session, error) {
+func (r *Run) open(ctx context.Context, s *scenario) (*Session, error) {
+	if err := context.Cause(ctx); err != nil {
+		return nil, err
+	}
 	session := &Session{run: r, scenario: s, frames: []frame{{routine: s.code}}}
 	if s.after != nil {
 		session.tally = r.ends[s.after].clone()
-	} else if state, err := r.program.State(); err != nil {
+	} else if state, err := r.program.start(ctx); err != nil {
 		return nil, err
 	} else {
 		session.tally.State = state

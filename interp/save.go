@@ -14,8 +14,8 @@ import (
 )
 
 // Script returns a script that replays to the present moment: the level with
-// its includes and what was typed, then each game command so far. The paths in
-// it are right for a file in dir.
+// its includes and what was typed, then each game command so far, and last an
+// expectation of the present outcome. The paths in it are right for a file in dir.
 func (d *Debugger) Script(dir string) (string, error) {
 	r := d.program.r
 	var b strings.Builder
@@ -31,14 +31,16 @@ func (d *Debugger) Script(dir string) (string, error) {
 		return b.String(), nil
 	}
 	b.WriteString("\ncommands {\n")
+	steps, ending := 0, r.game.Ending(d.now.State())
 	err := d.history(0, engine.Reasons, func(_ *moment, step *Step) error {
-		if b.WriteString("  " + step.Text + "\n"); b.Len() > grammar.MaxScript-100 {
+		b.WriteString("  " + step.Text + "\n")
+		steps++
+		if b.Len()+len(ending) > grammar.MaxScript-100 {
 			return errors.New("the script would be larger than the limit of 64 MiB")
 		}
 		return nil
 	})
-	// With an expectation at its end, the scenario passes whatever its outcome.
-	fmt.Fprintf(&b, "  expect steps = %d\n}\n", d.Steps())
+	fmt.Fprintf(&b, "  expect steps = %d\n  expect %s\n}\n", steps, ending)
 	return strings.TrimPrefix(b.String(), "\n"), err
 }
 

@@ -1,8 +1,8 @@
 package interp
 
 import (
+	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/latch/latch/grammar"
@@ -91,7 +91,7 @@ func (r *resolver) compileScenarios() []*scenario {
 // defaultPlay compiles the command that the game plays in a script that has none.
 func (r *resolver) defaultPlay() *routine {
 	site := &game.Site{Log: &r.log, Stmt: r.opening()}
-	play := &routine{file: r.root.File}
+	play := &routine{file: r.root.File, implicit: true}
 	line, _ := site.Stmt.Position()
 	for _, o := range r.phrase(site, []grammar.Token{{Kind: grammar.Word, Text: r.game.Default}}) {
 		play.code = append(play.code, instr{op: o, line: int32(line)})
@@ -106,26 +106,33 @@ func link(site *game.Site, s *scenario, after grammar.Token, names *game.Names, 
 		return
 	}
 	parent := all[sym.Index]
-	if parent == s || s.followed {
+	if parent.root() == s {
 		cycle := []string{s.name}
 		for p := parent; p != nil; p = p.after {
-			if cycle = append(cycle, p.name); p == s {
-				site.Errorf(after, "the scenarios form a cycle: %s", prose.Clip(strings.Join(cycle, " after "), 200))
-				return
-			}
+			cycle = append(cycle, p.name)
 		}
+		site.Errorf(after, "the scenarios form a cycle: %s", prose.Clip(strings.Join(cycle, " after "), 200))
+		return
 	}
-	s.after, parent.followed = parent, true
+	s.after, s.ancestor, parent.followed = parent, parent, true
+}
+
+// root returns the first scenario in the line that this one goes on from. It shortens the way there for the next call.
+func (s *scenario) root() *scenario {
+	for s.ancestor != nil {
+		s.ancestor = cmp.Or(s.ancestor.ancestor, s.ancestor)
+		s = s.ancestor
+	}
+	return s
 }
 
 // scenario finds a scenario by name; "" is the first.
 func (p *Program) scenario(title string) (*scenario, error) {
-	i := slices.IndexFunc(p.scenarios, func(s *scenario) bool { return s.name == title })
-	if i < 0 {
-		i = slices.IndexFunc(p.scenarios, func(s *scenario) bool { return title == "" || name.Key(s.name) == name.Key(title) })
+	if title == "" {
+		return p.scenarios[0], nil
 	}
-	if i >= 0 {
-		return p.scenarios[i], nil
+	if s := p.named[name.Key(title)]; s != nil {
+		return s, nil
 	}
 	has := "it has none"
 	if names := p.Scenarios(); len(names) > 0 {

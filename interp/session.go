@@ -22,6 +22,8 @@ type Session struct {
 	failures grammar.Errors
 	failed   int
 	err      error
+	beats    int         // played so far
+	pauses   func() bool // if set, is asked between two beats whether to stop there
 
 	work engine.Step // reused by every command and condition
 	step Step
@@ -30,8 +32,8 @@ type Session struct {
 type frame struct {
 	routine *routine
 	pc      int
-	rest    engine.Command // what is left of the command at pc, if it paused
-	typed   bool           // it was typed at a prompt, when this many repeats were under way:
+	paused  *pause // of the command at pc, or nil
+	typed   bool   // it was typed at a prompt, when this many repeats were under way:
 	rounds  int
 }
 
@@ -39,10 +41,12 @@ type frame struct {
 type Step struct {
 	File string
 	Line int
-	// Text is the command in its first form, or the expect statement.
+	// Text is the command in its first form, or the expect statement. For a part
+	// of a long command, Text and Command are those that would do just as much.
 	Text string
 	// Command is nil for an expectation.
 	Command engine.Command
+	Beats   Beats
 	Reason  engine.Reason // why the command was refused, or ""
 	Message string        // what was missing, with [engine.Words]
 	Changes []engine.Change
@@ -55,7 +59,7 @@ type Step struct {
 const maxFailures = 1000
 
 func (s *Session) wire() {
-	s.work = engine.Step{Detail: s.run.options.Detail}
+	s.work = engine.Step{Detail: s.run.options.Detail, Exact: s.run.options.Exact, Pause: s.betweenBeats}
 	s.work.Spend = func(n int) error { return s.run.spend(s.work.Context, n) }
 }
 
@@ -63,7 +67,7 @@ func (s *Session) clone() *Session {
 	c := &Session{
 		run: s.run, scenario: s.scenario, tally: s.tally.clone(),
 		frames: slices.Clone(s.frames), rounds: slices.Clone(s.rounds),
-		failures: slices.Clip(s.failures), failed: s.failed,
+		failures: slices.Clip(s.failures), failed: s.failed, beats: s.beats,
 	}
 	c.wire()
 	return c
@@ -144,6 +148,9 @@ func (s *Session) execute(f *frame, in instr) (stepped bool, err error) {
 		s.rounds, f.pc = s.rounds[:len(s.rounds)-1], int(in.jump)
 		return false, nil
 	}
+	if f.paused != nil {
+		return true, s.command(f, in) // it was paid for when it began
+	}
 	if err := s.run.spend(s.work.Context, 1); err != nil {
 		return false, err
 	}
@@ -174,27 +181,36 @@ func (s *Session) execute(f *frame, in instr) (stepped bool, err error) {
 }
 
 func (s *Session) command(f *frame, in instr) error {
-	cmd, text := in.op.command, in.op.text
-	if f.rest != nil {
-		cmd, text = f.rest, f.rest.String()
+	step, beats, w := &s.step, &s.step.Beats, &s.work
+	step.File, step.Line, step.Text, step.Command = f.routine.file.Source.Name, int(in.line), in.op.text, in.op.command
+	if f.paused == nil {
+		beats.Of, beats.First, beats.noun = step.Text, 1, s.run.beat
+	} else {
+		step.Command, *beats = f.paused.rest, s.upcoming(f)
 	}
-	w := &s.work
+	steps, reason, began := s.tally.steps, s.tally.reason, s.beats
+	// The command counts from its first beat, as a breakpoint may look at the facts after that.
+	if beats.First == 1 {
+		s.tally.steps++
+	}
+	s.tally.reason = ""
 	w.Reset()
-	if err := s.tally.Do(cmd, w); err != nil {
+	if err := s.tally.Do(step.Command, w); err != nil {
+		s.tally.steps, s.tally.reason = steps, reason
 		return err
 	}
-	if f.rest = w.Rest; f.rest != nil {
-		cmd, text = w.Done, w.Done.String()
-	} else {
+	s.tally.reason, beats.More = w.Reason, w.Rest != nil
+	if !beats.More {
+		s.beats++
 		f.pc++
 	}
-	s.tally.steps++
-	s.tally.reason = w.Reason
-	step := &s.step
-	step.File, step.Line, step.Text, step.Command = f.routine.file.Source.Name, int(in.line), text, cmd
+	beats.Last = beats.First + s.beats - began - 1
+	if beats.More || f.paused != nil {
+		s.notePart(f, step)
+	}
 	step.Reason, step.Message, step.Changes, step.Events, step.Failure = w.Reason, w.Message, w.Changes, w.Events, nil
 	if w.Reason != "" && s.run.options.Strict {
-		s.fail(f, in, func() string { return fmt.Sprintf("%s was refused (%s), and the run is strict", text, w.Reason) })
+		s.fail(f, in, func() string { return fmt.Sprintf("%s was refused (%s), and the run is strict", beats.Of, w.Reason) })
 	}
 	return nil
 }

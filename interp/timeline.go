@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"sort"
 
 	"github.com/latch/latch/engine"
 )
@@ -14,22 +15,23 @@ import (
 // before it. The copies thin out with their age, so that a step back is cheap
 // and memory stays bounded however long the run.
 
-// An event is something that came from outside, before the instruction numbered tick.
+// An event is something that came from outside, after so many ticks. It ends
+// any typed statement that is under way, and starts this one if it is set.
 type event struct {
-	tick int
-	// beats, if above 0, cuts that instruction's command short after so many.
-	// Otherwise the event ends any typed statement, and starts this one if it is set.
-	beats int
+	tick  int
 	typed *routine
 }
 
 // A moment is a session at one point of a timeline.
 type moment struct {
 	*Session
-	tick   int // instructions carried out
+	others int // instructions carried out, other than game commands
 	events int // events applied
 	spent  int // budget spent, which is what a replay costs
 }
+
+// tick is the time on a timeline. It passes with each beat, and with each instruction that is no game command.
+func (m *moment) tick() int { return m.beats + m.others }
 
 func (m moment) clone() moment {
 	m.Session = m.Session.clone()
@@ -53,25 +55,30 @@ func (m *moment) inject(typed *routine) {
 
 // advance performs the statement that was fetched.
 func (m *moment) advance(f *frame) (*Step, error) {
+	if f.next().op.kind != opCommand {
+		m.others++
+	}
 	left := m.run.left
 	step, err := m.perform(f)
-	m.tick, m.spent = m.tick+1, m.spent+left-m.run.left
+	m.spent += left - m.run.left
 	return step, err
 }
 
 // skip passes the expectation that was fetched, which cannot have changed anything.
-func (m *moment) skip(f *frame) { f.pc, m.tick = f.pc+1, m.tick+1 }
+func (m *moment) skip(f *frame) {
+	f.pc++
+	m.others++
+}
 
-// replay repeats the next game command, of which there must be one.
-func (m *moment) replay(events []event, detail engine.Detail) (*Step, error) {
-	m.run.left, m.work.Context, m.work.Detail, m.work.Pause = math.MaxInt, context.Background(), detail, nil
+// replay repeats the next game command, of which there must be one. It pauses
+// the command where an event did, and wherever stop says.
+func (m *moment) replay(events []event, detail engine.Detail, stop func() bool) (*Step, error) {
+	isDue := func() bool { return m.events < len(events) && events[m.events].tick == m.tick() }
+	m.run.left, m.work.Context, m.work.Detail = math.MaxInt, context.Background(), detail
+	m.pauses = func() bool { return isDue() || stop() }
 	for {
-		for ; m.events < len(events) && events[m.events].tick == m.tick; m.events++ {
-			if e := events[m.events]; e.beats > 0 {
-				m.work.Pause = after(e.beats)
-			} else {
-				m.inject(e.typed)
-			}
+		for ; isDue(); m.events++ {
+			m.inject(events[m.events].typed)
 		}
 		if f := m.fetch(); f.next().op.kind == opExpect {
 			m.skip(f)
@@ -81,15 +88,17 @@ func (m *moment) replay(events []event, detail engine.Detail) (*Step, error) {
 	}
 }
 
-// after returns a function that reports true at its nth call.
-func after(n int) func() bool { return func() bool { n--; return n == 0 } }
+// until returns a function that reports whether so many beats have been played.
+func (m *moment) until(beats int) func() bool { return func() bool { return m.beats >= beats } }
 
 type timeline struct {
 	now    moment
 	events []event
-	copies []moment // each just after a game command, oldest first; the first is the start
+	copies []moment // each just after a beat, oldest first; the first is the start
 	gap    int      // the budget spent between copies
-	last   int      // the steps at the far end, to which redo can go
+	last   int      // the beats at the far end, to which redo can go
+	// wasReset is the beats at which a reset was made, until anything else moves the present.
+	wasReset int
 }
 
 func newTimeline(s *Session) *timeline {
@@ -110,10 +119,10 @@ func (t *timeline) forget() {
 	if t.now.events < len(t.events) {
 		t.events = slices.Clip(t.events[:t.now.events])
 	}
-	t.last = t.now.Steps()
+	t.last, t.wasReset = t.now.beats, 0
 }
 
-// keep copies the present if that is due. It is called just after a game command.
+// keep copies the present if that is due. It is called just after a beat.
 func (t *timeline) keep() {
 	const most = 64
 	if t.now.spent-t.copies[len(t.copies)-1].spent < t.gap {
@@ -132,18 +141,18 @@ func (t *timeline) keep() {
 	t.copies = slices.Delete(t.copies, drop, drop+1)
 }
 
-// before returns how many copies were made at up to so many steps.
-func (t *timeline) before(steps int) int {
-	n, _ := slices.BinarySearchFunc(t.copies, steps+1, func(m moment, steps int) int { return m.Steps() - steps })
-	return n
+// copiesUpTo returns how many copies were made at up to so many beats.
+func (t *timeline) copiesUpTo(beats int) int {
+	return sort.Search(len(t.copies), func(i int) bool { return t.copies[i].beats > beats })
 }
 
-// rewind makes the present the moment just after so many steps, which must have been taken.
-func (t *timeline) rewind(steps int) error {
-	t.copies = slices.Delete(t.copies, t.before(steps), len(t.copies))
+// seek makes the present the moment just after so many beats, which must have been played.
+func (t *timeline) seek(beats int) error {
+	t.copies = slices.Delete(t.copies, t.copiesUpTo(beats), len(t.copies))
 	t.now = t.copies[len(t.copies)-1].clone()
-	for t.now.Steps() < steps {
-		if _, err := t.now.replay(t.events, engine.Reasons); err != nil {
+	for t.now.beats < beats {
+		// A long command is replayed in stretches, so that copies are made within it too.
+		if _, err := t.now.replay(t.events, engine.Reasons, t.now.until(min(beats, t.now.beats+t.gap))); err != nil {
 			return err
 		}
 		t.keep()
@@ -153,9 +162,10 @@ func (t *timeline) rewind(steps int) error {
 
 // history calls visit for each game command after the first skip, up to the present.
 func (t *timeline) history(skip int, detail engine.Detail, visit func(*moment, *Step) error) error {
-	m := t.copies[t.before(skip)-1].clone()
-	for m.Steps() < t.now.Steps() {
-		step, err := m.replay(t.events, detail)
+	after := sort.Search(len(t.copies), func(i int) bool { return t.copies[i].Steps() > skip })
+	m := t.copies[after-1].clone()
+	for m.beats < t.now.beats {
+		step, err := m.replay(t.events, detail, m.until(t.now.beats))
 		if err == nil && m.Steps() > skip {
 			err = visit(&m, step)
 		}
@@ -164,4 +174,10 @@ func (t *timeline) history(skip int, detail engine.Detail, visit func(*moment, *
 		}
 	}
 	return nil
+}
+
+// begin starts a typed statement at the present, which must be the far end. With nil it only ends the last one.
+func (t *timeline) begin(typed *routine) {
+	t.record(event{tick: t.now.tick(), typed: typed})
+	t.now.inject(typed)
 }

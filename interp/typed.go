@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/latch/latch/engine"
 	"github.com/latch/latch/grammar"
 	"github.com/latch/latch/internal/game"
 )
@@ -15,17 +14,10 @@ import (
 // promptName is the file name of what is typed into a debugger.
 const promptName = "<prompt>"
 
-// An Amendment is what came of changing a debugger's script under its history.
-type Amendment struct {
-	// Step is the number of the first game command that now goes differently, or 0.
-	Step int
-	// Was and Is are that step before and after. Is is nil if it no longer happens.
-	Was, Is *Step
-}
-
 // Exec takes statements as they are typed. Declarations, macros and scenarios
-// change the script, and the history is replayed on it; changed is then called
-// before the other statements are played. After a mistake nothing has changed.
+// change the script, and the history is replayed on it; changed, unless it is
+// nil, is then called before the other statements are played. After a mistake
+// nothing has changed.
 func (d *Debugger) Exec(ctx context.Context, text string, o *Observer, changed func(Amendment)) error {
 	src := &grammar.Source{Name: promptName, Text: text}
 	next, amendment := d, Amendment{}
@@ -42,137 +34,33 @@ func (d *Debugger) Exec(ctx context.Context, text string, o *Observer, changed f
 	if len(code.code) > 0 && next.unfit != nil {
 		return next.unfit
 	}
-	if *d = *next; amends {
+	*d = *next
+	if amends && changed != nil {
+		amendment.Displaced = strings.Join(d.program.r.displaced, "; ")
 		changed(amendment)
 	}
 	if len(code.code) == 0 {
 		return nil
 	}
-	return d.playTyped(ctx, code, o)
+	return d.playTyped(ctx, code, o.orNone())
 }
 
 func (d *Debugger) playTyped(ctx context.Context, code *routine, o *Observer) error {
 	before, frames, rounds := *d.timeline, slices.Clone(d.now.frames), slices.Clone(d.now.rounds)
-	steps := d.Steps()
+	beats := d.now.beats
 	d.forget()
 	d.begin(code)
 	err := d.play(ctx, o, math.MaxInt, func() bool { return d.now.typing() >= 0 })
 	if err != nil && ctx.Err() == nil {
-		err = cmp.Or(d.rewind(steps), err)
+		err = cmp.Or(d.seek(beats), err)
 	}
-	if d.Steps() == steps {
-		// What tried no command leaves no trace, and spares what could be redone.
+	if d.now.beats == beats {
+		// Input that ran no game command is not recorded, so redo still works after it.
 		before.now.Session, before.copies = d.now.Session, d.copies
 		*d.timeline = before
 		d.now.frames, d.now.rounds = frames, rounds
 	}
 	return err
-}
-
-// Reload replaces the script and keeps the place: as many of its commands are
-// played as before, with the typed statements between them.
-func (d *Debugger) Reload(ctx context.Context, src *grammar.Source) (Amendment, error) {
-	next, amendment, err := d.reloaded(ctx, src, d.program.r.typedSources(), false)
-	if err == nil {
-		*d = *next
-	}
-	return amendment, err
-}
-
-func (r *resolver) typedSources() (sources []*grammar.Source) {
-	for _, u := range r.amendments {
-		sources = append(sources, u.Source)
-	}
-	return sources
-}
-
-// reloaded loads a script, and plays it in step with a replay of the history.
-// A typed statement that no longer makes sense is an error if strict, and else is passed over.
-func (d *Debugger) reloaded(ctx context.Context, src *grammar.Source, typed []*grammar.Source, strict bool) (*Debugger, Amendment, error) {
-	var a Amendment
-	program, err := load(src, typed, d.program.r.config)
-	if err != nil {
-		return nil, a, err
-	}
-	next, err := program.debugger(d.scenario, d.maxSteps)
-	if err != nil || d.Steps() == 0 {
-		return next, a, err
-	}
-	if next.unfit != nil {
-		return nil, a, next.unfit
-	}
-	applied := 0
-	next.now.run.left, next.now.work.Context = d.now.spent+d.maxSteps, ctx
-	err = d.history(0, engine.Words, func(old *moment, was *Step) error {
-		beats := 0
-		for _, e := range d.events[applied:old.events] {
-			if beats = e.beats; beats > 0 {
-				continue
-			}
-			if e.typed != nil {
-				if e.typed, _, err = program.r.compileTyped(e.typed.file.Source); err != nil && strict {
-					return err
-				}
-			}
-			next.begin(e.typed)
-		}
-		applied = old.events
-		is, err := next.follow(slices.ContainsFunc(old.frames, func(f frame) bool { return f.typed }), beats, a.Step == 0)
-		if a.Step == 0 && (is == nil || !sameStep(was, is)) {
-			a = Amendment{old.Steps(), was.clone(), is.clone()}
-		}
-		return err
-	})
-	next.start = min(d.start, next.Steps())
-	return next, a, err
-}
-
-func (t *timeline) begin(typed *routine) {
-	t.record(event{tick: t.now.tick, typed: typed})
-	t.now.inject(typed)
-}
-
-// follow plays one game command, from a typed statement or from the script, if that has one left.
-func (t *timeline) follow(typed bool, beats int, words bool) (*Step, error) {
-	m := &t.now
-	if !typed && m.typing() >= 0 {
-		t.begin(nil)
-	}
-	if m.work.Detail, m.work.Pause = engine.Reasons, after(beats); words {
-		m.work.Detail = engine.Words
-	}
-	for f := m.fetch(); f != nil && typed == (m.typing() >= 0); f = m.fetch() {
-		if f.next().op.kind == opExpect {
-			m.skip(f)
-			continue
-		}
-		if step, err := m.advance(f); err != nil {
-			return nil, err
-		} else if step != nil {
-			if m.work.Rest != nil {
-				t.record(event{tick: m.tick - 1, beats: beats})
-			}
-			t.last = m.Steps()
-			t.keep()
-			return step, nil
-		}
-	}
-	return nil, nil
-}
-
-func sameStep(a, b *Step) bool {
-	return a.Text == b.Text && a.Reason == b.Reason && slices.EqualFunc(a.Changes, b.Changes, func(a, b engine.Change) bool {
-		return a.Fact == b.Fact && a.Value.Equal(b.Value) && slices.Equal(a.Added, b.Added) && slices.Equal(a.Removed, b.Removed)
-	})
-}
-
-func (s *Step) clone() *Step {
-	if s == nil {
-		return nil
-	}
-	c := *s
-	c.Changes, c.Events = slices.Clone(s.Changes), slices.Clone(s.Events)
-	return &c
 }
 
 // aside runs f on a finished program, and returns its errors without keeping them.

@@ -71,7 +71,7 @@ func (r *resolver) isKnown(site *game.Site, words []grammar.Token) bool {
 func (r *resolver) phrase(site *game.Site, words []grammar.Token) []*op {
 	if r.own != nil {
 		if cmd := r.own.Command(site, words); cmd != nil {
-			return []*op{commandOp(cmd, false)}
+			return []*op{commandOp(cmd)}
 		}
 		if len(words) > 1 && !r.macros.takesArguments(words[0]) && !slices.ContainsFunc(words, func(w grammar.Token) bool { return r.own.Short(w) == nil }) {
 			var ops []*op
@@ -115,7 +115,7 @@ func (r *resolver) phrase(site *game.Site, words []grammar.Token) []*op {
 	if cmd == nil {
 		return nil
 	}
-	return []*op{commandOp(cmd, fits[i].verb.Endless)}
+	return []*op{commandOp(cmd)}
 }
 
 // unknown reports words that open no command.
@@ -125,7 +125,7 @@ func (r *resolver) unknown(site *game.Site, words []grammar.Token) {
 		site.Errorf(first, "%s is a declaration, which must stand outside any block", first.Key())
 		return
 	}
-	if len(r.log.Errors) >= grammar.MaxErrors {
+	if site.IsFull() {
 		site.Errorf(first, "unknown command")
 		return
 	}

@@ -167,6 +167,7 @@ func (s *State) factName(f fact) string {
 // isNone reports whether a fact has no value at present.
 func (s *State) isNone(f fact) bool {
 	return f.insect != nil && f.insect.dead ||
+		f.thread != nil && f.thread.dead ||
 		topics[f.topic].subject == ofBody && f.tecton.Body == nil ||
 		f.topic == FactTurn && s.over ||
 		f.topic == FactEffect && f.insect.Effect == Plain ||

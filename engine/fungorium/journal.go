@@ -12,7 +12,7 @@ import (
 // many rounds, so what differs is settled only at its end. A list, which may be
 // long, is never read: only what came and went is kept. A nil journal keeps nothing.
 //
-// Of the counters it has only those that a shot or a cut sets.
+// Of the counters it has only those that a shot or a cut sets, unless the step is exact.
 type journal map[fact]*entry
 
 type entry struct {
@@ -27,6 +27,30 @@ func (p *play) note(facts ...fact) {
 		if p.journal != nil && p.journal[f] == nil {
 			p.journal[f] = &entry{whole: true, before: p.value(f)}
 		}
+	}
+}
+
+func (p *play) isExact() bool { return p.journal != nil && p.step.Exact }
+
+// noteCounters is note for the counters that only an exact step reports.
+func (p *play) noteCounters(facts ...fact) {
+	if p.isExact() {
+		p.note(facts...)
+	}
+}
+
+// birthOfCounters is [journal.birth] for the counters that only an exact step reports.
+func (p *play) birthOfCounters(facts ...fact) {
+	if p.isExact() {
+		p.journal.birth(facts...)
+	}
+}
+
+// lower takes one from a counter that has not yet run out.
+func (p *play) lower(f fact, counter *int) {
+	if *counter > 0 {
+		p.noteCounters(f)
+		*counter--
 	}
 }
 
@@ -63,8 +87,7 @@ func (p *play) report() {
 	if len(p.journal) == 0 {
 		return
 	}
-	inOrder := func(a, b fact) int { return cmp.Or(cmp.Compare(a.topic, b.topic), cmp.Compare(a.rank(), b.rank())) }
-	for _, f := range slices.SortedFunc(maps.Keys(p.journal), inOrder) {
+	for _, f := range slices.SortedFunc(maps.Keys(p.journal), compareFacts) {
 		switch e := p.journal[f]; {
 		case e.whole:
 			p.step.Compare(p.factName(f), e.before, p.value(f))
@@ -76,7 +99,14 @@ func (p *play) report() {
 	}
 }
 
-// rank orders the facts of one topic. Threads need none, as a command cuts one at most.
+func compareFacts(a, b fact) int {
+	if a.topic == b.topic && a.thread != nil {
+		return cmp.Or(cmp.Compare(a.thread.Owner, b.thread.Owner), slices.Compare(a.thread.Gap[:], b.thread.Gap[:]))
+	}
+	return cmp.Or(cmp.Compare(a.topic, b.topic), cmp.Compare(a.rank(), b.rank()))
+}
+
+// rank orders the facts of one topic that are not about threads.
 func (f fact) rank() int {
 	switch {
 	case f.tecton != nil:

@@ -76,7 +76,9 @@ func (p *play) refeed(losses ...foothold) {
 }
 
 func (p *play) addThread(owner *Player, gap Gap) {
-	p.indexThread(&Thread{Owner: owner.ID, Gap: gap})
+	thread := &Thread{Owner: owner.ID, Gap: gap}
+	p.indexThread(thread)
+	p.birthOfCounters(thread.fact(FactHunger))
 	p.journal.add(owner.fact(FactThreads), p.GapName(gap))
 	for _, end := range gap {
 		if p.fed.has(foothold{owner.ID, end}) {
@@ -91,6 +93,7 @@ func (p *play) removeThreads(threads []*Thread) {
 	var ends []TectonID
 	for _, t := range threads {
 		owner := p.players[t.Owner]
+		p.noteCounters(t.fact(FactHunger), t.fact(FactDying))
 		t.dead = true
 		delete(owner.threads, t.Gap)
 		p.liveThreads--
@@ -118,6 +121,7 @@ func countDown[K comparable](counts map[K]int, key K) {
 
 func (p *play) addBody(t *Tecton, body Body) {
 	owner := p.players[body.Owner]
+	p.birthOfCounters(t.fact(FactAge), t.fact(FactCooldown), t.fact(FactShots))
 	t.Body = &body
 	owner.bodies.add(t.ID)
 	p.journal.add(owner.fact(FactBodies), t.Name)
@@ -127,6 +131,7 @@ func (p *play) addBody(t *Tecton, body Body) {
 
 func (p *play) removeBody(t *Tecton) {
 	owner := p.players[t.Body.Owner]
+	p.noteCounters(t.fact(FactAge), t.fact(FactCooldown), t.fact(FactShots))
 	t.Body = nil
 	delete(owner.bodies, t.ID)
 	p.journal.remove(owner.fact(FactBodies), t.Name)

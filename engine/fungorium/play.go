@@ -148,6 +148,7 @@ func (p *play) score(player *Player, gain int) {
 func (p *play) addTecton(t *Tecton) {
 	t.ID = TectonID(len(p.tectons))
 	p.journal.birth(t.fact(FactKind), t.fact(FactNeighbours), t.fact(FactSpores))
+	p.birthOfCounters(t.fact(FactFresh))
 	p.journal.add(fact{topic: FactTectons}, t.Name)
 	p.tectons, p.tectonIDs[name.Key(t.Name)] = append(p.tectons, t), t.ID
 }
@@ -171,6 +172,7 @@ func (p *play) useSpore(t *Tecton) (spore Spore) {
 func (p *play) addInsect(i *Insect) {
 	i.serial = len(p.insectsNamed)
 	p.journal.birth(i.fact(FactAt))
+	p.birthOfCounters(i.fact(FactLasts))
 	p.journal.add(p.players[i.Keeper].fact(FactInsects), i.Name)
 	p.indexInsect(i)
 }
@@ -178,6 +180,7 @@ func (p *play) addInsect(i *Insect) {
 func (p *play) removeInsect(i *Insect) {
 	keeper := p.players[i.Keeper]
 	p.note(i.fact(FactAt), i.fact(FactEffect))
+	p.noteCounters(i.fact(FactLasts))
 	p.journal.remove(keeper.fact(FactInsects), i.Name)
 	i.dead, p.insectsNamed[name.Key(i.Name)] = true, nil
 	p.liveInsects--
@@ -195,6 +198,7 @@ func (p *play) carry(i *Insect, to *Tecton) {
 // affect replaces an insect's effect, or with Plain ends it.
 func (p *play) affect(i *Insect, effect Spore) {
 	p.note(i.fact(FactEffect))
+	p.noteCounters(i.fact(FactLasts))
 	if i.Effect, i.Lasts = effect, 0; effect != Plain {
 		i.Lasts = p.rules.EffectRounds
 	}

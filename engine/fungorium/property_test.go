@@ -303,6 +303,32 @@ func TestChangesAreWhatDiffers(t *testing.T) {
 	})
 }
 
+func TestExactChangesNameEveryFactThatDiffers(t *testing.T) {
+	play(t, 150, func(g *table, cmd engine.Command, _ engine.Reason) {
+		values := func() map[string]engine.Value {
+			all := map[string]engine.Value{}
+			for _, f := range g.state.Facts() {
+				all[f.Name] = f.Value
+			}
+			return all
+		}
+		before, step := values(), &engine.Step{Detail: engine.Changes, Exact: true}
+		g.must(g.state.Do(cmd, step))
+		after := values()
+		for _, c := range step.Changes {
+			if !c.IsList() && !c.Value.Equal(after[c.Fact]) {
+				g.Fatalf("the step reports %v, but the value is %v", c, after[c.Fact])
+			}
+			before[c.Fact] = after[c.Fact]
+		}
+		for _, fact := range slices.AppendSeq(slices.Collect(maps.Keys(before)), maps.Keys(after)) {
+			if !before[fact].Equal(after[fact]) {
+				g.Fatalf("%s went from %v to %v, but the changes are %v", fact, before[fact], after[fact], step.Changes)
+			}
+		}
+	})
+}
+
 func TestMovesAreWhatIsAccepted(t *testing.T) {
 	play(t, 20, func(g *table, cmd engine.Command, _ engine.Reason) {
 		g.do(g.state, cmd, engine.Reasons)

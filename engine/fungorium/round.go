@@ -85,15 +85,21 @@ func (p *play) endRound() {
 
 func (p *play) tick() {
 	for _, t := range p.tectons {
-		if t.Fresh = max(t.Fresh-1, 0); t.Body != nil {
-			t.Body.Age, t.Body.Cooldown = t.Body.Age+1, max(t.Body.Cooldown-1, 0)
+		p.lower(t.fact(FactFresh), &t.Fresh)
+		if t.Body != nil {
+			p.noteCounters(t.fact(FactAge))
+			t.Body.Age++
+			p.lower(t.fact(FactCooldown), &t.Body.Cooldown)
 		}
 	}
 	for t := range p.Threads() {
-		t.Age, t.Dying = t.Age+1, max(t.Dying-1, 0)
+		t.Age++
+		p.lower(t.fact(FactDying), &t.Dying)
 	}
 	for i := range p.Insects() {
-		if i.walked, i.Lasts = 0, max(i.Lasts-1, 0); i.Lasts == 0 && i.Effect != Plain {
+		i.walked = 0
+		p.lower(i.fact(FactLasts), &i.Lasts)
+		if i.Lasts == 0 && i.Effect != Plain {
 			p.tell(func() string { return fmt.Sprintf("%s is no longer %s", i, i.Effect.condition()) })
 			p.affect(i, Plain)
 		}
@@ -152,8 +158,11 @@ func (p *play) starveThreads() {
 	var starved []*Thread
 	for t := range p.Threads() {
 		if !p.Starving(t) {
-			t.Hunger = 0
-		} else if t.Hunger++; t.Hunger >= p.rules.StarveRounds {
+			p.setHunger(t, 0)
+			continue
+		}
+		p.setHunger(t, t.Hunger+1)
+		if t.Hunger >= p.rules.StarveRounds {
 			p.tell(func() string { return p.title(t) + " starves" })
 			starved = append(starved, t)
 		} else if t.Hunger == 1 {
@@ -163,6 +172,13 @@ func (p *play) starveThreads() {
 		}
 	}
 	p.removeThreads(starved)
+}
+
+func (p *play) setHunger(t *Thread, hunger int) {
+	if t.Hunger != hunger {
+		p.noteCounters(t.fact(FactHunger))
+		t.Hunger = hunger
+	}
 }
 
 // title returns "F's thread A-B".

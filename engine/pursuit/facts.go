@@ -116,11 +116,20 @@ func (m moment) report(s *State, step *engine.Step) {
 	if m.criminal != s.criminal || m.sherlock.at != s.sherlock.at || m.watson.at != s.watson.at {
 		movers = s.everyone()
 	} else {
-		movers = slices.AppendSeq([]Who{Criminal, Sherlock, Watson}, maps.Keys(m.kept))
-		slices.Sort(movers)
+		movers = slices.Sorted(maps.Keys(m.kept))
+		if m.scene != s.scene { // or else no character would go elsewhere than before
+			movers = slices.Insert(movers, 0, Criminal, Sherlock, Watson)
+		}
+	}
+	if step.Exact {
+		step.Compare("round", engine.Number(m.round), engine.Number(s.round))
 	}
 	eachFact(movers, func(f fact) {
-		if before, after := f.read(m, f.who), f.read(moment{State: s}, f.who); !before.Equal(after) {
+		switch before, after := f.read(m, f.who), f.read(moment{State: s}, f.who); {
+		case before.Equal(after):
+		case step.Exact: // what came and went would not tell the order of a bag
+			step.Changes = append(step.Changes, engine.Change{Fact: f.name(), Value: after})
+		default:
 			step.Compare(f.name(), before, after)
 		}
 	})

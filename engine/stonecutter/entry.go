@@ -65,7 +65,8 @@ func CheckProgram(text string) error {
 }
 
 // Start looks up the cycle's interpreters, and returns the state before the
-// first wish. If some cannot be run, the error is a [MissingError].
+// first wish. If some cannot be run, the error is a [MissingError], and
+// if the cycle breaks rule 6 a [*CycleError].
 func (e Entry) Start(ctx context.Context) (*State, error) {
 	if err := CheckProgram(e.Program); err != nil {
 		return nil, err
@@ -77,6 +78,9 @@ func (e Entry) Start(ctx context.Context) (*State, error) {
 	e.Limits = Limits{cmp.Or(e.Limits.Run, 10*time.Second), cmp.Or(e.Limits.Compile, time.Minute), cmp.Or(e.Limits.Rewrite, 2*time.Second)}
 	runners, err := findAll(ctx, e.Cycle, e.Limits)
 	if err != nil {
+		return nil, err
+	}
+	if err := checkLinks(e.Cycle); err != nil {
 		return nil, err
 	}
 	return e.start(runners), nil
@@ -122,6 +126,7 @@ type Attempt struct {
 	Refusal *Refusal // or nil
 
 	next *form
+	ran  bool // the program ran to its end, and exited with 0
 }
 
 // A Refusal says which rule or limit a program broke.
@@ -156,7 +161,7 @@ func (r *record) attempt(ctx context.Context, f *form) (*Attempt, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := &Attempt{Language: r.entry.Cycle[f.language].Name, Refusal: refusal}
+	a := &Attempt{Language: r.entry.Cycle[f.language].Name, Refusal: refusal, ran: refusal == nil}
 	if refusal == nil {
 		if err := r.follow(ctx, f, chomp(output), a); err != nil {
 			return nil, err

@@ -2,13 +2,10 @@ package stonecutter
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/latch/latch/internal/name"
 )
 
 // A Language says how to run a program's text. Take one from [Builtins], or
@@ -102,38 +99,4 @@ func (l Language) Check() error {
 		return errors.New(`the command needs {} where the program's file goes, as in "perl {}"`)
 	}
 	return nil
-}
-
-// A CycleError is a breach of rule 6, which says what a cycle may hold.
-type CycleError struct {
-	// At is the place in the cycle of the language at fault, and Earlier that of
-	// the one that it clashes with. Both are -1 if the cycle is too short.
-	At, Earlier int
-	message     string
-}
-
-func (e *CycleError) Error() string { return e.message + " (rule 6)" }
-
-// CheckCycle returns each breach of rule 6.
-func CheckCycle(cycle []Language) (breaches []*CycleError) {
-	if len(cycle) < 2 {
-		return []*CycleError{{-1, -1, "a cycle needs at least two languages"}}
-	}
-	first := map[string]int{}
-	for i, l := range cycle {
-		earlier, seen := first[name.Key(l.Family)]
-		if !seen {
-			first[name.Key(l.Family)] = i
-			continue
-		}
-		message := fmt.Sprintf("%s and %s are both of the family %s, and a cycle may have no language twice", cycle[earlier].Name, l.Name, l.Family)
-		if l.Name == cycle[earlier].Name {
-			message = "a cycle may have no language twice, and this one has " + l.Name + " already"
-			if earlier == 0 && i == len(cycle)-1 && i > 1 {
-				message += "; the last leads back to the first by itself"
-			}
-		}
-		breaches = append(breaches, &CycleError{i, earlier, message})
-	}
-	return breaches
 }

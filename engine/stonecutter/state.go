@@ -36,12 +36,12 @@ func (v Verify) String() string {
 
 // A State is an entry after some wishes. Clones may be used at the same time as each other.
 type State struct {
-	record *record
-	form   *form
-	last   *Attempt // the last that was granted
-	back   *form    // the first that came back
-	wishes int
-	broken bool
+	record  *record
+	form    *form
+	last    *Attempt // the last that was granted
+	back    *form    // the first that came back
+	wishes  int
+	refused bool // the last wish was
 }
 
 // Program returns the present program.
@@ -65,9 +65,16 @@ func (s *State) Proved() bool { return s.back != nil }
 // Size returns the length of the first program, in characters.
 func (s *State) Size() int { return s.record.size }
 
+// endsLap reports whether the last granted wish completed a lap.
+func (s *State) endsLap() bool { return s.wishes > 0 && s.wishes%len(s.Cycle()) == 0 }
+
+// isBroken reports whether the last wish was refused, or ended a lap with a program that does not run.
+func (s *State) isBroken() bool { return s.refused || s.endsLap() && !s.form.attempt.Load().ran }
+
 // Last returns what came of the last wish, refused or not, or nil before the first.
+// If a lap has ended with a program that does not run, it returns what came of that.
 func (s *State) Last() *Attempt {
-	if s.broken {
+	if s.isBroken() {
 		return s.form.attempt.Load()
 	}
 	return s.last
@@ -82,7 +89,7 @@ func (s *State) Clone() engine.State {
 // Outcome implements [engine.State].
 func (s *State) Outcome() engine.Outcome {
 	switch {
-	case s.broken:
+	case s.isBroken():
 		return engine.Outcome{Name: "broken"}
 	case s.Proved():
 		return engine.Outcome{Name: "proved", Success: true}
@@ -120,7 +127,7 @@ func (s *State) Do(cmd engine.Command, step *engine.Step) error {
 		left := func() Wish { return cmd - Wish(s.wishes-start.wishes) }
 		more, rest = func() bool { return left() > 0 }, func() engine.Command { return left() }
 	case Verify:
-		more = func() bool { return s.broken || !s.Proved() && s.Laps() < int(cmd) }
+		more = func() bool { return s.isBroken() || !s.Proved() && s.Laps() < int(cmd) }
 		rest = func() engine.Command { return cmd }
 	default:
 		return fmt.Errorf("%v is no command of the stonecutter game", cmd)
@@ -133,17 +140,19 @@ func (s *State) Do(cmd engine.Command, step *engine.Step) error {
 		if err := s.wish(step, start.wishes); err != nil {
 			return err
 		}
-		if s.broken {
+		if s.refused {
 			break
 		}
 	}
-	if _, verifying := cmd.(Verify); !s.broken && (verifying && step.Rest == nil || s.Proved() != start.Proved()) {
+	_, verifying := cmd.(Verify)
+	concludes := step.Rest == nil && (verifying || s.isBroken())
+	if !s.refused && (concludes || s.Proved() != start.Proved()) {
 		step.Tell(s.Verdict)
 	}
 	if step.Detail >= engine.Changes {
 		before := start.Facts()
 		for i, fact := range s.Facts() {
-			if fact.Name != "wishes" { // which merely ticks
+			if step.Exact || fact.Name != "wishes" { // which merely ticks
 				step.Compare(fact.Name, before[i].Value, fact.Value)
 			}
 		}
@@ -158,13 +167,14 @@ func (s *State) wish(step *engine.Step, began int) error {
 	// price bounds both the number of processes and the text that is kept.
 	const perRun, bytesPerStep = 1000, 32
 	work := 1
-	if !s.Proved() && !s.broken {
+	if !s.Proved() && !s.refused {
 		work = perRun + len(s.form.text)/bytesPerStep
 	}
 	if err := step.Work(work); err != nil {
 		return err
 	}
-	a, err := s.record.attempt(cmp.Or(step.Context, context.Background()), s.form)
+	ctx := cmp.Or(step.Context, context.Background())
+	a, err := s.record.attempt(ctx, s.form)
 	if err != nil {
 		return err
 	}
@@ -174,9 +184,16 @@ func (s *State) wish(step *engine.Step, began int) error {
 	} else {
 		step.Tell(func() string { return a.recall(number, s.form.born+1) })
 	}
-	if s.broken = a.Refusal != nil; s.broken {
+	s.refused = a.Refusal != nil
+	if s.refused {
 		step.Refuse(a.Refusal.Reason, func() string { return a.Refusal.Message })
 		return nil
+	}
+	// A lap counts only if what it ends with runs in the first language. The next wish pays for that run, and reuses it.
+	if number%len(s.Cycle()) == 0 {
+		if _, err := s.record.attempt(ctx, a.next); err != nil {
+			return err
+		}
 	}
 	s.form, s.last, s.wishes = a.next, a, number
 	if s.back == nil && s.form.born < number {

@@ -61,6 +61,10 @@ func TestAgreesWithAModel(t *testing.T) {
 		}
 		history, broken := []guise{{"0", 0}}, false
 		proved := func() bool { return slices.Index(history, history[len(history)-1]) < len(history)-1 }
+		endsBadly := func() bool {
+			_, runs := m.next[history[len(history)-1]]
+			return len(history) > 1 && (len(history)-1)%m.period == 0 && !runs
+		}
 		wish := func() {
 			now := history[len(history)-1]
 			next, ok := m.next[now]
@@ -74,7 +78,7 @@ func TestAgreesWithAModel(t *testing.T) {
 			n := rapid.IntRange(1, 4).Draw(t, "n")
 			var cmd engine.Command = Wish(n)
 			if rapid.Bool().Draw(t, "verify") {
-				for cmd = Verify(n); !broken && !proved() && (len(history)-1)/m.period < n; {
+				for cmd = Verify(n); !broken && (endsBadly() || !proved() && (len(history)-1)/m.period < n); {
 					wish()
 				}
 			} else {
@@ -87,7 +91,8 @@ func TestAgreesWithAModel(t *testing.T) {
 			if err := s.Do(cmd, &step); err != nil {
 				t.Fatal(err)
 			}
-			if s.form.guise != history[len(history)-1] || s.Wishes() != len(history)-1 || s.Proved() != proved() || (step.Reason != "") != broken || (s.Outcome().Name == "broken") != broken {
+			if s.form.guise != history[len(history)-1] || s.Wishes() != len(history)-1 || s.Proved() != proved() ||
+				(step.Reason != "") != broken || (s.Outcome().Name == "broken") != (broken || endsBadly()) {
 				t.Fatalf("after %v: %v, %v; the model has %v, broken %v", cmd, s.Facts(), s.Outcome(), history, broken)
 			}
 			var changes engine.Step
@@ -197,6 +202,30 @@ func TestStartChecksTheEntry(t *testing.T) {
 	} {
 		if _, err := entry.Start(t.Context()); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func TestOneInterpreterIsOneLanguage(t *testing.T) {
+	for commands, same := range map[[2]string]bool{
+		{"python3 {}", "/usr/bin/python3.11 -u {}"}:       true,
+		{"perl {}", "/usr/bin/env LC_ALL=C perl -w {} x"}: true,
+		{"node {}", "nodejs {}"}:                          true,
+		{"sh {}", "bash {}"}:                              true,
+		{"go run {}", "go {}"}:                            true,
+		{"myvm {}", "env myvm {}"}:                        true,
+		{"python3 {}", "python3 /opt/bf.py {}"}:           false,
+		{"python3 {}", "python3 -m hy {}"}:                false,
+		{"myvm --lang=a {}", "myvm --lang=b {}"}:          false,
+		{"a/run {}", "b/run {}"}:                          false,
+		{"perl {}", "ruby {}"}:                            false,
+	} {
+		cycle := []Language{
+			{Name: "a", Family: "a", Command: strings.Fields(commands[0])},
+			{Name: "b", Family: "b", Command: strings.Fields(commands[1])},
+		}
+		if breaches := CheckCycle(cycle); (breaches != nil) != same {
+			t.Errorf("%q gives %v", commands, breaches)
 		}
 	}
 }

@@ -11,9 +11,12 @@ import (
 func (s *State) Verdict() string {
 	score := fmt.Sprintf("period %d, size %s", len(s.Cycle()), prose.Number(s.Size()))
 	switch {
-	case s.broken:
-		refusal := s.Last().Refusal
-		return strings.TrimSuffix(fmt.Sprintf("broken at wish %s: %s: %s", prose.Number(s.wishes+1), refusal.Message, visible(refusal.gist)), ": ")
+	case s.isBroken():
+		when, refusal := "at wish "+prose.Number(s.wishes+1), s.Last().Refusal
+		if !s.refused {
+			when = "at the end of lap " + prose.Number(s.Laps())
+		}
+		return strings.TrimSuffix(fmt.Sprintf("broken %s: %s: %s", when, refusal.Message, visible(refusal.gist)), ": ")
 	case s.Proved() && s.back.born == 0:
 		return "proved endless: the first program is back; " + score
 	case s.Proved():

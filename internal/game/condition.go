@@ -65,6 +65,10 @@ func (ft FactTable) Find(site *Site, words []grammar.Token) *Fact {
 		}
 		known = append(known, form.Keyword())
 	}
+	if site.IsFull() {
+		site.Errorf(words[0], "unknown fact")
+		return nil
+	}
 	if ft.Own != nil {
 		_, own := ft.Own.Words()
 		known = append(known, own...)
@@ -229,7 +233,7 @@ func Taken(site *Site, b Binding, t grammar.Token, kind string) bool {
 	switch {
 	case slices.ContainsFunc(b.Verbs(), func(v Verb) bool { return v.Keyword() == key }):
 		what = "verb"
-	case slices.ContainsFunc(b.Facts(), func(f FactForm) bool { return f.Keyword() == key }),
+	case slices.ContainsFunc(b.Facts(), func(f FactForm) bool { return f.Keyword() == key && !f.Later }),
 		slices.ContainsFunc(CommonFacts[:], func(f Form) bool { return f.Usage == key }):
 		what = "fact"
 	default:

@@ -10,9 +10,11 @@ type Declaration struct {
 	Syntax grammar.Syntax
 	// Parse returns what the statement at the site does in each pass, or nil if it is malformed.
 	Parse func(*Site) []func()
-	// Slot, if set, says what single-valued thing a statement declares, or "".
+	// Slots, if set, says what single-valued things a statement declares.
 	// A script may fill a slot once; at the prompt a later statement replaces the earlier.
-	Slot func(words []grammar.Token) string
+	Slots func(words []grammar.Token) []string
+	// FindsClashes says that the binding itself reports a slot that a script fills twice.
+	FindsClashes bool
 }
 
 // Declare makes a declaration whose syntax is the participle struct T.
@@ -41,17 +43,17 @@ func Declare[T any](usage, help string, passes ...func(*Site, *T)) Declaration {
 
 // Once makes the declaration single-valued, in the slot of this name.
 func (d Declaration) Once(slot string) Declaration {
-	d.Slot = func([]grammar.Token) string { return slot }
+	d.Slots = func([]grammar.Token) []string { return []string{slot} }
 	return d
 }
 
 // OnceEach makes the declaration single-valued for each second word, as "set NAME N" is.
 func (d Declaration) OnceEach() Declaration {
-	d.Slot = func(words []grammar.Token) string {
+	d.Slots = func(words []grammar.Token) []string {
 		if len(words) < 2 {
-			return ""
+			return nil
 		}
-		return words[0].Key() + " " + words[1].Key()
+		return []string{words[0].Key() + " " + words[1].Key()}
 	}
 	return d
 }

@@ -7,6 +7,7 @@
 package game
 
 import (
+	"context"
 	"strings"
 	"time"
 
@@ -26,6 +27,13 @@ type Game struct {
 	Advisor Advisor
 	// Default is the command that a script with none of its own plays, or "".
 	Default string
+	// Beat is what one beat of its long commands is called, such as "turn". A game
+	// without one has no long commands, and its steps' changes are always exact.
+	Beat string
+	// Forecasts are the keywords of its facts that tell what is about to happen, not what has.
+	Forecasts []string
+	// Ending returns a condition that holds in just the states that have this one's outcome.
+	Ending func(engine.State) string
 	// Executes says that play runs the script's own programs, and needs --allow-exec.
 	Executes bool
 	// Verbatim says that its facts hold exact text, in which letter case counts.
@@ -50,7 +58,7 @@ type Binding interface {
 	Finish(*Site)
 	// Start returns the first state. It is called only on a level with no
 	// errors that lacks nothing, and only in order to play.
-	Start() (engine.State, error)
+	Start(context.Context) (engine.State, error)
 }
 
 // Own is a binding whose levels add words of their own. Those win over the tables.
@@ -101,9 +109,6 @@ type Verb struct {
 	// Bind resolves the words after the verb's own. It returns nil if it
 	// reported an error, or if a word is a macro's parameter.
 	Bind func(site *Site, args []grammar.Token) engine.Command
-	// Endless marks a command that runs to the end of the game, which a
-	// debugger steps through one beat at a time.
-	Endless bool
 }
 
 // A FactForm is a family of facts, such as "room R". Its facts are named by
@@ -112,6 +117,9 @@ type FactForm struct {
 	Form
 	// Names is the kind of name that its values are, if they are: "room".
 	Names string
+	// Later marks a fact that the first release lacked. Scripts may have given
+	// its name to a flag, an action or a macro, so that stays allowed.
+	Later bool
 	// Bind resolves the words after the keyword, of which there are as many as
 	// the usage has. It returns nil in the same cases as [Verb.Bind].
 	Bind func(site *Site, args []grammar.Token) *Fact

@@ -91,7 +91,7 @@ func (n *Names) Resolve(site *Site, t grammar.Token) (*Symbol, bool) {
 }
 
 func (n *Names) hint(site *Site, t grammar.Token) string {
-	if len(site.Errors) >= grammar.MaxErrors {
+	if site.IsFull() {
 		return ""
 	}
 	for _, other := range site.Spaces {

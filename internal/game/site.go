@@ -15,6 +15,8 @@ import (
 type Log struct {
 	Errors, Warnings grammar.Errors
 	Lacks            grammar.Errors // what keeps the level from being whole
+	// Quiet says that nobody will read the errors: the log is only there to see whether there are any.
+	Quiet bool
 	// Index asks for Mentions to be kept.
 	Index    bool
 	Mentions []Mention
@@ -42,6 +44,10 @@ type Mention struct {
 
 // Failures counts the errors so far, those past the limit too.
 func (l *Log) Failures() int { return l.failures }
+
+// IsFull reports whether further errors are only counted. A suggestion means
+// going through every name, so none is worked out for an error that is never shown.
+func (l *Log) IsFull() bool { return l.Quiet || len(l.Errors) >= grammar.MaxErrors }
 
 // Try runs f, and takes back what it reported if there was an error among it.
 func (l *Log) Try(f func()) bool {

@@ -18,9 +18,26 @@ func Number(n int) string {
 // Count writes "1 step" or "2 steps".
 func Count(n int, noun string) string {
 	if n != 1 {
-		noun += "s"
+		noun = Plural(noun)
 	}
 	return Number(n) + " " + noun
+}
+
+// Plural writes "steps" or "wishes".
+func Plural(noun string) string {
+	if strings.HasSuffix(noun, "sh") {
+		return noun + "es"
+	}
+	return noun + "s"
+}
+
+// Ordinal writes "1st", "2nd" or "11th".
+func Ordinal(n int) string {
+	suffix := "th"
+	if last := n % 10; 1 <= last && last <= 3 && n%100/10 != 1 {
+		suffix = [...]string{"st", "nd", "rd"}[last-1]
+	}
+	return Number(n) + suffix
 }
 
 // And writes "a, b and c".

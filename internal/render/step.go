@@ -27,10 +27,10 @@ func (s Style) Step(w io.Writer, number int, step *interp.Step) {
 		lead("", step.Text)
 		row.WriteString(s.Good("ok"))
 	case step.Reason != "":
-		lead(strconv.Itoa(number), step.Text)
+		lead(strconv.Itoa(number), step.Title())
 		row.WriteString(s.Warn("refused ("+string(step.Reason)+"): ") + Printable(step.Message))
 	default:
-		lead(strconv.Itoa(number), step.Text)
+		lead(strconv.Itoa(number), step.Title())
 		if len(step.Events) == 0 {
 			row.WriteString(s.Changes(step.Changes))
 		}

@@ -1,6 +1,7 @@
 package repl
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -40,6 +41,7 @@ type walk struct {
 	interp.Observer
 	ctx          context.Context
 	rows, hidden int
+	hiddenBeats  int      // that went on with a command
 	failed       int      // among the hidden
 	notes        []string // from the watches, to follow the step in hand
 	stopped      string   // why
@@ -100,8 +102,10 @@ func (w *walk) onStep(step *interp.Step) bool {
 			w.printf("        %s\n", note)
 		}
 		w.rows += 1 + len(step.Events) + len(w.notes)
-	case step.Command != nil:
+	case step.Beats.First == 1:
 		w.hidden++
+	case step.Command != nil:
+		w.hiddenBeats++
 	case step.Failure != nil:
 		w.failed++
 	}
@@ -116,6 +120,9 @@ func (w *walk) onStep(step *interp.Step) bool {
 func (w *walk) finish(err error) error {
 	if w.hidden > 0 {
 		w.printf("      … and %s, of which history shows the last\n", prose.Count(w.hidden, "more step"))
+	}
+	if w.hiddenBeats > 0 {
+		w.printf("      … and %s\n", prose.Count(w.hiddenBeats, "more "+w.game().Beat))
 	}
 	if w.failed > 0 {
 		w.printf("      … among them %s\n", prose.Count(w.failed, "failed expectation"))
@@ -137,31 +144,51 @@ func (r *repl) step(ctx context.Context, count string) error {
 	if err != nil {
 		return err
 	}
-	return r.playScript(ctx, n)
+	return r.newWalk(ctx).playScript(n)
 }
 
-func (r *repl) resume(ctx context.Context, _ string) error { return r.playScript(ctx, math.MaxInt) }
-
-func (r *repl) playScript(ctx context.Context, n int) error {
+func (r *repl) next(ctx context.Context, count string) error {
+	n, err := number(count, 1)
+	if err != nil {
+		return err
+	}
 	w := r.newWalk(ctx)
-	err := w.finish(r.Step(ctx, n, &w.Observer))
-	if at, more := r.Position(); !more {
-		r.printf("Scenario %s has no more statements.\n", r.Scenario())
+	w.Observer.Step = func(step *interp.Step) bool {
+		if step.Command != nil {
+			n--
+		}
+		return w.onStep(step) || n == 0
+	}
+	return w.playScript(math.MaxInt)
+}
+
+func (r *repl) resume(ctx context.Context, _ string) error {
+	return r.newWalk(ctx).playScript(math.MaxInt)
+}
+
+func (w *walk) playScript(beats int) error {
+	err := w.finish(w.Debugger.Step(w.ctx, beats, &w.Observer))
+	if at, more := w.Position(); !more {
+		w.printf("Scenario %s has no more statements.\n", w.Scenario())
 	} else if w.stopped != "" {
-		r.printf("Next: %s\n", r.place(at))
+		w.printf("Next: %s\n", w.upcoming(at))
 	}
 	return err
 }
 
-// place says where a statement stands, and what it is.
-func (r *repl) place(at grammar.Span) string {
+// upcoming says what is played next, and where that stands.
+func (r *repl) upcoming(at grammar.Span) string {
+	title, written := r.Upcoming()
+	if !written {
+		return title
+	}
 	line, _ := at.Position()
 	where := at.Source.Name + ":"
 	if at.Source == r.Program().Sources()[0] {
 		where = "line "
 	}
 	text, _, _ := strings.Cut(at.Text(), "\n")
-	return fmt.Sprintf("%s%d: %s", where, line, prose.Clip(text, 100))
+	return fmt.Sprintf("%s%d: %s", where, line, prose.Clip(cmp.Or(title, text), 100))
 }
 
 // exec plays typed statements, and takes typed declarations.
@@ -180,6 +207,9 @@ func (r *repl) exec(ctx context.Context, text string) error {
 }
 
 func (r *repl) printAmendment(a interp.Amendment) {
+	if a.Displaced != "" {
+		r.printf("It replaces the whole of: %s\n", prose.Clip(a.Displaced, 200))
+	}
 	if a.Step == 0 {
 		return
 	}
@@ -201,12 +231,54 @@ func (r *repl) back(_ context.Context, count string) error {
 	if err != nil {
 		return err
 	}
-	if n, err = r.Back(n); n == 0 {
-		r.printf("There is nothing to take back.\n")
+	var taken []string
+	wasReset, err := r.UndoReset()
+	if err != nil {
+		return err
+	}
+	if wasReset {
+		taken, n = append(taken, "the reset"), n-1
+	}
+	steps := r.Steps()
+	beats, err := r.Back(n)
+	if beats > 0 {
+		taken = append(taken, prose.Count(beats, r.beatNoun(beats, steps-r.Steps())))
+	}
+	r.printTakenBack(taken...)
+	return err
+}
+
+func (r *repl) prev(_ context.Context, count string) error {
+	n, err := number(count, 1)
+	if err != nil {
+		return err
+	}
+	n, err = r.BackSteps(n)
+	if n == 0 {
+		r.printTakenBack()
 	} else {
-		r.printf("Took back %s. Now at step %s: %s.\n", prose.Count(n, "step"), prose.Number(r.Steps()), r.game().View.Status(r.state()))
+		r.printTakenBack(prose.Count(n, "step"))
 	}
 	return err
+}
+
+func (r *repl) printTakenBack(taken ...string) {
+	if len(taken) == 0 {
+		r.printf("There is nothing to take back.\n")
+	} else {
+		r.printf("Took back %s. Now at step %s: %s.\n", prose.And(taken), prose.Number(r.Steps()), r.game().View.Status(r.state()))
+	}
+}
+
+// beatNoun says what to call some beats, among which so many steps began.
+func (r *repl) beatNoun(beats, steps int) string {
+	switch steps {
+	case beats:
+		return "step"
+	case 0:
+		return r.game().Beat
+	}
+	return "beat"
 }
 
 func (r *repl) redo(ctx context.Context, count string) error {

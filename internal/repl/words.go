@@ -32,11 +32,13 @@ func words() []word {
 		return word{game.Form{Usage: usage, Help: help}, also, false, do}
 	}
 	return []word{
-		playing("step [N]", "s", "Plays the script's next command, inside loops and macros too.", (*repl).step),
+		playing("step [N]", "s", "Plays the script's next command, or of a long one its next beat.", (*repl).step),
+		playing("next [N]", "", "Plays the script's next command to its end, however long.", (*repl).next),
 		playing("continue", "c", "Plays the script to a breakpoint, or to its end.", (*repl).resume),
 		playing("list", "", "Shows the script around the next statement.", (*repl).list),
 		always("scenario [NAME]", "", "Starts another scenario, or lists them.", (*repl).scenario),
-		playing("back [N]", "undo", "Takes commands back.", (*repl).back),
+		playing("back [N]", "undo", "Takes back a command, one beat of a long command, or a reset.", (*repl).back),
+		playing("prev [N]", "", "Takes back a whole command, however long.", (*repl).prev),
 		playing("redo [N]", "", "Plays again what was taken back.", (*repl).redo),
 		playing("reset", "", "Goes back to the start of the scenario.", (*repl).reset),
 		playing("break [LINE|COND]", "", "Stops before a line, or when a condition comes to hold.", (*repl).breakAt),
@@ -54,7 +56,7 @@ func words() []word {
 		playing("hint", "", "Gives the next command of a shortest win.", (*repl).hint),
 		playing("solve", "", "Gives the rest of a shortest win.", (*repl).solve),
 		playing("why", "", "Says why no win is left.", (*repl).why),
-		always("load FILE", "", "Opens a script.", (*repl).load),
+		always("load FILE", "", "Opens a script, a pursuit's configuration or an example.", (*repl).load),
 		always("reload", "", "Reads the script again, and keeps your place.", (*repl).reload),
 		always("save FILE", "", "Writes a script that replays to this moment.", (*repl).save),
 		always("help [WORD]", "?", "Lists what can be typed, or explains one word.", (*repl).help),

@@ -8,7 +8,6 @@ import (
 	"encoding/json"
 	"html"
 	"io"
-	"math"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -31,7 +30,7 @@ var (
 	pageJS string
 )
 
-// mostRows is how many steps of one scenario a page holds.
+// mostRows is how many beats of one scenario a page holds.
 const mostRows = 200_000
 
 // A page keeps each text and each shape once, and refers to them by number.
@@ -74,7 +73,7 @@ const (
 	fatal
 )
 
-// A row is a step: its mark, file, line, number, three texts (the statement,
+// A row is a beat or an expectation: its mark, file, line, step number, three texts (the statement,
 // what came of it, and the status), then each shape that comes or goes.
 type row []int
 
@@ -87,24 +86,22 @@ func (p *page) text(text string) int {
 	return id
 }
 
-// Write plays scenarios, once for their verdicts and once a beat at a time, and writes the page.
+// Write plays scenarios a beat at a time, and writes the page.
 func Write(ctx context.Context, w io.Writer, program *interp.Program, scenarios []string, options interp.Options, advice game.Options) error {
 	p := &page{Game: program.Game(), texts: map[string]int{}, shapes: map[picture.Shape]int{}}
 	for _, src := range program.Sources() {
 		p.Files = append(p.Files, file{src.Name, src.Text})
 	}
 	p.Title = filepath.Base(p.Files[0].Name)
+	options.Detail = engine.Words
 	run := program.Run(options)
 	for _, title := range scenarios {
 		session, err := run.Start(ctx, title)
-		if err == nil {
-			err = session.Finish(ctx)
-		}
 		if err != nil {
 			return err
 		}
-		r := recorder{page: p, scenario: scenario{Name: session.Scenario(), Outcome: session.State().Outcome().Name, Passed: session.Passed()}, game: games.Named(program.Game())}
-		if err := r.play(ctx, program, options.MaxSteps, advice); err != nil {
+		r := recorder{page: p, scenario: scenario{Name: session.Scenario()}, game: games.Named(program.Game())}
+		if err := r.play(ctx, session, advice); err != nil {
 			return err
 		}
 		p.Scenarios = append(p.Scenarios, r.scenario)
@@ -128,36 +125,41 @@ type recorder struct {
 	rowOf    []int // each command's
 }
 
-func (r *recorder) play(ctx context.Context, program *interp.Program, maxSteps int, advice game.Options) error {
-	d, err := program.Debug(ctx, r.Name, maxSteps)
-	if err != nil {
-		return err
-	}
-	session, err := d.Session()
-	if err != nil {
-		return err
-	}
+func (r *recorder) play(ctx context.Context, session *interp.Session, advice game.Options) error {
 	first := session.State().Clone()
 	r.paint = r.game.View.Painter(first)
-	r.Rows = []row{append(row{int(start), 0, 0, d.Steps(), r.text("start"), r.text(""), r.text(r.game.View.Status(first))}, r.repaint(first)...)}
-	err = d.Step(ctx, math.MaxInt-1, &interp.Observer{Detail: engine.Words, Step: func(step *interp.Step) bool {
-		r.add(step, session)
-		return len(r.Rows) > mostRows
-	}})
-	_, r.Cut = d.Position()
-	r.ViewBox = r.frame.ViewBox()
-	if r.game.Advisor != nil && err == nil && !session.State().Outcome().Success {
+	opening := row{int(start), 0, 0, session.Steps(), r.text("start"), r.text(""), r.text(r.game.View.Status(first))}
+	r.Rows = []row{append(opening, r.repaint(first)...)}
+	for !r.Cut {
+		step, err := session.NextBeat(ctx)
+		if err := cmp.Or(err, context.Cause(ctx)); err != nil {
+			return err
+		}
+		if step == nil {
+			break
+		}
+		r.Cut = len(r.Rows) > mostRows
+		if !r.Cut {
+			r.add(step, session)
+		}
+	}
+	if err := session.Finish(ctx); err != nil {
+		return err
+	}
+	outcome := session.State().Outcome()
+	r.Outcome, r.Passed, r.ViewBox = outcome.Name, session.Passed(), r.frame.ViewBox()
+	if r.game.Advisor != nil && !outcome.Success {
 		if n, err := r.game.Advisor.Fatal(ctx, first, r.commands, advice); err == nil && n > 0 {
 			r.Rows[r.rowOf[n-1]][0] = int(fatal)
 		}
 	}
-	return err
+	return nil
 }
 
 func (r *recorder) add(step *interp.Step, session *interp.Session) {
 	m, said := done, cmp.Or(strings.Join(step.Events, "\n"), render.Style{}.Changes(step.Changes))
 	switch {
-	case step.Failure != nil:
+	case step.Failure != nil && step.Command == nil:
 		m, said = failed, step.Failure.Message
 	case step.Command == nil:
 		m, said = held, "holds"
@@ -166,7 +168,8 @@ func (r *recorder) add(step *interp.Step, session *interp.Session) {
 	}
 	file := slices.IndexFunc(r.Files, func(f file) bool { return f.Name == step.File })
 	state := session.State()
-	made := row{int(m), max(0, file), step.Line, session.Steps(), r.text(step.Text), r.text(prose.Clip(said, 4000)), r.text(r.game.View.Status(state))}
+	status := r.game.View.Status(state)
+	made := row{int(m), max(0, file), step.Line, session.Steps(), r.text(step.Title()), r.text(prose.Clip(said, 4000)), r.text(status)}
 	if step.Command != nil {
 		r.commands, r.rowOf = append(r.commands, step.Command), append(r.rowOf, len(r.Rows))
 		made = append(made, r.repaint(state)...)
@@ -183,13 +186,15 @@ func (r *recorder) repaint(state engine.State) (toggled []int) {
 			id = len(r.Shapes)
 			r.Shapes, r.Layers, r.shapes[shape] = append(r.Shapes, shape.SVG()), append(r.Layers, int(shape.Kind)), id
 		}
-		if _, shown := slices.BinarySearch(r.shown, id); !shown && !slices.Contains(toggled, id) {
+		if _, shown := slices.BinarySearch(r.shown, id); !shown {
 			r.frame.Include(shape)
 			toggled = append(toggled, id)
 		}
 		now = append(now, id)
 	}
 	slices.Sort(now)
+	slices.Sort(toggled)
+	toggled = slices.Compact(toggled)
 	for _, id := range r.shown {
 		if _, stays := slices.BinarySearch(now, id); !stays {
 			toggled = append(toggled, id)

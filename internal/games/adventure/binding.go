@@ -2,6 +2,7 @@
 package adventure
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -25,7 +26,15 @@ func Game() *game.Game {
 		New:     newBinding,
 		View:    view{},
 		Advisor: advisor{},
+		Ending:  ending,
 	}
+}
+
+func ending(state engine.State) string {
+	if s := state.(*rules.State); s.Won() || s.Lost() {
+		return s.Outcome().Name // won and lost are facts too
+	}
+	return "not won and not lost"
 }
 
 type binding struct {
@@ -74,7 +83,7 @@ func newBinding(options game.Options) game.Binding {
 func (b *binding) Verbs() []game.Verb     { return b.verbs }
 func (b *binding) Facts() []game.FactForm { return b.facts }
 
-func (b *binding) Start() (engine.State, error) { return b.level.Start(), nil }
+func (b *binding) Start(context.Context) (engine.State, error) { return b.level.Start(), nil }
 
 func (b *binding) Words() (commands, facts []string) {
 	return slices.Collect(b.actions.All()), slices.Collect(b.flags.All())

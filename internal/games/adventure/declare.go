@@ -15,13 +15,16 @@ import (
 // whether any room has a name; the rooms; the items, flags and actions; and
 // last the rules, which may then use every name.
 func (b *binding) Declarations() []game.Declaration {
+	door := game.Declare("door ROOM <-> ROOM [ if COND ] [ spends ITEM ]", "A way between rooms; -> is one way. The toll is paid once.",
+		nil, nil, b.nameToll, b.door)
+	door.Slots, door.FindsClashes = doorSlots, true
 	return []game.Declaration{
 		game.Declare("room ROOM: ITEMS", "A room, and what lies there.", b.classify, b.nameRoom, b.nameContents, b.place),
 		game.Declare("capacity N", "How many items the inventory holds. Unlimited if absent.", b.capacity).Once("capacity"),
 		game.Declare("inventory capacity N", "The same as capacity N.", b.capacity).Once("capacity"),
 		game.Declare("stack ITEMS", "Items that may be placed more than once.", nil, nil, b.stack),
 		game.Declare("recipe ITEM + ITEM -> ITEM [ if COND ]", "What combining makes. A tool stands on both sides.", nil, nil, b.nameIngredients, b.recipe),
-		game.Declare("door ROOM <-> ROOM [ if COND ] [ spends ITEM ]", "A way between rooms; -> is one way. The toll is paid once.", nil, nil, b.nameToll, b.door),
+		door,
 		game.Declare("lock ROOMS: COND", "What any go into these rooms takes; none removes a numbered room's lock.", nil, nil, nil, b.lock),
 		game.Declare("guard [ drop ] ITEMS: COND", "What taking, or dropping, these items takes.", nil, nil, nil, b.guard),
 		game.Declare("action NAME [ if COND ] [ spends ITEMS ] [ gives ITEMS ] [ sets FLAGS ] [ clears FLAGS ] [ goes ROOM ]", "A new command.", nil, nil, b.nameAction, b.action),
@@ -184,6 +187,20 @@ func (b *binding) door(site *game.Site, d *doorDecl) {
 		b.ways[way] = site.Stmt
 	}
 	b.design.Doors = append(b.design.Doors, door)
+}
+
+// doorSlots names each way that a door leads.
+func doorSlots(words []grammar.Token) []string {
+	arrow := slices.IndexFunc(words, func(t grammar.Token) bool { return t.Is("->") || t.Is("<->") })
+	if arrow < 1 || arrow == len(words)-1 {
+		return nil
+	}
+	from, to := name.Quote(words[arrow-1].Key()), name.Quote(words[arrow+1].Key())
+	slots := []string{"door " + from + " -> " + to}
+	if words[arrow].Is("<->") && from != to {
+		slots = append(slots, "door "+to+" -> "+from)
+	}
+	return slots
 }
 
 func (b *binding) nameToll(site *game.Site, d *doorDecl) {

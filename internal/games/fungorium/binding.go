@@ -2,6 +2,7 @@
 package fungorium
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -22,9 +23,18 @@ func Game() *game.Game {
 			rules.NoPoints, rules.NoBody, rules.NotYours, rules.Recharging, rules.OutOfRange, rules.NoThread, rules.IsBarren,
 			rules.HasBody, rules.FewSpores, rules.NotStunned, rules.Stunned, rules.NoSteps, rules.CannotCut, rules.AlreadyCut,
 		},
-		New:  newBinding,
-		View: view{},
+		New:    newBinding,
+		View:   view{},
+		Beat:   "round",
+		Ending: ending,
 	}
+}
+
+func ending(state engine.State) string {
+	if s := state.(*rules.State); s.Fact(rules.FactOver).Bool() {
+		return "over and winners = " + s.Fact(rules.FactWinners).String()
+	}
+	return "not over"
 }
 
 type binding struct {
@@ -89,7 +99,7 @@ func (b *binding) Finish(site *game.Site) {
 	offer("type", threadTypes())
 }
 
-func (b *binding) Start() (engine.State, error) { return b.setup.Start() }
+func (b *binding) Start(context.Context) (engine.State, error) { return b.setup.Start() }
 
 // A resolver reads a word as a name, and returns it as states spell it.
 type resolver func(*game.Site, grammar.Token) (string, bool)

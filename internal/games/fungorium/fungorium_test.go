@@ -69,7 +69,8 @@ func TestBackAndRedoAreExact(t *testing.T) {
 		if got.Stderr != "" || at < 0 {
 			t.Fatalf("%q\n%s%s", lines, got.Stdout, got.Stderr)
 		}
-		return got.Stdout[at:]
+		facts, _, _ := strings.Cut(got.Stdout[at:], "\nsteps = ")
+		return facts
 	}
 	testkit.Check(t, 25, func(t *rapid.T) {
 		var typed, history, undone []string
@@ -90,7 +91,11 @@ func TestBackAndRedoAreExact(t *testing.T) {
 				_, moves, _ = strings.Cut(moves, "over = false\n")
 				choices := append(strings.Split(strings.TrimSpace("wait 2\n"+moves), "\n"), "split Heath", "shoot Fen Bog")
 				cmd := rapid.SampledFrom(choices).Draw(t, "command")
-				typed, history, undone = append(typed, cmd), append(history, cmd), nil
+				typed, undone = append(typed, cmd), nil
+				if cmd == "wait 2" { // which back takes as two beats
+					cmd, history = "wait 1", append(history, "wait 1")
+				}
+				history = append(history, cmd)
 			}
 		}
 		if got, want := repl(t, typed), repl(t, history); got != want {

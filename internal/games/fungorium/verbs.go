@@ -52,7 +52,7 @@ func arguments(site *game.Site, args []grammar.Token, usage string, resolvers ..
 	if len(args) > want && want > 0 && len(args) <= 64 {
 		isName := func(t grammar.Token, _ bool) bool {
 			return t.Kind == grammar.Param || slices.ContainsFunc(resolvers, func(resolve resolver) bool {
-				_, ok := resolve(&game.Site{Log: &game.Log{}}, t)
+				_, ok := resolve(&game.Site{Log: &game.Log{Quiet: true}}, t)
 				return ok
 			})
 		}

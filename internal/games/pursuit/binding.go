@@ -2,6 +2,7 @@
 package pursuit
 
 import (
+	"context"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,12 +17,22 @@ import (
 // Game returns the pursuit's row in the table of games.
 func Game() *game.Game {
 	return &game.Game{
-		Name:    "pursuit",
-		Reasons: []engine.Reason{rules.GameOver},
-		New:     newBinding,
-		View:    view{},
-		Default: "play",
+		Name:      "pursuit",
+		Reasons:   []engine.Reason{rules.GameOver},
+		New:       newBinding,
+		View:      view{},
+		Default:   "play",
+		Beat:      "turn",
+		Forecasts: []string{"next"},
+		Ending:    ending,
 	}
+}
+
+func ending(state engine.State) string {
+	if s := state.(*rules.State); s.Over() {
+		return s.Outcome().Name // caught and escaped are facts too
+	}
+	return "not caught and not escaped"
 }
 
 const defaultMovers, defaultRounds = 10, 100
@@ -54,7 +65,7 @@ func newBinding(game.Options) game.Binding {
 	}
 }
 
-func (b *binding) Start() (engine.State, error) { return b.level.Start() }
+func (b *binding) Start(context.Context) (engine.State, error) { return b.level.Start() }
 
 // Finish reports what the level lacks, and robots for which it has no room.
 func (b *binding) Finish(site *game.Site) {

@@ -16,8 +16,7 @@ func (b *binding) Verbs() []game.Verb {
 		counted[rules.Turn]("turn", "Plays one mover's turn, or N turns."),
 		counted[rules.Round]("round", "Plays to the end of the round, or of N rounds."),
 		{
-			Form:    game.Form{Usage: "play", Help: "Plays to the end of the chase."},
-			Endless: true,
+			Form: game.Form{Usage: "play", Help: "Plays to the end of the chase."},
 			Bind: func(site *game.Site, args []grammar.Token) engine.Command {
 				if !site.Arity(args, 0, 0, "play") {
 					return nil

@@ -24,8 +24,24 @@ func Game() *game.Game {
 		Default:  "verify",
 		Executes: true,
 		Verbatim: true,
+		Beat:     "wish",
+		Ending:   ending,
 	}
 }
+
+func ending(state engine.State) string {
+	switch s := state.(*rules.State); {
+	case isBroken(s):
+		return "broken"
+	case s.Proved():
+		return "proved"
+	case s.Laps() > 0:
+		return "laps > 0 and not proved and not broken"
+	}
+	return "laps = 0 and not broken"
+}
+
+func isBroken(s *rules.State) bool { return refusal(s) != nil }
 
 type binding struct {
 	entry                rules.Entry
@@ -36,13 +52,12 @@ type binding struct {
 	languages []rules.Language // by the index of their names
 
 	// first is cloned for each scenario, so that all of them share what has been run.
-	first func() (*rules.State, error)
+	first    *rules.State
+	starting sync.Mutex
 }
 
 func newBinding(game.Options) game.Binding {
-	b := &binding{names: game.Names{Kind: "language"}}
-	b.first = sync.OnceValues(func() (*rules.State, error) { return b.entry.Start(context.Background()) })
-	return b
+	return &binding{names: game.Names{Kind: "language"}}
 }
 
 func (b *binding) Finish(site *game.Site) {
@@ -56,18 +71,33 @@ func (b *binding) Finish(site *game.Site) {
 }
 
 // Start reports a missing interpreter where the cycle names its language.
-func (b *binding) Start() (engine.State, error) {
-	first, err := b.first()
-	if missing, ok := errors.AsType[rules.MissingError](err); ok {
-		var errs grammar.Errors
-		for _, m := range missing[:min(len(missing), grammar.MaxErrors)] {
-			errs = append(errs, &grammar.Error{Span: b.cycleAt[m.At], Message: m.Message})
+func (b *binding) Start(ctx context.Context) (engine.State, error) {
+	b.starting.Lock()
+	defer b.starting.Unlock()
+	if b.first == nil {
+		first, err := b.entry.Start(ctx)
+		if err != nil {
+			return nil, b.placed(err)
 		}
-		return nil, errs
-	} else if err != nil {
-		return nil, err
+		b.first = first
 	}
-	return first.Clone(), nil
+	return b.first.Clone(), nil
+}
+
+// placed gives an error about the cycle's languages their places in the script.
+func (b *binding) placed(err error) error {
+	if breach, ok := errors.AsType[*rules.CycleError](err); ok && breach.At >= 0 {
+		return grammar.Errors{{Span: b.cycleAt[breach.At], Message: breach.Error()}}
+	}
+	missing, ok := errors.AsType[rules.MissingError](err)
+	if !ok {
+		return err
+	}
+	var errs grammar.Errors
+	for _, m := range missing[:min(len(missing), grammar.MaxErrors)] {
+		errs = append(errs, &grammar.Error{Span: b.cycleAt[m.At], Message: m.Message})
+	}
+	return errs
 }
 
 func (b *binding) Verbs() []game.Verb {
@@ -77,9 +107,8 @@ func (b *binding) Verbs() []game.Verb {
 			Bind: counted("wish [N]", "the number of wishes", rules.Wish(1)),
 		},
 		{
-			Form:    game.Form{Usage: "verify [LAPS]", Help: "Wishes until the cycle is proved or broken, or has held for LAPS laps (10)."},
-			Bind:    counted("verify [LAPS]", "the number of laps", rules.DefaultLaps),
-			Endless: true,
+			Form: game.Form{Usage: "verify [LAPS]", Help: "Wishes until the cycle is proved or broken, or has held for LAPS laps (10)."},
+			Bind: counted("verify [LAPS]", "the number of laps", rules.DefaultLaps),
 		},
 	}
 }
@@ -102,6 +131,14 @@ func counted[C interface {
 
 func (b *binding) Facts() []game.FactForm {
 	verdict := func(state engine.State, _ *engine.Step, _ engine.Value) string { return state.(*rules.State).Verdict() }
+	broken := game.FactForm{
+		Form:  game.Form{Usage: "broken", Help: "Whether the outcome is broken."},
+		Later: true,
+		Bind: func(*game.Site, []grammar.Token) *game.Fact {
+			read := func(s *rules.State) engine.Value { return engine.Bool(isBroken(s)) }
+			return &game.Fact{Kind: engine.KindBool, Read: game.Reader(read), Evidence: verdict}
+		},
+	}
 	return []game.FactForm{
 		fact("program", "The present program, exactly.", game.Fact{Kind: engine.KindWord, Word: text}),
 		fact("language", "The language in which the present program is to run.", game.Fact{Kind: engine.KindWord, Word: b.languageWord}),
@@ -109,6 +146,7 @@ func (b *binding) Facts() []game.FactForm {
 		fact("wishes", "How many wishes have been granted.", game.Fact{Kind: engine.KindNumber}),
 		fact("laps", "How many times the entry has gone round its cycle.", game.Fact{Kind: engine.KindNumber}),
 		fact("proved", "Whether a program has come back in the same language.", game.Fact{Kind: engine.KindBool, Evidence: verdict}),
+		broken,
 		fact("period", "How many languages the cycle has: the score.", game.Fact{Kind: engine.KindNumber}),
 		fact("size", "How many characters the first program has.", game.Fact{Kind: engine.KindNumber}),
 	}

@@ -152,7 +152,7 @@ func isShellSign(word string) bool {
 // language resolves a language's name.
 func (b *binding) language(site *game.Site, t grammar.Token) (rules.Language, bool) {
 	b.addBuiltins(site)
-	if t.Kind == grammar.Word && b.names.Find(t.Text) == nil && len(site.Errors) < grammar.MaxErrors && name.Nearest(t.Text, b.names.All()) == "" {
+	if t.Kind == grammar.Word && b.names.Find(t.Text) == nil && !site.IsFull() && name.Nearest(t.Text, b.names.All()) == "" {
 		site.Errorf(t, "unknown language %s; there are %s, and `language %[1]s runs \"COMMAND {}\"` adds one", game.Show(t), prose.And(slices.Collect(b.names.All())))
 		return rules.Language{}, false
 	}

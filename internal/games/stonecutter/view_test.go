@@ -18,7 +18,8 @@ func after(t *testing.T, period int, program string, wishes rules.Wish) *rules.S
 	entry := rules.Entry{Program: program}
 	for i := range period {
 		name := fmt.Sprint("l", i)
-		entry.Cycle = append(entry.Cycle, rules.Language{Name: name, Family: name, Command: []string{testkit.Program(t, "head"), "-n1", "{}"}})
+		command := []string{testkit.Program(t, "sh"), "-c", "head -n1 $0 # " + name, "{}"} // no two may be alike
+		entry.Cycle = append(entry.Cycle, rules.Language{Name: name, Family: name, Command: command})
 	}
 	s, err := entry.Start(t.Context())
 	if err == nil {
