@@ -15,8 +15,8 @@ func (a *app) lspCommand() *cobra.Command {
 		Long: `Lsp is a language server: errors as you type, completion, hover, go to definition,
 rename, symbols, formatting and semantic tokens. It never runs a script's programs.`,
 		Args: takes(0, 0),
-		RunE: func(*cobra.Command, []string) error {
-			orderly, err := lsp.Serve(a.stdin, a.stdout, version())
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			orderly, err := lsp.Serve(cmd.Context(), a.stdin, a.stdout, version())
 			return cmp.Or(err, answer(orderly))
 		},
 	}

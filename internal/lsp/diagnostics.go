@@ -27,11 +27,16 @@ const (
 
 // analyse loads a document and publishes its mistakes. If it has no errors, it is then played in the background.
 func (s *server) analyse(d *document) {
+	read := func(path string) (*grammar.Source, error) {
+		d.named = append(d.named, path)
+		d.onDisk.Add(path)
+		return s.read(path)
+	}
 	var err error
-	d.program, err = interp.Load(d.source, interp.Config{Read: s.read, Index: true, Timeout: patience, MaxMemory: maxMemory})
+	d.program, err = interp.Load(d.source, interp.Config{Read: read, Index: true, Timeout: patience, MaxMemory: maxMemory})
 	d.mentions = d.program.Mentions()
 	for _, src := range d.program.Sources() {
-		d.uris[src], d.lines[src] = s.uriOf(src), lineStarts(src.Text)
+		d.uris[src], d.lines[src] = s.uriOf(src.Name), lineStarts(src.Text)
 	}
 	found, _ := errors.AsType[grammar.Errors](err)
 	if err == nil {
@@ -40,12 +45,15 @@ func (s *server) analyse(d *document) {
 	s.publish(d, found)
 
 	ctx, cancel := context.WithCancel(context.Background())
-	d.cancel, d.played, d.done, d.results = cancel, make(chan struct{}), make(chan struct{}), map[int][]string{}
+	d.cancel, d.played, d.results = cancel, make(chan struct{}), map[int][]string{}
 	go func() {
-		defer close(d.done)
 		limited, stop := context.WithTimeout(ctx, patience)
 		defer stop()
-		if more := d.findings(limited); len(more) > 0 && ctx.Err() == nil {
+		more := d.findings(limited)
+		// Nothing waits for this work to end, so it must make sure that its document is still the current one.
+		s.mutex.Lock()
+		defer s.mutex.Unlock()
+		if len(more) > 0 && ctx.Err() == nil {
 			s.publish(d, slices.Concat(found, more))
 		}
 	}()

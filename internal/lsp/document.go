@@ -10,6 +10,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"github.com/latch/latch/grammar"
+	"github.com/latch/latch/internal/watch"
 	"github.com/latch/latch/interp"
 )
 
@@ -25,9 +26,12 @@ type document struct {
 	uris     map[*grammar.Source]uri.URI
 	lines    map[*grammar.Source][]int // the offset of each line
 
-	cancel context.CancelFunc
-	played chan struct{} // closed once results is complete
-	done   chan struct{} // closed once nothing more will be published
+	// named has the path of each file that it names, found or not, and onDisk how those were then.
+	named  []string
+	onDisk watch.Files
+
+	cancel context.CancelFunc // ends the work in the background, which then publishes nothing
+	played chan struct{}      // closed once results is complete
 	// results has what the commands of each line did.
 	results map[int][]string
 }
@@ -42,11 +46,8 @@ func newDocument(id uri.URI, version int32, text string) *document {
 	return &document{uri: id, version: version, text: text, source: source, uris: map[*grammar.Source]uri.URI{}, lines: map[*grammar.Source][]int{}}
 }
 
-// stop ends the work in the background, and waits until it can publish no more.
-func (d *document) stop() {
-	d.cancel()
-	<-d.done
-}
+// isStale reports whether a file that the document names has changed on disk since it was read.
+func (d *document) isStale() bool { return d.onDisk.Changed() }
 
 func lineStarts(text string) []int {
 	starts := []int{0}

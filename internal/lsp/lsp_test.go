@@ -46,11 +46,21 @@ type message struct {
 	ID     int
 	Method string
 	Result json.RawMessage
-	Error  *struct{ Message string }
+	Error  *struct {
+		Code    int
+		Message string
+	}
 	Params struct{ Diagnostics []diagnostic }
 }
 
 func newEditor(t *testing.T) *editor {
+	e := startServer(t)
+	e.want("initialize", `"capabilities": {}`, `"renameProvider":true`)
+	e.send(`"method": "initialized", "params": {}`)
+	return e
+}
+
+func startServer(t *testing.T) *editor {
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	t.Cleanup(cancel)
 	e := &editor{t: t, cmd: exec.CommandContext(ctx, "latch", "lsp"), dir: t.TempDir()}
@@ -60,8 +70,6 @@ func newEditor(t *testing.T) *editor {
 	if err := e.cmd.Start(); err != nil {
 		t.Fatal(err)
 	}
-	e.want("initialize", `"capabilities": {}`, `"renameProvider":true`)
-	e.send(`"method": "initialized", "params": {}`)
 	return e
 }
 
@@ -97,7 +105,7 @@ func (e *editor) want(method, params string, texts ...string) string {
 	}
 	answer := string(m.Result)
 	if m.Error != nil {
-		answer = m.Error.Message
+		answer = fmt.Sprint(m.Error.Code, " ", m.Error.Message)
 	}
 	for _, text := range texts {
 		if !strings.Contains(answer, text) {

@@ -3,53 +3,60 @@ package lsp
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
-	"maps"
-	"os"
-	"slices"
+	"sync"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
-
-	"github.com/latch/latch/grammar"
 )
 
 // A server handles one message at a time, so that edits and questions keep
 // their order. Only the playing of scripts goes on in the background.
 type server struct {
-	conn      jsonrpc2.Conn
-	version   string
+	conn    jsonrpc2.Conn
+	version string
+	exited  chan struct{}
+
+	mutex     sync.Mutex // held to handle a message, and to publish from the background
+	phase     phase
 	documents map[uri.URI]*document
-	shutdown  bool
-	exited    chan struct{}
+	// nestsSymbols says that the editor takes the newer, hierarchical form of a document's symbols.
+	nestsSymbols bool
 }
 
-// Serve talks to an editor until that says exit or goes away, and reports whether it asked to shut down first.
-func Serve(in io.Reader, out io.Writer, version string) (orderly bool, err error) {
+// A phase is how far a server is through the protocol's life cycle.
+type phase int8
+
+const (
+	uninitialized phase = iota
+	running
+	shutDown
+)
+
+// Serve talks to an editor until that says exit or goes away, or ctx ends. It reports whether the editor asked to shut down first.
+func Serve(ctx context.Context, in io.Reader, out io.Writer, version string) (orderly bool, err error) {
 	s := &server{version: version, documents: map[uri.URI]*document{}, exited: make(chan struct{}, 1)}
-	s.conn = jsonrpc2.NewConn(jsonrpc2.NewHeaderStream(duplex{in, out}), jsonrpc2.WithCodec(codec{}))
+	s.conn = jsonrpc2.NewConn(newStream(in, out), jsonrpc2.WithCodec(codec{}))
 	s.conn.Go(context.Background(), s.handle)
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	go s.watchDisk(ctx)
 	select {
+	case <-ctx.Done():
+		return false, context.Cause(ctx)
 	case <-s.exited:
 	case <-s.conn.Done():
 		if err := s.conn.Err(); err != nil && !errors.Is(err, io.EOF) {
 			return false, err
 		}
 	}
-	return s.shutdown, nil
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return s.phase == shutDown, nil
 }
-
-type duplex struct {
-	io.Reader
-	io.Writer
-}
-
-func (duplex) Close() error { return nil }
 
 // codec is the protocol's own JSON, which knows its unions.
 type codec struct{}
@@ -58,6 +65,8 @@ func (codec) Marshal(v any) ([]byte, error)      { return protocol.Marshal(v) }
 func (codec) Unmarshal(data []byte, v any) error { return protocol.Unmarshal(data, v) }
 
 func (s *server) handle(_ context.Context, req *jsonrpc2.Request) (any, error) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
 	result, err := s.dispatch(req)
 	if !req.IsCall() {
 		return nil, nil // an error here would end the connection
@@ -65,18 +74,40 @@ func (s *server) handle(_ context.Context, req *jsonrpc2.Request) (any, error) {
 	return result, err
 }
 
+// dispatch keeps the life cycle, and passes on what belongs to a running server.
 func (s *server) dispatch(req *jsonrpc2.Request) (any, error) {
-	switch req.Method() {
-	case "initialize":
-		return s.initialize(), nil
-	case "shutdown":
-		s.shutdown = true
-		return nil, nil
-	case "exit":
+	switch method := req.Method(); {
+	case method == "exit":
 		select {
 		case s.exited <- struct{}{}:
 		default:
 		}
+		return nil, nil
+	case s.phase == shutDown:
+		return nil, jsonrpc2.NewError(jsonrpc2.InvalidRequest, "the server has been shut down")
+	case method == "initialize" && s.phase == running:
+		return nil, jsonrpc2.NewError(jsonrpc2.InvalidRequest, "the server has been initialized already")
+	case method == "initialize":
+		return call(req, s.initialize)
+	case s.phase == uninitialized:
+		return nil, jsonrpc2.NewError(jsonrpc2.ServerNotInitialized, "initialize must come first")
+	case method == "shutdown":
+		s.phase = shutDown
+		for _, d := range s.documents {
+			d.cancel()
+		}
+		clear(s.documents)
+		return nil, nil
+	}
+	s.refresh((*document).isStale)
+	return s.serve(req)
+}
+
+func (s *server) serve(req *jsonrpc2.Request) (any, error) {
+	switch req.Method() {
+	case "textDocument/didSave", "workspace/didChangeWatchedFiles":
+		// A change may be too quick to show in a file's time, so the editor's word counts for more.
+		s.refresh(func(d *document) bool { return len(d.named) > 0 })
 		return nil, nil
 	case "textDocument/didOpen":
 		return call(req, s.didOpen)
@@ -91,9 +122,12 @@ func (s *server) dispatch(req *jsonrpc2.Request) (any, error) {
 	case "textDocument/definition":
 		return ask(s, req, (*document).definition)
 	case "textDocument/references":
-		return ask(s, req, (*document).references)
+		return call(req, s.references)
 	case "textDocument/documentSymbol":
-		return ask(s, req, (*document).symbols)
+		if s.nestsSymbols {
+			return ask(s, req, (*document).symbols)
+		}
+		return ask(s, req, (*document).flatSymbols)
 	case "textDocument/formatting":
 		return ask(s, req, (*document).formatting)
 	case "textDocument/semanticTokens/full":
@@ -122,12 +156,25 @@ func ask[R any](s *server, req *jsonrpc2.Request, method func(d *document, offse
 	})
 }
 
-func (s *server) initialize() *protocol.InitializeResult {
+// initializeParams is the little that the server needs to know of an editor. Any other part may be as it likes.
+type initializeParams struct {
+	Capabilities struct {
+		TextDocument struct {
+			DocumentSymbol struct {
+				Hierarchical bool `json:"hierarchicalDocumentSymbolSupport"`
+			} `json:"documentSymbol"`
+		} `json:"textDocument"`
+	} `json:"capabilities"`
+}
+
+func (s *server) initialize(p *initializeParams) (*protocol.InitializeResult, error) {
+	s.phase, s.nestsSymbols = running, p.Capabilities.TextDocument.DocumentSymbol.Hierarchical
 	const yes = protocol.Boolean(true)
+	whole := &protocol.TextDocumentSyncOptions{OpenClose: new(true), Change: new(protocol.TextDocumentSyncKindFull), Save: yes}
 	return &protocol.InitializeResult{
 		ServerInfo: protocol.ServerInfo{Name: "latch", Version: protocol.NewOptional(s.version)},
 		Capabilities: protocol.ServerCapabilities{
-			TextDocumentSync:           protocol.TextDocumentSyncKindFull,
+			TextDocumentSync:           whole,
 			CompletionProvider:         &protocol.CompletionOptions{},
 			HoverProvider:              yes,
 			DefinitionProvider:         yes,
@@ -137,20 +184,20 @@ func (s *server) initialize() *protocol.InitializeResult {
 			DocumentFormattingProvider: yes,
 			SemanticTokensProvider:     &protocol.SemanticTokensOptions{Full: yes, Legend: protocol.SemanticTokensLegend{TokenTypes: tokenTypes, TokenModifiers: []string{}}},
 		},
-	}
+	}, nil
 }
 
 type nothing *struct{}
 
 func (s *server) didOpen(p *protocol.DidOpenTextDocumentParams) (nothing, error) {
-	s.update(p.TextDocument.URI, p.TextDocument.Version, p.TextDocument.Text)
+	s.refreshUsersOf(s.update(p.TextDocument.URI, p.TextDocument.Version, p.TextDocument.Text))
 	return nil, nil
 }
 
 func (s *server) didChange(p *protocol.DidChangeTextDocumentParams) (nothing, error) {
 	for _, change := range p.ContentChanges {
 		if whole, ok := change.(*protocol.TextDocumentContentChangeWholeDocument); ok {
-			s.update(p.TextDocument.URI, p.TextDocument.Version, whole.Text)
+			s.refreshUsersOf(s.update(p.TextDocument.URI, p.TextDocument.Version, whole.Text))
 		}
 	}
 	return nil, nil
@@ -158,59 +205,10 @@ func (s *server) didChange(p *protocol.DidChangeTextDocumentParams) (nothing, er
 
 func (s *server) didClose(p *protocol.DidCloseTextDocumentParams) (nothing, error) {
 	if d := s.documents[p.TextDocument.URI]; d != nil {
-		d.stop()
+		d.cancel()
 		delete(s.documents, d.uri)
 		s.publish(&document{uri: d.uri, version: d.version}, nil)
-		s.refresh(d.source.Name)
+		s.refreshUsersOf(d)
 	}
 	return nil, nil
-}
-
-func (s *server) update(id uri.URI, version int32, text string) {
-	if old := s.documents[id]; old != nil {
-		old.stop()
-	}
-	d := newDocument(id, version, text)
-	s.documents[id] = d
-	s.analyse(d)
-	s.refresh(d.source.Name)
-}
-
-// refresh looks again at the other open documents that include a file.
-func (s *server) refresh(path string) {
-	for _, d := range s.open() {
-		if slices.ContainsFunc(d.program.Sources()[1:], func(src *grammar.Source) bool { return src.Name == path }) {
-			d.stop()
-			fresh := newDocument(d.uri, d.version, d.text)
-			s.documents[d.uri] = fresh
-			s.analyse(fresh)
-		}
-	}
-}
-
-func (s *server) open() []*document {
-	return slices.SortedFunc(maps.Values(s.documents), func(a, b *document) int { return cmp.Compare(a.uri, b.uri) })
-}
-
-// read returns a file as the editor has it, or else as it is saved.
-func (s *server) read(path string) (*grammar.Source, error) {
-	for _, d := range s.open() {
-		if d.source.Name == path {
-			return &grammar.Source{Name: path, Text: d.source.Text}, nil
-		}
-	}
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("%s is not a plain file", path) // reading a pipe would hang the editor
-	}
-	return grammar.ReadFile(path)
-}
-
-// uriOf returns the editor's own name for a file, if it has one.
-func (s *server) uriOf(src *grammar.Source) uri.URI {
-	for _, d := range s.open() {
-		if d.source.Name == src.Name {
-			return d.uri
-		}
-	}
-	return uri.File(src.Name)
 }
