@@ -2,6 +2,7 @@
 package chart
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -58,11 +59,14 @@ type Edge struct {
 	Kept bool `json:"kept,omitempty"`
 }
 
+// newChart returns an empty chart, whose lists are not null in JSON.
+func newChart() *Chart { return &Chart{Nodes: []Node{}, Edges: []Edge{}} }
+
 func id[T ~int32 | ~int](kind Kind, index T) string { return string(kind) + strconv.Itoa(int(index)) }
 
 // Map returns the rooms, with what lies in them, and the doors.
 func Map(s *adventure.State) *Chart {
-	l, c := s.Level(), &Chart{}
+	l, c := s.Level(), newChart()
 	for r, room := range l.Rooms {
 		label := l.RoomTitle(adventure.Room(r))
 		if adventure.Room(r) == s.At() {
@@ -102,14 +106,10 @@ func describe(l *adventure.Level, checks []adventure.Check) string {
 // Dependencies returns what leads to what: a locked room to what lies behind
 // it, keys to their rooms, ingredients to what they make, and all that to the goal.
 func Dependencies(s *adventure.State, items explain.Items) *Chart {
-	b := builder{Chart: &Chart{}, Reach: puzzle.ReachFrom(s), level: s.Level(), seen: map[Edge]bool{}, gates: map[adventure.Room]adventure.Room{}}
-	l := b.level
+	l := s.Level()
+	b := builder{Chart: newChart(), Reach: puzzle.ReachFrom(s), level: l, seen: map[Edge]bool{}, gates: map[adventure.Room]adventure.Room{}}
 	b.addRooms()
-	for item, exists := range puzzle.Exists(s) {
-		if exists {
-			b.addItem(adventure.Item(item), items)
-		}
-	}
+	b.addItems(items)
 	for flag, title := range l.Flags {
 		b.add(Node{ID: id(Flag, flag), Label: title, Kind: Flag}, b.Flags[flag])
 	}
@@ -169,48 +169,59 @@ func (b *builder) gate(room adventure.Room) adventure.Room {
 }
 
 func (b *builder) addRooms() {
+	ways := map[adventure.Room][]*adventure.Rule{} // by the room that they lead to
+	for _, r := range b.level.Rules {
+		ways[r.Goes] = append(ways[r.Goes], r)
+	}
+	inGoal := map[adventure.Room]bool{}
+	for test := range b.level.Goal.Tests() {
+		if test.Op == adventure.At || test.Op == adventure.Has {
+			inGoal[test.Place] = true
+		}
+	}
 	for room := range adventure.Room(len(b.level.Rooms)) {
-		entry := b.Entry[room]
-		if b.gate(room) != room || b.Rooms[room] == puzzle.Never && !b.isOfNote(room) {
+		unreached := b.Rooms[room] == puzzle.Never
+		isOfNote := inGoal[room] || len(b.level.Rooms[room].Items) > 0
+		if b.gate(room) != room || unreached && !isOfNote {
 			continue
 		}
 		b.add(Node{ID: id(Room, room), Label: b.level.RoomTitle(room), Kind: Room}, b.Rooms[room])
-		for _, r := range b.level.Rules {
-			if r == entry || b.Rooms[room] == puzzle.Never && r.Goes == room {
+		for _, r := range ways[room] {
+			if unreached || r == b.Entry[room] {
 				b.needs(id(Room, room), r)
 			}
 		}
 	}
 }
 
-// isOfNote reports whether something lies in a room, or the goal names it.
-func (b *builder) isOfNote(room adventure.Room) bool {
-	for test := range b.level.Goal.Tests() {
-		if (test.Op == adventure.At || test.Op == adventure.Has) && test.Place == room {
-			return true
+func (b *builder) addItems(items explain.Items) {
+	roles := make([]Role, len(b.level.Items))
+	give := func(role Role, list []adventure.Item) {
+		for _, item := range list {
+			roles[item] = cmp.Or(roles[item], role)
 		}
 	}
-	return len(b.level.Rooms[room].Items) > 0
-}
-
-func (b *builder) addItem(item adventure.Item, items explain.Items) {
-	n := Node{ID: id(Item, item), Label: b.level.Items[item].Name, Kind: Item}
-	switch {
-	case slices.Contains(items.Needed, item):
-		n.Role = Needed
-	case slices.Contains(items.Optional, item):
-		n.Role = Optional
-	case slices.Contains(items.Unreachable, item):
-		n.Role = Unreachable
-	}
-	b.add(n, b.Items[item])
+	give(Needed, items.Needed)
+	give(Optional, items.Optional)
+	give(Unreachable, items.Unreachable)
+	rooms := make([][]adventure.Room, len(b.level.Items)) // in which each lies
 	for room := range adventure.Room(len(b.level.Rooms)) {
-		if b.State.Count(room, item) > 0 {
-			b.link(id(Room, b.gate(room)), n.ID, true)
+		for item := range b.State.Items(room) {
+			rooms[item] = append(rooms[item], room)
 		}
 	}
-	for _, check := range b.level.Items[item].Take {
-		b.cond(n.ID, check.Cond)
+	for item, exists := range puzzle.Exists(b.State) {
+		if !exists {
+			continue
+		}
+		design, node := b.level.Items[item], id(Item, item)
+		b.add(Node{ID: node, Label: design.Name, Kind: Item, Role: roles[item]}, b.Items[item])
+		for _, room := range rooms[item] {
+			b.link(id(Room, b.gate(room)), node, true)
+		}
+		for _, check := range design.Take {
+			b.cond(node, check.Cond)
+		}
 	}
 }
 

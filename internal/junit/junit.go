@@ -25,7 +25,7 @@ type Suite struct {
 	Cases []Case
 }
 
-// A Case is one scenario. Detail says why it did not pass.
+// A Case is one scenario. Detail says why it did not pass, or what passing does not show.
 type Case struct {
 	Name   string
 	Status Status
@@ -36,7 +36,6 @@ type counts struct {
 	Tests    int `xml:"tests,attr"`
 	Failures int `xml:"failures,attr"`
 	Errors   int `xml:"errors,attr"`
-	Skipped  int `xml:"skipped,attr"`
 }
 
 func (c *counts) add(status Status) {
@@ -46,8 +45,6 @@ func (c *counts) add(status Status) {
 		c.Failures++
 	case Broken:
 		c.Errors++
-	case Skipped:
-		c.Skipped++
 	}
 }
 
@@ -60,13 +57,15 @@ type report struct {
 type suite struct {
 	Name string `xml:"name,attr"`
 	counts
-	Cases []testcase `xml:"testcase"`
+	Skipped int        `xml:"skipped,attr"` // which Jenkins's schema allows here, but not on the whole report
+	Cases   []testcase `xml:"testcase"`
 }
 
 type testcase struct {
 	Name    string `xml:"name,attr"`
 	Class   string `xml:"classname,attr"`
 	Problem *problem
+	Remark  string `xml:"system-out,omitempty"`
 }
 
 type problem struct {
@@ -84,7 +83,12 @@ func Write(w io.Writer, suites []Suite) error {
 			all.add(c.Status)
 			out.add(c.Status)
 			tc := testcase{Name: c.Name, Class: s.Name}
-			if c.Status != Passed {
+			if c.Status == Skipped {
+				out.Skipped++
+			}
+			if c.Status == Passed {
+				tc.Remark = c.Detail
+			} else {
 				summary, _, _ := strings.Cut(c.Detail, "\n")
 				element := [...]string{Failed: "failure", Skipped: "skipped", Broken: "error"}[c.Status]
 				tc.Problem = &problem{xml.Name{Local: element}, summary, c.Detail}
