@@ -45,7 +45,7 @@ func BenchmarkMillionSteps(b *testing.B) {
 		})
 		b.Run(fmt.Sprint("json/", rooms), func(b *testing.B) {
 			for b.Loop() {
-				if _, err := outcome.Write(b.Context(), io.Discard, program, []string{""}, interp.Options{}, ""); err != nil {
+				if _, err := outcome.Write(b.Context(), io.Discard, program, []string{""}, interp.Options{}); err != nil {
 					b.Fatal(err)
 				}
 			}

@@ -42,7 +42,7 @@ func checkLoad(t rapid.TB, text string) {
 	}
 	var saved bytes.Buffer
 	if err == nil && len(program.Scenarios()) > 0 {
-		_, err = outcome.Write(context.Background(), &saved, program, program.Scenarios(), interp.Options{MaxSteps: 3000}, "")
+		_, err = outcome.Write(context.Background(), &saved, program, program.Scenarios(), interp.Options{MaxSteps: 3000})
 	}
 	if err != nil {
 		render.Style{}.Error(io.Discard, err)

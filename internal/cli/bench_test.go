@@ -3,6 +3,7 @@
 package cli_test
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -80,4 +81,34 @@ func BenchmarkSmallScriptBesideEmptyProgram(b *testing.B) {
 func BenchmarkDiffBesideOneRun(b *testing.B) {
 	latch, path := testkit.Build(b, "."), walkthrough(b, 1_000_000, false)
 	beside(b, []string{latch, "diff", path, walkthrough(b, 1_000_000, true)}, []string{latch, "run", "--quiet", path})
+}
+
+// BenchmarkGrowth times each job on an input and on one ten times as large. The ratio should be about ten.
+func BenchmarkGrowth(b *testing.B) {
+	latch := testkit.Build(b, ".")
+	scenarios := func(n int) string { return "room 0: J\n" + numbered(n, "scenario s%d { take J; go 9 } # %d\n") }
+	for _, c := range []struct {
+		name   string
+		size   int
+		script func(n int) string
+		shell  string // in which $0 is latch, and $1 the script
+	}{
+		{"export", 500, compass, `$0 export --pddl $1.d $1`},
+		{"check-unknown-facts", 1000, func(n int) string { return numbered(n, "action a%d if g%[1]d sets f%d\n") }, `! $0 check $1`},
+		{"check-unknown-rooms", 1000, func(n int) string { return numbered(n, "room r%d\ndoor r%[1]d -> q%d\n") }, `! $0 check $1`},
+		{"check-chained-scenarios", 1000, func(n int) string {
+			return numbered(n, "scenario x%d after s%d { }\n") + "scenario s0 { }\n" + numbered(n, "scenario s%[2]d after s%[1]d { }\n")
+		}, `$0 check $1`},
+		{"diff-scenarios", 2000, scenarios, `$0 diff $1 $1`},
+		{"test-scenarios", 2000, scenarios, `$0 test --update $1 && $0 test $1`},
+		{"diff-turns", 3000, func(n int) string {
+			return fmt.Sprintf("game pursuit\nrow \"S.#W.#C..\"\nsherlock rule RL\nset rounds %d", n)
+		}, `$0 diff $1 $1`},
+		{"repl-block", 5000, func(n int) string { return "commands {\n" + strings.Repeat("go 1\n", n) + "}" }, `$0 repl < $1`},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			job := func(n int) []string { return []string{"sh", "-c", c.shell, latch, write(b, "a.latch", c.script(n))} }
+			beside(b, job(10*c.size), job(c.size))
+		})
+	}
 }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,7 +11,6 @@ import (
 	"github.com/latch/latch/internal/chart"
 	"github.com/latch/latch/internal/explain"
 	"github.com/latch/latch/internal/prose"
-	"github.com/latch/latch/internal/puzzle"
 )
 
 func (a *app) chartCommand() *cobra.Command {
@@ -28,6 +26,7 @@ and optional items told apart. SVG is laid out by Graphviz's dot.`,
 			if format = strings.ToLower(format); !slices.Contains(chartFormats, format) {
 				return usageError(cmd, fmt.Errorf("--format must be %s, not %q", prose.Or(chartFormats), format))
 			}
+			a.limitTimeOf(cmd)
 			return nil
 		},
 	}, func(x *analysis) error { return x.chart(rooms, format) })
@@ -40,25 +39,32 @@ and optional items told apart. SVG is laid out by Graphviz's dot.`,
 var chartFormats = []string{"dot", "mermaid", "svg"}
 
 func (x *analysis) chart(rooms bool, format string) error {
-	c := chart.Map(x.start)
+	var c *chart.Chart
 	var unknown error
-	if !rooms {
-		asker, cancel := explain.NewAsker(x.ctx, x.options)
+	if rooms {
+		c = chart.Map(x.start)
+	} else {
+		options := x.options
+		if format == "svg" && !x.json {
+			options.Timeout /= 2 // the rest is for the layout
+		}
+		asker, cancel := explain.NewAsker(x.guard.ctx, options)
 		defer cancel()
 		items, err := asker.Items(x.start)
-		if c = chart.Dependencies(x.start, items); err != nil {
+		c = chart.Dependencies(x.start, items)
+		if err != nil {
 			unknown = fmt.Errorf("the chart does not tell needed items from optional ones: %w", err)
 		}
 	}
-	switch x.quiet(); {
+	x.quiet()
+	switch {
 	case x.json:
 		x.printJSON(c)
 	case format == "mermaid":
 		x.printf("%s", c.Mermaid())
 	case format == "svg":
-		ctx, cancel := context.WithTimeoutCause(x.ctx, x.options.Timeout, puzzle.OutOfTime(x.options.Timeout))
-		defer cancel()
-		svg, err := c.SVG(ctx)
+		x.guard.catchSignals()
+		svg, err := c.SVG(x.guard.ctx)
 		x.printf("%s", svg)
 		return cmp.Or(err, unknown)
 	default:

@@ -15,7 +15,6 @@ import (
 	"strconv"
 	"strings"
 	"syscall"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -68,18 +67,39 @@ type app struct {
 	out      *bufio.Writer // stdout, buffered; it keeps the first error in writing
 	style    render.Style
 	errStyle render.Style
+	guard    *guard
 }
 
 // Main runs the command line and returns the exit code.
 func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	a := &app{stdin, stdout, stderr, bufio.NewWriterSize(stdout, 32<<10), render.StyleOf(stdout), render.StyleOf(stderr)}
+	a := &app{
+		stdin: stdin, stdout: stdout, stderr: stderr, out: bufio.NewWriterSize(stdout, 32<<10),
+		style: render.StyleOf(stdout), errStyle: render.StyleOf(stderr), guard: newGuard(),
+	}
 	signal.Ignore(syscall.SIGPIPE) // so that a closed pipe is an error like any other
+	code, err := a.guard.run(func() int { return a.execute(args) })
+	if err != nil {
+		a.errStyle.Error(stderr, err)
+	}
+	return code
+}
+
+// errStoppedAsMeant is the result of a command for which Ctrl-C is the way to end.
+var errStoppedAsMeant = exit(exitYes)
+
+// execute runs one command, reports its error, and returns the exit code.
+func (a *app) execute(args []string) int {
 	reserveStack(len(args))
 	args, err := spellOut(args)
 	root := a.root(args)
 	root.SetArgs(args)
 	if err == nil {
-		err = root.Execute()
+		err = root.ExecuteContext(a.guard.ctx)
+	}
+	// Whatever a command that was stopped has made of that, it has not done all that it was asked.
+	if stopped := context.Cause(a.guard.ctx); stopped != nil && err != errStoppedAsMeant && !errors.Is(err, engine.ErrBudget) {
+		a.report(err)
+		err = stopped
 	}
 	if writeErr := a.out.Flush(); writeErr != nil {
 		err = fmt.Errorf("cannot write the output: %w", cmp.Or(errors.Unwrap(writeErr), writeErr))
@@ -113,9 +133,11 @@ Exit codes: 0 yes (won, passed, the same, winnable, safe), 1 no,
 2 bad input or usage, 3 a budget ran out and the answer is unknown.`,
 		Example: `  latch examples first > first.latch
   latch run first.latch`,
-		Version:       version(),
-		SilenceUsage:  true,
-		SilenceErrors: true,
+		Version:           version(),
+		SilenceUsage:      true,
+		SilenceErrors:     true,
+		PersistentPreRun:  a.applyMemoryBudget,
+		ValidArgsFunction: completeFirstWord,
 	}
 	root.SetOut(a.out)
 	root.SetErr(a.stderr)
@@ -165,7 +187,10 @@ func spellOut(args []string) ([]string, error) {
 	for _, c := range commands {
 		names = append(names, c.name)
 	}
-	if slices.Contains(names, first) || strings.HasPrefix(first, "__") {
+	if first == cobra.ShellCompRequestCmd || first == cobra.ShellCompNoDescRequestCmd {
+		return spellOutCompletion(args), nil
+	}
+	if slices.Contains(names, first) {
 		return args, nil
 	}
 	_, statErr := os.Stat(first)
@@ -193,41 +218,6 @@ func takes(least, most int) cobra.PositionalArgs {
 		}
 		return nil
 	}
-}
-
-// errInterrupted counts as a spent budget: the answer is unknown.
-var errInterrupted = engine.OverBudget("interrupted")
-
-// interruptible returns a context that Ctrl-C ends. A second Ctrl-C ends the process.
-func interruptible() (context.Context, func()) {
-	ctx, cancel := context.WithCancelCause(context.Background())
-	catchSignals(ctx, cancel)
-	return ctx, func() { cancel(nil) }
-}
-
-// soonInterruptible is like interruptible for work that leaves nothing to clear
-// up. Catching signals takes threads, which cost as much as a small script
-// does in all, so it waits to see whether the work will take long.
-func soonInterruptible() (context.Context, func()) {
-	ctx, cancel := context.WithCancelCause(context.Background())
-	timer := time.AfterFunc(10*time.Millisecond, func() { catchSignals(ctx, cancel) })
-	return ctx, func() {
-		timer.Stop()
-		cancel(nil)
-	}
-}
-
-func catchSignals(ctx context.Context, cancel context.CancelCauseFunc) {
-	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	go func() {
-		select {
-		case <-signals:
-			cancel(errInterrupted)
-			signal.Stop(signals)
-		case <-ctx.Done():
-		}
-	}()
 }
 
 // printJSON prints a result. An error in writing is reported when the output is flushed.

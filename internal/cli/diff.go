@@ -12,10 +12,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/latch/latch/grammar"
 	"github.com/latch/latch/internal/diff"
 	"github.com/latch/latch/internal/game"
 	"github.com/latch/latch/internal/games"
-	"github.com/latch/latch/internal/outcome"
 	"github.com/latch/latch/internal/prose"
 	"github.com/latch/latch/internal/render"
 	"github.com/latch/latch/interp"
@@ -35,21 +35,21 @@ func (a *app) diffCommand() *cobra.Command {
 		Long: `Diff compares what happened, not text. Each side is a script, one scenario as
 FILE:NAME, a saved outcome, or a folder, whose files are paired by name.
 
-It shows the change of outcome, the first step at which the runs part, the runs
-aligned, the final facts that differ, and what a changed level does to the
-puzzle. The exit code is 0 if the same happened, and 1 if not.`,
+It shows the change of outcome, the first step or turn at which the runs part,
+the runs aligned, the final facts that differ, and what a changed level does to
+the puzzle. The exit code is 0 if the same happened, and 1 if not.`,
 		Example: `  latch diff old.latch new.latch
   latch diff level.latch:short level.latch:long
   git difftool -y -x 'latch diff'`,
 		Args: takes(2, 2),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			d := differ{app: a, diffFlags: &f, advice: f.advice(cmd), opened: map[string]*document{}}
-			ctx, stop := interruptible()
-			defer stop()
-			return d.diff(ctx, args[0], args[1])
+			d := differ{app: a, diffFlags: &f, advice: f.advice(cmd), inTurn: workers(cmd) == 1, opened: map[string]*document{}}
+			a.guard.catchSignals()
+			return d.diff(cmd.Context(), args[0], args[1])
 		},
 	}
 	f.register(cmd)
+	cmd.ValidArgsFunction = completeFiles("latch", "json")
 	cmd.Flags().BoolVar(&f.final, "final", false, "compare only outcomes and final facts")
 	cmd.Flags().StringVar(&f.level, "level", "", "play both sides' commands on the level in this `FILE`, or on that of A or B")
 	cmd.Flags().BoolVar(&f.json, "json", false, "print the comparison as JSON")
@@ -60,17 +60,21 @@ type differ struct {
 	*app
 	*diffFlags
 	advice game.Options
+	inTurn bool                       // the sides are not played at once
 	isPart func(*interp.Program) bool // for folders
 	opened map[string]*document       // a pipe can be read only once
 }
 
-// A comparison is of two files. One name is empty if only one folder has the file.
+// A comparison is of two files. One name is empty if only one side has the file.
 type comparison struct {
 	A         string       `json:"a"`
 	B         string       `json:"b"`
 	Same      bool         `json:"same"`
 	Scenarios []*diff.Pair `json:"scenarios"`
 	Puzzle    []string     `json:"puzzle"`
+
+	unplayed bool // neither file is a whole level
+	saved    bool // one of them is a saved outcome
 }
 
 func isFolder(path string) bool {
@@ -84,7 +88,14 @@ func (d *differ) diff(ctx context.Context, a, b string) error {
 			return err
 		}
 	}
+	var err error
 	switch {
+	case isNoFile(a) && !isNoFile(b):
+		a = ""
+		_, _, err = d.document(b)
+	case isNoFile(b) && !isNoFile(a):
+		b = ""
+		_, _, err = d.document(a)
 	case isFolder(a) && isFolder(b):
 		return d.diffFolders(ctx, a, b)
 	case isFolder(a):
@@ -92,18 +103,41 @@ func (d *differ) diff(ctx context.Context, a, b string) error {
 	case isFolder(b):
 		b = filepath.Join(b, filepath.Base(a))
 	}
+	if err != nil {
+		return err
+	}
 	c, err := d.compare(ctx, a, b)
 	if err != nil {
 		return err
 	}
 	if d.json {
 		d.printJSON(c)
-	} else if d.print(c); c.Same && len(c.Puzzle) > 0 {
-		d.printf("\nThe levels differ, but the same happens in their scenarios.\n")
-	} else if c.Same {
-		d.printf("The same happens in both.\n")
+		return answer(c.Same)
+	}
+	d.print(c)
+	if c.Same {
+		d.printf("%s%s", d.sameness(c), diff.Caveat(c.Scenarios...))
 	}
 	return answer(c.Same)
+}
+
+// sameness says in a sentence what was found to be the same, and no more than that.
+func (d *differ) sameness(c *comparison) string {
+	switch {
+	case c.unplayed:
+		return "Neither is a whole level, so nothing was played. They have the same statements.\n"
+	case d.final && len(c.Puzzle) > 0:
+		return "\nThe levels differ, but their scenarios end the same.\n"
+	case d.final:
+		return "Both end the same. Their steps were not compared.\n"
+	case len(c.Puzzle) > 0:
+		return "\nThe levels differ, but the same happens in their scenarios.\n"
+	case diff.Caveat(c.Scenarios...) != "":
+		return "No difference was found in what could be compared.\n"
+	case c.saved:
+		return "The same happens in both, as far as a saved outcome records it.\n"
+	}
+	return "The same happens in both.\n"
 }
 
 func (d *differ) chooseLevel(a, b string) error {
@@ -138,6 +172,9 @@ func (d *differ) diffFolders(ctx context.Context, a, b string) error {
 	for _, stem := range stems {
 		c, err := d.compare(ctx, inA[stem], inB[stem])
 		clear(d.opened)
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
 		if d.report(err); err != nil {
 			result.note(err)
 			continue
@@ -148,8 +185,11 @@ func (d *differ) diffFolders(ctx context.Context, a, b string) error {
 		}
 		if d.json {
 			all = append(all, c)
-		} else {
-			d.print(c)
+			continue
+		}
+		d.print(c)
+		if caveat := diff.Caveat(c.Scenarios...); c.Same && caveat != "" {
+			d.printf("%s: %s", render.Printable(stem), caveat)
 		}
 	}
 	if d.json {
@@ -188,13 +228,24 @@ func (d *differ) compare(ctx context.Context, argA, argB string) (*comparison, e
 	if err != nil {
 		return nil, err
 	}
-	if a.outcome == nil || b.outcome == nil { // a file that is only there to be included
-		c.Same = a.outcome == b.outcome
+	if a.outcome == nil || b.outcome == nil {
+		c.unplayed = a.outcome == b.outcome
+		c.Same = c.unplayed && d.areAlike(a.program, b.program)
 		return c, nil
 	}
-	c.Scenarios = diff.Outcomes(a.outcome, b.outcome, diff.Options{Final: d.final, Borrowed: d.level != "", Verbatim: isVerbatim(a.outcome)})
+	c.saved = a.program == nil || b.program == nil
+	played := a.outcome.Game
+	if b.program != nil {
+		played = b.program.Game()
+	}
+	// With --level the runs are on a level that their expectations were not written for.
+	options := diff.Options{Game: games.Named(played), Final: d.final, AnyVerdict: d.level != ""}
+	c.Scenarios, err = diff.Outcomes(ctx, a.outcome, b.outcome, options)
+	if err != nil {
+		return nil, err
+	}
 	c.Same = !slices.ContainsFunc(c.Scenarios, func(p *diff.Pair) bool { return !p.Same() })
-	if a.program == nil || b.program == nil || a.program.Game() != b.program.Game() {
+	if c.saved || a.program.Game() != b.program.Game() {
 		return c, nil
 	}
 	if advisor := games.Named(a.program.Game()).Advisor; advisor != nil {
@@ -202,24 +253,46 @@ func (d *differ) compare(ctx context.Context, argA, argB string) (*comparison, e
 		startB, _ := b.program.State()
 		c.Puzzle = append(c.Puzzle, advisor.Compare(ctx, startA, startB, d.advice)...)
 	}
-	return c, nil
+	return c, context.Cause(ctx)
 }
 
-func isVerbatim(o *outcome.Outcome) bool {
-	g := games.Named(o.Game)
-	return g != nil && g.Verbatim
+// areAlike reports whether two files that cannot be played make no difference.
+// One that its folder's scripts include is judged by what happens in those.
+func (d *differ) areAlike(a, b *interp.Program) bool {
+	if d.isPart != nil && d.isPart(a) && d.isPart(b) {
+		return true
+	}
+	return slices.Equal(statements(a), statements(b))
+}
+
+// statements returns the statements of a script and its includes, without what spacing and comments make of them.
+func statements(program *interp.Program) (all []string) {
+	for _, src := range program.Sources() {
+		text, err := interp.Format(src)
+		if err != nil {
+			all = append(all, src.Text)
+			continue
+		}
+		file, _ := grammar.Parse(&grammar.Source{Text: text})
+		for _, stmt := range file.Block {
+			all = append(all, file.Span(stmt).Text())
+		}
+	}
+	return all
 }
 
 func (d *differ) print(c *comparison) {
 	switch {
 	case c.A == "" || c.B == "":
-		d.printf("Only one side has %s.\n", render.Printable(c.A+c.B))
+		d.printf("Only one side has %s.\n", render.Printable(trackedName(c.A+c.B)))
 		return
 	case c.Same && len(c.Puzzle) == 0:
 		return
 	}
 	d.printf("%s %s\n%s %s\n", d.style.Bold("A:"), render.Printable(c.A), d.style.Bold("B:"), render.Printable(c.B))
-	if len(c.Scenarios) == 0 {
+	if c.unplayed {
+		d.printf("\nNeither is a whole level, so nothing was played. Their statements differ.\n")
+	} else if len(c.Scenarios) == 0 {
 		d.printf("\nOnly one of them is a whole level.\n")
 	}
 	for _, p := range c.Scenarios {

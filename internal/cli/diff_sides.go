@@ -69,16 +69,7 @@ func isSaved(path string, in *bufio.Reader) bool {
 	return strings.EqualFold(filepath.Ext(path), ".json") || bytes.HasPrefix(bytes.TrimLeft(head, "\ufeff\xff\x00 \t\r\n"), []byte("{"))
 }
 
-// trackedName returns the working tree's path for a copy that git difftool has
-// made, so that its includes are found. Any other path is returned as it is.
-func trackedName(path string) string {
-	if base := os.Getenv("BASE"); base != "" && strings.HasPrefix(filepath.Base(filepath.Dir(path)), "git-blob-") {
-		return base
-	}
-	return path
-}
-
-// sides plays both arguments at once. A scenario that is named on one side only is taken from both.
+// sides plays both arguments. A scenario that is named on one side only is taken from both.
 func (d *differ) sides(ctx context.Context, argA, argB string) (a, b side, err error) {
 	docA, nameA, errA := d.document(argA)
 	docB, nameB, errB := d.document(argB)
@@ -87,6 +78,9 @@ func (d *differ) sides(ctx context.Context, argA, argB string) (a, b side, err e
 	}
 	var both sync.WaitGroup
 	both.Go(func() { a, errA = d.play(ctx, docA, nameA, nameB) })
+	if d.inTurn {
+		both.Wait()
+	}
 	b, errB = d.play(ctx, docB, nameB, nameA)
 	both.Wait()
 	return a, b, cmp.Or(errA, errB)
@@ -129,7 +123,9 @@ func pick(saved *outcome.Outcome, scenario, others string) (*outcome.Outcome, er
 	if s == nil {
 		return nil, fmt.Errorf("the saved outcome has no scenario named %s", name.Quote(scenario))
 	}
-	return &outcome.Outcome{Game: saved.Game, Scenarios: []*outcome.Scenario{s}}, nil
+	one := &outcome.Outcome{Game: saved.Game}
+	one.Add(s)
+	return one, nil
 }
 
 // commandsOf returns a script with the commands of a saved outcome, and no level.

@@ -17,13 +17,11 @@ import (
 
 func (a *app) examplesCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:     "examples [NAME]",
-		Short:   "List the built-in examples, or print one",
-		Example: "  latch examples first | latch run -",
-		Args:    takes(0, 1),
-		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
-			return exampleNames(), cobra.ShellCompDirectiveNoFileComp
-		},
+		Use:               "examples [NAME]",
+		Short:             "List the built-in examples, or print one",
+		Example:           "  latch examples first | latch run -",
+		Args:              takes(0, 1),
+		ValidArgsFunction: completeExamples,
 		RunE: func(_ *cobra.Command, args []string) error {
 			if len(args) == 0 {
 				return a.listExamples()

@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -20,6 +20,7 @@ func (a *app) exportCommand() *cobra.Command {
 		Short: "Write a level as a task for a classical planner",
 		Long: `Export writes an adventure level as DIR/domain.pddl and DIR/problem.pddl. A plan
 has one action for each command. A level whose item counts have no bound is refused.`,
+		PreRun: func(cmd *cobra.Command, _ []string) { a.limitTimeOf(cmd) },
 	}, func(x *analysis) error { return x.export(dir) })
 	cmd.Flags().StringVar(&dir, "pddl", "", "write the two files into this `DIR`")
 	cmd.MarkFlagRequired("pddl")
@@ -27,7 +28,11 @@ has one action for each command. A level whose item counts have no bound is refu
 }
 
 func (x *analysis) export(dir string) error {
-	domain, problem, err := pddl.Export(x.start)
+	if dir == "-" {
+		return errors.New("--pddl needs a folder, as there are two files; for one that is named -, write ./-")
+	}
+	ctx := x.guard.ctx
+	domain, problem, err := pddl.Export(ctx, x.start, x.options.MaxMemory)
 	if err != nil {
 		return err
 	}
@@ -38,7 +43,12 @@ func (x *analysis) export(dir string) error {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return fmt.Errorf("cannot make the folder %s: %w", dir, errors.Unwrap(err))
 	}
-	if err := cmp.Or(safefile.WriteString(files.Domain, domain), safefile.WriteString(files.Problem, problem)); err != nil {
+	x.guard.catchSignals()
+	if err := safefile.WriteString(ctx, files.Domain, domain); err != nil {
+		return err
+	}
+	// A new domain must not be left beside an old problem, so this small file is written whatever happens.
+	if err := safefile.WriteString(context.WithoutCancel(ctx), files.Problem, problem); err != nil {
 		return err
 	}
 	if x.json {

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"runtime/debug"
+	"runtime"
 	"strconv"
 	"strings"
 	"time"
@@ -31,11 +31,37 @@ func (f *playFlags) register(cmd *cobra.Command) {
 // registerBudgets adds the solver's budgets.
 func (f *playFlags) registerBudgets(cmd *cobra.Command) {
 	f.config.Timeout, f.config.MaxMemory = time.Minute, 2<<30
-	cmd.Flags().Var((*duration)(&f.config.Timeout), "timeout", "the solver's time budget, such as 500ms, 20s or 5m")
-	cmd.Flags().Var((*size)(&f.config.MaxMemory), "max-memory", "the solver's memory budget, such as 512MiB or 4GiB")
-	// The collector's limit is soft: the last third is for an array that grows before it has run.
-	cmd.PersistentPreRun = func(*cobra.Command, []string) { debug.SetMemoryLimit(max(f.config.MaxMemory/3*2, 32<<20)) }
-	cmd.ValidArgsFunction = cobra.FixedCompletions([]string{"latch"}, cobra.ShellCompDirectiveFilterFileExt)
+	cmd.Flags().Var((*duration)(&f.config.Timeout), "timeout", "the time budget for a question to the solver, such as 500ms, 20s or 5m")
+	cmd.Flags().Var((*size)(&f.config.MaxMemory), "max-memory", "the memory budget, such as 512MiB or 4GiB")
+	cmd.ValidArgsFunction = completeFiles("latch")
+}
+
+// applyMemoryBudget puts --max-memory into effect, for a command that has that flag.
+// Its default is only for the solver, but a budget that is asked for binds the whole process.
+func (a *app) applyMemoryBudget(cmd *cobra.Command, _ []string) {
+	flag := cmd.Flags().Lookup("max-memory")
+	if flag == nil {
+		return
+	}
+	budget := int64(*flag.Value.(*size))
+	collectWithin(budget)
+	if flag.Changed {
+		a.guard.limitMemory(budget)
+	}
+}
+
+// limitTimeOf makes a command's --timeout the budget for all that it does, loading included.
+func (a *app) limitTimeOf(cmd *cobra.Command) {
+	a.guard.limitTime(time.Duration(*cmd.Flags().Lookup("timeout").Value.(*duration)))
+}
+
+// workers returns how many scripts a command may play at once. Each may use the
+// whole of the solver's memory budget, so under --max-memory they take turns.
+func workers(cmd *cobra.Command) int {
+	if cmd.Flags().Changed("max-memory") {
+		return 1
+	}
+	return runtime.GOMAXPROCS(0)
 }
 
 // adviceTime is how long the solver thinks about what nobody has asked it outright.

@@ -24,6 +24,9 @@ func (a *app) fmtCommand() *cobra.Command {
 grouping of statements into lines are kept. A folder stands for all the scripts in it.`,
 		Args: takes(1, math.MaxInt),
 		RunE: func(_ *cobra.Command, args []string) error {
+			if write {
+				a.guard.catchSignals()
+			}
 			return a.eachScript(args, func(path string) error { return a.format(path, write, diff) })
 		},
 	}
@@ -57,7 +60,7 @@ func (a *app) format(path string, write, diff bool) error {
 	}
 	switch {
 	case write && changed:
-		if err := safefile.WriteString(path, text); err != nil {
+		if err := safefile.WriteString(a.guard.ctx, path, text); err != nil {
 			return err
 		}
 	case !write && !diff:

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -12,7 +11,6 @@ import (
 	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/engine/adventure/gen"
 	"github.com/latch/latch/internal/explain"
-	"github.com/latch/latch/internal/puzzle"
 )
 
 type genFlags struct {
@@ -56,11 +54,8 @@ The exit code is 1 if no level can meet the request, and 3 if none was found.`,
 }
 
 func (a *app) generate(r gen.Request, f *genFlags) error {
-	ctx, stop := interruptible()
-	defer stop()
-	ctx, cancel := context.WithTimeoutCause(ctx, f.config.Timeout, puzzle.OutOfTime(f.config.Timeout))
-	defer cancel()
-	level, win, err := gen.Generate(ctx, r)
+	a.guard.limitTime(f.config.Timeout)
+	level, win, err := gen.Generate(a.guard.ctx, r)
 	if errors.Is(err, gen.ErrImpossible) {
 		a.report(err)
 		return exit(exitNo)

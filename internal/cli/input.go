@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"io/fs"
@@ -21,6 +22,8 @@ const (
 	outcomeSuffix = ".outcome.json"
 	stdinName     = "<stdin>"
 )
+
+func isScript(path string) bool { return strings.EqualFold(filepath.Ext(path), scriptSuffix) }
 
 // open opens a file, or standard input for "-", and returns the name to show for it.
 func (a *app) open(path string) (io.ReadCloser, string, error) {
@@ -94,6 +97,9 @@ func (a *app) eachScript(paths []string, do func(path string) error) error {
 	}
 	var result worst
 	for _, path := range files {
+		if err := context.Cause(a.guard.ctx); err != nil {
+			return err
+		}
 		err := do(path)
 		a.report(err)
 		result.note(err)
@@ -116,19 +122,6 @@ func (w worst) err() error {
 		return nil
 	}
 	return exit(w)
-}
-
-// spareScripts refuses a report's path if a script is there, as it is when a flag has taken the first of *.latch for its own.
-func spareScripts(flag, path string, read []string) error {
-	target, err := os.Stat(path)
-	isTarget := func(file string) bool {
-		info, _ := os.Stat(file)
-		return os.SameFile(target, info)
-	}
-	if err == nil && (strings.EqualFold(filepath.Ext(path), scriptSuffix) || slices.ContainsFunc(read, isTarget)) {
-		return fmt.Errorf("%s would overwrite the script %s", flag, path)
-	}
-	return nil
 }
 
 // parts returns a function that reports whether a script has no scenario and

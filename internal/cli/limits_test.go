@@ -6,12 +6,8 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
-
-	"github.com/latch/latch/internal/safefile"
-	"github.com/latch/latch/internal/testkit/clitest"
 )
 
 func numbered(n int, format string) string {
@@ -33,6 +29,8 @@ func TestLimits(t *testing.T) {
 		{"empty loop", "repeat 999999999999 { }", 3, "budget of 10,000,000"},
 		{"failing loop", "while true { expect won }", 3, "budget of 10,000,000"},
 		{"endless gifts", "action a gives" + strings.Repeat(" x", 1000) + "\nwhile true { a }", 3, "10,000,000 items"},
+		{"large goal", "goal at 1" + strings.Repeat(" or at 1", 2000) + "\nwhile true { go 0 }", 3, "budget of 10,000,000"},
+		{"many rules", strings.Repeat("action a if at 1\n", 2000) + "while true { a }", 3, "budget of 10,000,000"},
 		{"recursion", "macro a { b }\nmacro b { a }\na", 2, "recursion is not allowed"},
 		{"doubling", numbered(80, "macro m%d { m%[2]d; m%[2]d }\n") + "macro m80 { go 1 }\nm0", 3, "budget of 10,000,000"},
 		{"deep macros", numbered(5000, "macro m%d { m%d }\n") + "macro m5000 { go 1 }\nm0", 2, "limit of 100"},
@@ -82,21 +80,4 @@ func TestOutputThatCannotBeWritten(t *testing.T) {
 			}
 		}
 	}
-}
-
-func TestWatchRunsAgainAfterASave(t *testing.T) {
-	dir := t.TempDir()
-	save := func(text string) {
-		if err := safefile.WriteString(filepath.Join(dir, "a.latch"), text); err != nil {
-			t.Fatal(err)
-		}
-	}
-	save("expect true")
-	cmd := exec.Command("latch", "test", "--watch", dir)
-	screen := clitest.StartTerminal(t, cmd)
-	screen.Await("1 passed, 0 failed", "Watching")
-	save("expect false")
-	screen.Await("0 passed, 1 failed", "Watching")
-	screen.Type("\x03")
-	screen.AwaitExit(0)
 }

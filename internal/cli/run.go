@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"io"
 	"strings"
 
@@ -16,7 +17,7 @@ import (
 	"github.com/latch/latch/internal/prose"
 	"github.com/latch/latch/internal/render"
 	"github.com/latch/latch/internal/replay"
-	"github.com/latch/latch/internal/safefile"
+	"github.com/latch/latch/internal/watch"
 	"github.com/latch/latch/interp"
 )
 
@@ -43,7 +44,7 @@ an expect, it ends in a success. The exit code is 0 if all pass.`,
 	cmd.Flags().BoolVarP(&f.quiet, "quiet", "q", false, "print only failures and verdicts")
 	cmd.Flags().BoolVar(&f.json, "json", false, "print the run as JSON")
 	cmd.Flags().BoolVar(&f.strict, "strict", false, "fail a scenario in which a command is refused")
-	cmd.Flags().StringVar(&f.html, "html", "", "also write a replay, as one web page, to this `FILE`")
+	cmd.Flags().StringVar(&f.html, "html", "", "also write a replay, as one web page, to this `FILE`, or with - to standard output")
 	return cmd
 }
 
@@ -56,31 +57,33 @@ func chosen(program *interp.Program, scenario string) []string {
 }
 
 func (a *app) run(path string, f *runFlags, advice game.Options) error {
+	if f.html == "-" && f.json {
+		return errors.New("--json and --html - cannot both have standard output")
+	}
 	program, err := a.load(path, f.config)
 	if err != nil {
 		return err
 	}
-	begin := soonInterruptible
-	if f.config.AllowExec || f.html != "" {
-		begin = interruptible
+	if f.config.AllowExec {
+		a.guard.catchSignals()
 	}
-	ctx, stop := begin()
-	defer stop()
+	ctx := a.guard.ctx
 	options := interp.Options{MaxSteps: f.maxSteps, Strict: f.strict}
 	names := chosen(program, f.scenario)
 	if f.html != "" {
-		if err := writeReplay(ctx, f.html, program, names, options, advice); err != nil {
+		if err := a.writeReplay(f.html, program, names, options, advice); err != nil {
 			return err
 		}
 	}
 	if f.json {
-		passed, err := outcome.Write(ctx, a.out, program, names, options, "")
+		passed, err := outcome.Write(ctx, a.out, program, names, options)
 		return cmp.Or(err, answer(passed))
 	}
 	if !f.quiet {
 		options.Detail = engine.Words
 	}
 	run, passed, drawn := program.Run(options), true, ""
+	hasCommands := len(program.Scenarios()) > 0
 	for i, name := range names {
 		session, err := run.Start(ctx, name)
 		if err != nil {
@@ -107,21 +110,20 @@ func (a *app) run(path string, f *runFlags, advice game.Options) error {
 		}
 		a.printf("%s: %s\n", a.style.Bold(session.Scenario()), a.style.Verdict(session))
 		if passed = passed && session.Passed(); !f.quiet {
-			a.advise(program, session, path)
+			a.advise(program, session, path, hasCommands)
 		}
 	}
 	return answer(passed)
 }
 
-func writeReplay(ctx context.Context, path string, program *interp.Program, names []string, options interp.Options, advice game.Options) error {
-	var sources []string
+func (a *app) writeReplay(path string, program *interp.Program, names []string, options interp.Options, advice game.Options) error {
+	var read watch.Files
 	for _, src := range program.Sources() {
-		sources = append(sources, src.Name)
+		read.Add(src.Name)
 	}
-	if err := spareScripts("--html", path, sources); err != nil {
-		return err
-	}
-	return safefile.Write(path, func(w io.Writer) error { return replay.Write(ctx, w, program, names, options, advice) })
+	page := report{"--html", path}
+	a.prepareReport(page)
+	return a.writeReport(page, &read, func(w io.Writer) error { return replay.Write(a.guard.ctx, w, program, names, options, advice) })
 }
 
 // transcribe plays a session and prints its steps.
@@ -143,11 +145,11 @@ func (a *app) transcribe(ctx context.Context, session *interp.Session) error {
 }
 
 // advise points from a walkthrough that did not win to the command that says why.
-func (a *app) advise(program *interp.Program, session *interp.Session, path string) {
+func (a *app) advise(program *interp.Program, session *interp.Session, path string, hasCommands bool) {
 	if session.Passed() || session.State().Outcome().Success || games.Named(program.Game()).Advisor == nil {
 		return
 	}
-	if len(program.Scenarios()) == 0 {
+	if !hasCommands {
 		a.printf("The script has no commands. To find a win: latch solve %s\n", shellWord(path))
 	} else {
 		a.printf("To see whether a command made the level unwinnable: latch explain %s\n", shellWord(path))

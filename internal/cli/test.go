@@ -7,24 +7,24 @@ import (
 	"io"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/latch/latch/engine"
+	"github.com/latch/latch/grammar"
 	"github.com/latch/latch/internal/junit"
 	"github.com/latch/latch/internal/prose"
 	"github.com/latch/latch/internal/render"
-	"github.com/latch/latch/internal/safefile"
+	"github.com/latch/latch/internal/watch"
 	"github.com/latch/latch/interp"
 )
 
 type testFlags struct {
 	playFlags
-	match, junit  string
-	watch, update bool
+	match, junit          string
+	watch, update, strict bool
 }
 
 func (a *app) testCommand() *cobra.Command {
@@ -37,7 +37,7 @@ Where a script has a saved NAME.outcome.json beside it, the run must match that 
 
 The exit code is 1 if a scenario fails, and 2 if a script has an error or no
 scenario is found.`,
-		RunE: func(_ *cobra.Command, paths []string) error {
+		RunE: func(cmd *cobra.Command, paths []string) error {
 			if len(paths) == 0 {
 				paths = []string{"."}
 			}
@@ -45,18 +45,18 @@ scenario is found.`,
 			if err != nil {
 				return fmt.Errorf("--run: %w", err)
 			}
-			ctx, stop := interruptible()
-			defer stop()
-			t := tester{app: a, testFlags: &f, filter: filter}
+			t := tester{app: a, testFlags: &f, filter: filter, workers: workers(cmd), results: report{"--junit", f.junit}}
+			a.prepareReport(t.results)
 			if f.watch {
-				return t.watchAndTest(ctx, paths)
+				return t.watchAndTest(cmd.Context(), paths)
 			}
-			return t.test(ctx, paths)
+			return t.test(cmd.Context(), paths)
 		},
 	}
 	f.register(cmd)
 	cmd.Flags().StringVar(&f.match, "run", "", "run only the scenarios whose name matches this `REGEX`, or with a colon in it FILE:NAME")
-	cmd.Flags().StringVar(&f.junit, "junit", "", "also write a JUnit report to this `FILE`")
+	cmd.Flags().StringVar(&f.junit, "junit", "", "also write a JUnit report to this `FILE`, or with - to standard output")
+	cmd.Flags().BoolVar(&f.strict, "strict", false, "fail a scenario in which a command is refused")
 	cmd.Flags().BoolVar(&f.watch, "watch", false, "run again whenever a script changes")
 	cmd.Flags().BoolVar(&f.update, "update", false, "save each script's outcome beside it as NAME.outcome.json")
 	return cmd
@@ -65,51 +65,44 @@ scenario is found.`,
 type tester struct {
 	*app
 	*testFlags
-	filter *regexp.Regexp
-	isPart func(*interp.Program) bool
-	// files has every file that the last round read, for watching.
-	files []string
+	filter  *regexp.Regexp
+	isPart  func(*interp.Program) bool
+	workers int
+	results report // the JUnit file, if its path is set
+	// found has the scripts that the last round found, and opened every file that it read or missed.
+	found  []string
+	opened *watch.Files
 }
 
 // A scriptResult is how one script's scenarios went.
 type scriptResult struct {
 	junit.Suite
-	err   error // what kept the script from running to its end
-	files []string
+	err error // what kept the script from running to its end
 }
 
 // test runs the scripts in parallel, and reports them in order.
 func (t *tester) test(ctx context.Context, paths []string) error {
 	files, err := scripts(paths)
+	t.found, t.opened = files, &watch.Files{}
 	if err != nil {
 		return err
 	}
-	if err := spareScripts("--junit", t.junit, files); err != nil {
+	for _, path := range files {
+		t.opened.Add(path)
+	}
+	if err := t.results.check(t.opened); err != nil {
 		return err
 	}
 	t.isPart = parts(files)
-	results := make([]chan scriptResult, len(files))
-	turns := make(chan struct{}, runtime.GOMAXPROCS(0))
-	for i := range results {
-		results[i] = make(chan scriptResult, 1)
-	}
-	go func() {
-		for i, path := range files {
-			turns <- struct{}{}
-			go func() {
-				results[i] <- t.testScript(ctx, path)
-				<-turns
-			}()
-		}
-	}()
 
 	var suites []junit.Suite
 	var code worst
 	counts := map[junit.Status]int{}
-	t.files = nil
-	for _, result := range results {
+	for _, result := range t.start(ctx, files) {
 		r := <-result
-		t.files = append(t.files, r.files...)
+		if ctx.Err() != nil {
+			continue // the others must still clear up
+		}
 		for _, c := range r.Cases {
 			t.printCase(r.Name, c)
 			if code.note(answer(c.Status != junit.Failed)); c.Status == junit.Broken {
@@ -128,8 +121,11 @@ func (t *tester) test(ctx context.Context, paths []string) error {
 			suites = append(suites, r.Suite)
 		}
 	}
+	if err := context.Cause(ctx); err != nil {
+		return err
+	}
 	if t.junit != "" {
-		if err := safefile.Write(t.junit, func(w io.Writer) error { return junit.Write(w, suites) }); err != nil {
+		if err := t.writeReport(t.results, t.opened, func(w io.Writer) error { return junit.Write(w, suites) }); err != nil {
 			return err
 		}
 	}
@@ -140,6 +136,24 @@ func (t *tester) test(ctx context.Context, paths []string) error {
 	}
 	t.printSummary(counts)
 	return code.err()
+}
+
+// start has workers test the scripts, and returns a channel for the result of each.
+func (t *tester) start(ctx context.Context, files []string) []chan scriptResult {
+	results, queue := make([]chan scriptResult, len(files)), make(chan int, len(files))
+	for i := range files {
+		results[i] = make(chan scriptResult, 1)
+		queue <- i
+	}
+	close(queue)
+	for range t.workers {
+		go func() {
+			for i := range queue {
+				results[i] <- t.testScript(ctx, files[i])
+			}
+		}()
+	}
+	return results
 }
 
 func (t *tester) printCase(file string, c junit.Case) {
@@ -159,20 +173,23 @@ func (t *tester) printSummary(counts map[junit.Status]int) {
 }
 
 func (t *tester) testScript(ctx context.Context, path string) (r scriptResult) {
-	r.Name, r.files = path, []string{path}
-	program, err := t.load(path, t.config)
-	if program != nil {
-		for _, src := range program.Sources() {
-			r.files = append(r.files, src.Name)
-		}
+	r.Name, r.err = path, context.Cause(ctx)
+	if r.err != nil {
+		return r
 	}
+	config := t.config
+	config.Read = func(path string) (*grammar.Source, error) {
+		t.opened.Add(path)
+		return grammar.ReadFile(path)
+	}
+	program, err := t.load(path, config)
 	if err != nil {
 		if !t.isPart(program) {
 			r.err = err
 		}
 		return r
 	}
-	names := slices.DeleteFunc(program.Scenarios(), func(name string) bool {
+	names := slices.DeleteFunc(t.scenariosOf(path, program), func(name string) bool {
 		return !t.filter.MatchString(name) && !(strings.Contains(t.match, ":") && t.filter.MatchString(path+":"+name))
 	})
 	if len(names) > 0 {

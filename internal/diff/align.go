@@ -18,6 +18,8 @@ const (
 type Stretch struct {
 	Op             Op
 	A0, A1, B0, B1 int
+	// Detour says that changed steps have the same changes, and differ only in their beats.
+	Detour bool
 }
 
 // maxEdits and maxWork bound the search for an alignment. Past either, what differs is one block.
@@ -51,7 +53,7 @@ func align(a, b []key) (out []Stretch) {
 		if last := len(out) - 1; last >= 0 && out[last].Op == op {
 			out[last].A1, out[last].B1 = toI, toJ
 		} else if toI > i || toJ > j {
-			out = append(out, Stretch{op, i, toI, j, toJ})
+			out = append(out, Stretch{Op: op, A0: i, A1: toI, B0: j, B1: toJ})
 		}
 		i, j = toI, toJ
 	}

@@ -68,7 +68,7 @@ func TestRepeatsInALongRunAreOneRowEach(t *testing.T) {
 
 func TestTooManyEditsAreOneBlock(t *testing.T) {
 	a, b := slices.Repeat([]key{{1, 1}}, maxEdits), slices.Repeat([]key{{2, 2}}, maxEdits)
-	if got, want := align(a, b), []Stretch{{Block, 0, maxEdits, 0, maxEdits}}; !slices.Equal(got, want) {
+	if got, want := align(a, b), []Stretch{{Op: Block, A1: maxEdits, B1: maxEdits}}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

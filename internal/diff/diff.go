@@ -2,6 +2,8 @@
 package diff
 
 import (
+	"cmp"
+	"context"
 	"slices"
 	"strings"
 
@@ -13,21 +15,27 @@ import (
 
 // Options say what is compared.
 type Options struct {
-	// Final leaves out the steps, and the facts that only count them.
+	// Game is the game that was played. It may be nil, for a saved outcome of one that this release lacks.
+	Game *game.Game
+	// Final leaves out the start, the steps, and the facts that only count them.
 	Final bool
-	// Borrowed says that the runs were on a level which their expectations were not written for.
-	Borrowed bool
-	// Verbatim makes letter case count in values, as it does in a program's text.
-	Verbatim bool
+	// AnyVerdict leaves out whether the runs passed, as they were not judged alike.
+	AnyVerdict bool
 }
 
 // A Pair is two scenarios compared. One is nil if only the other side has it.
 type Pair struct {
 	A, B *outcome.Scenario
 	// Outcome says whether their outcomes differ.
-	Outcome   bool
+	Outcome bool
+	// Start has the facts that differ at the start, unless Facts has just the same difference.
+	Start     []Fact
 	Stretches []Stretch
-	Facts     []Fact
+	// Beat is where the runs part within the first step that differs, if that tells more than the step does.
+	Beat  *Parting
+	Facts []Fact
+	// Gaps says what could not be compared, because a saved outcome lacks it.
+	Gaps []string
 }
 
 // A Fact is a fact with two values.
@@ -39,7 +47,7 @@ type Fact struct {
 // Same reports whether the same happened in both.
 func (p *Pair) Same() bool {
 	_, parts := p.First()
-	return p.A != nil && p.B != nil && !p.Outcome && !parts && len(p.Facts) == 0
+	return p.A != nil && p.B != nil && !p.Outcome && !parts && len(p.Start)+len(p.Facts) == 0
 }
 
 // First returns the index of the first step at which the runs part, if they do.
@@ -53,74 +61,85 @@ func (p *Pair) First() (int, bool) {
 }
 
 // Outcomes compares scenarios of the same name, or the only one of each side whatever their names.
-func Outcomes(a, b *outcome.Outcome, options Options) (pairs []*Pair) {
+func Outcomes(ctx context.Context, a, b *outcome.Outcome, options Options) (pairs []*Pair, err error) {
 	if len(a.Scenarios) == 1 && len(b.Scenarios) == 1 {
-		return []*Pair{Scenarios(a.Scenarios[0], b.Scenarios[0], options)}
+		p, err := Scenarios(ctx, a.Scenarios[0], b.Scenarios[0], options)
+		return []*Pair{p}, err
 	}
 	for _, s := range a.Scenarios {
-		pairs = append(pairs, Scenarios(s, b.Find(s.Name), options))
+		p, err := Scenarios(ctx, s, b.Find(s.Name), options)
+		if err != nil {
+			return nil, err
+		}
+		pairs = append(pairs, p)
 	}
 	for _, s := range b.Scenarios {
 		if a.Find(s.Name) == nil {
 			pairs = append(pairs, &Pair{B: s})
 		}
 	}
-	return pairs
+	return pairs, nil
 }
 
 // Scenarios compares two runs, either of which may be nil.
-func Scenarios(a, b *outcome.Scenario, options Options) *Pair {
+//
+// Two played runs are the same only if they have the same facts after every beat.
+// That is so if they start with the same facts, and each beat has the same exact changes.
+func Scenarios(ctx context.Context, a, b *outcome.Scenario, options Options) (*Pair, error) {
 	p := &Pair{A: a, B: b}
 	if a == nil || b == nil {
-		return p
+		return p, nil
 	}
-	c := comparer{Options: options, ids: map[string]int32{}}
-	c.knowOnly(a, b)
-	p.Outcome = a.Outcome != b.Outcome || a.Passed != b.Passed && !options.Final && !options.Borrowed
-	p.Facts = c.facts(a.Facts, b.Facts)
-	if !options.Final {
-		p.Stretches = align(c.keys(a), c.keys(b))
+	options.Game = cmp.Or(options.Game, &game.Game{})
+	c := comparer{Options: options, ids: map[string]int32{}, saved: coverageOf(a, b, options.Game)}
+	p.Outcome = a.Outcome != b.Outcome || a.Passed != b.Passed && !options.Final && !options.AnyVerdict
+	p.Facts, p.Gaps = c.facts(a.Facts, b.Facts), c.gaps(a, b)
+	if options.Final {
+		return p, nil
 	}
-	return p
+	if a.Start != nil && b.Start != nil {
+		p.Start = except(c.facts(a.Start, b.Start), p.Facts)
+	}
+	p.Stretches = align(c.keys(a), c.keys(b))
+	if a.Beats != nil && b.Beats != nil {
+		if err := c.compareBeats(ctx, p); err != nil {
+			return nil, err
+		}
+	}
+	return p, context.Cause(ctx)
 }
 
-// Facts returns the facts that differ between two moments, leaving out those that only count steps.
-func Facts(a, b []engine.Fact, verbatim bool) []Fact {
-	return (&comparer{Options: Options{Final: true, Verbatim: verbatim}}).facts(a, b)
+// except returns the differences that are not among some others.
+func except(facts, others []Fact) []Fact {
+	named := map[string]Fact{}
+	for _, f := range others {
+		named[f.Name] = f
+	}
+	return slices.DeleteFunc(facts, func(f Fact) bool {
+		other, ok := named[f.Name]
+		return ok && f.A.Equal(other.A) && f.B.Equal(other.B)
+	})
+}
+
+// Facts returns the facts that differ between two moments of a game, leaving out those that only count steps.
+func Facts(a, b []engine.Fact, g *game.Game) []Fact {
+	return (&comparer{Options: Options{Game: g, Final: true}}).facts(a, b)
 }
 
 type comparer struct {
 	Options
-	known map[string]bool // the facts to compare, or nil for all
+	saved *coverage // nil unless a saved run is compared with a played one
 	ids   map[string]int32
 }
 
-// knowOnly limits a comparison with a saved run to the facts that it has, since a later release may have more.
-func (c *comparer) knowOnly(a, b *outcome.Scenario) {
-	if a.Saved == b.Saved {
-		return
-	}
-	if b.Saved {
-		a = b
-	}
-	c.known = map[string]bool{}
-	for _, fact := range a.Facts {
-		c.known[name.Key(fact.Name)] = true
-	}
-	for _, act := range a.Acts {
-		for _, change := range act.Changes {
-			c.known[name.Key(change.Fact)] = true
-		}
-	}
-}
-
-func (c *comparer) compares(key string) bool {
+// comparesValue reports whether a fact counts, given the key of its name.
+func (c *comparer) comparesValue(key string) bool {
 	counts := func(f game.Form) bool { return f.Usage == key }
-	return (c.known == nil || c.known[key]) && !(c.Final && slices.ContainsFunc(game.CommonFacts[:], counts))
+	return c.saved.hasValue(key) && !(c.Final && slices.ContainsFunc(game.CommonFacts[:], counts))
 }
 
 func (c *comparer) fold(text string) string {
-	if c.Verbatim {
+	if c.Game.Verbatim {
 		return text
 	}
 	return name.Key(text)
@@ -134,7 +153,7 @@ func (c *comparer) facts(a, b []engine.Fact) (differing []Fact) {
 	}
 	note := func(title string, a, b engine.Value, both bool) {
 		blank := func(v engine.Value) bool { return v.IsNone() || !both && v.Equal(engine.Bool(false)) }
-		if c.compares(name.Key(title)) && c.fold(a.String()) != c.fold(b.String()) && !(blank(a) && blank(b)) {
+		if c.comparesValue(name.Key(title)) && c.fold(a.String()) != c.fold(b.String()) && !(blank(a) && blank(b)) {
 			differing = append(differing, Fact{title, a, b})
 		}
 	}
@@ -156,20 +175,25 @@ func (c *comparer) keys(s *outcome.Scenario) []key {
 	acts := make([]key, len(s.Acts))
 	for i, act := range s.Acts {
 		command := name.Key(act.Command)
-		var changes []string
-		for _, change := range act.Changes {
-			if c.compares(name.Key(change.Fact)) {
-				changes = append(changes, c.fold(change.String()))
-			}
-		}
-		slices.Sort(changes)
-		acts[i] = key{c.id(command), c.id(command + "\x00" + string(act.Reason) + "\x00" + strings.Join(changes, "\x00"))}
+		changes := strings.Join(c.spell(act.Changes), "\x00")
+		acts[i] = key{c.id(command), c.id(command + "\x00" + string(act.Reason) + "\x00" + changes)}
 	}
 	keys := make([]key, len(s.Steps))
 	for i, step := range s.Steps {
 		keys[i] = acts[step.Act]
 	}
 	return keys
+}
+
+// spell returns the changes that count, in a form in which those that mean the same are equal.
+func (c *comparer) spell(changes []engine.Change) (spelt []string) {
+	for _, change := range changes {
+		if c.saved.hasChanges(name.Key(change.Fact)) {
+			spelt = append(spelt, c.fold(change.String()))
+		}
+	}
+	slices.Sort(spelt)
+	return spelt
 }
 
 func (c *comparer) id(text string) int32 {

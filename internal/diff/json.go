@@ -21,6 +21,9 @@ type (
 		First   *rowJSON       `json:"first"`
 		Rows    []rowJSON      `json:"rows"`
 		Facts   []factJSON     `json:"facts"`
+		Start   []factJSON     `json:"start,omitempty"`
+		Beat    *partingJSON   `json:"beat,omitempty"`
+		Gaps    []string       `json:"not_compared,omitempty"`
 	}
 	rowJSON struct {
 		Op Op `json:"op,omitempty"`
@@ -35,6 +38,14 @@ type (
 		Reason  *engine.Reason  `json:"reason"`
 		Changes json.RawMessage `json:"changes"`
 	}
+	partingJSON struct {
+		Number int `json:"number"`
+		sides[*beatJSON]
+	}
+	beatJSON struct {
+		Changes json.RawMessage `json:"changes"`
+		Events  []string        `json:"events"`
+	}
 	factJSON struct {
 		Name string `json:"name"`
 		sides[json.RawMessage]
@@ -43,7 +54,8 @@ type (
 
 // MarshalJSON writes a row for each step that differs, and one with a count for each stretch that is the same or a block.
 func (p *Pair) MarshalJSON() ([]byte, error) {
-	out := pairJSON{Name: cmp.Or(p.A, p.B).Name, Same: p.Same(), Rows: []rowJSON{}, Facts: []factJSON{}}
+	out := pairJSON{Name: cmp.Or(p.A, p.B).Name, Same: p.Same(), Rows: []rowJSON{}, Gaps: p.Gaps}
+	out.Start, out.Facts = factsJSON(p.Start), factsJSON(p.Facts)
 	if p.A != nil {
 		out.Outcome.A, out.Passed.A = &p.A.Outcome, &p.A.Passed
 	}
@@ -64,10 +76,25 @@ func (p *Pair) MarshalJSON() ([]byte, error) {
 			}
 		}
 	}
-	for _, f := range p.Facts {
-		out.Facts = append(out.Facts, factJSON{f.Name, sides[json.RawMessage]{outcome.AppendValue(nil, f.A), outcome.AppendValue(nil, f.B)}})
+	if p.Beat != nil {
+		out.Beat = &partingJSON{p.Beat.Number, sides[*beatJSON]{beatOf(p.Beat.A), beatOf(p.Beat.B)}}
 	}
 	return json.Marshal(out)
+}
+
+func factsJSON(facts []Fact) []factJSON {
+	out := []factJSON{}
+	for _, f := range facts {
+		out = append(out, factJSON{f.Name, sides[json.RawMessage]{outcome.AppendValue(nil, f.A), outcome.AppendValue(nil, f.B)}})
+	}
+	return out
+}
+
+func beatOf(beat *outcome.Beat) *beatJSON {
+	if beat == nil {
+		return nil
+	}
+	return &beatJSON{Changes: outcome.AppendChanges(nil, beat.Changes), Events: append([]string{}, beat.Events...)}
 }
 
 // stepAt returns the step with an index, or nil if that is not below end.

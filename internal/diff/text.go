@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -29,14 +30,47 @@ func (p *Pair) Write(w io.Writer, style render.Style) {
 	default:
 		t.printf("Outcome: %s in both\n", p.A.Outcome)
 	}
+	if len(p.Start) > 0 {
+		t.printf("Facts at the start:\n%s", Table(p.Start))
+	}
 	if first, parts := p.First(); parts {
-		t.printf("The runs part at step %s:\n", prose.Number(first+1))
-		t.printf("%s", prose.Table([][]string{firstRow("  A", p.A, p.B, first), firstRow("  B", p.B, p.A, first)}))
+		t.parting(first)
 		t.printf("Steps (- only A, + only B, ~ another result):\n")
 		t.stretches()
 	}
 	if len(p.Facts) > 0 {
 		t.printf("Final facts:\n%s", Table(p.Facts))
+	}
+}
+
+// parting shows the first step that differs, or the beat within it.
+func (t text) parting(step int) {
+	if t.Beat == nil {
+		t.printf("The runs part at step %s:\n", prose.Number(step+1))
+		t.printf("%s", prose.Table([][]string{firstRow("  A", t.A, t.B, step), firstRow("  B", t.B, t.A, step)}))
+		return
+	}
+	within := ""
+	if t.Beat.Noun != "" {
+		within = ", in its " + prose.Ordinal(t.Beat.Number) + " " + t.Beat.Noun
+	}
+	t.printf("The runs part at step %s%s:\n", prose.Number(step+1), within)
+	t.beat("A", t.A, step, t.Beat.A, t.Beat.B)
+	t.beat("B", t.B, step, t.Beat.B, t.Beat.A)
+}
+
+func (t text) beat(side string, s *outcome.Scenario, step int, beat, other *outcome.Beat) {
+	const mostEvents = 10
+	at := s.Steps[step]
+	said, events := "(it has ended)", []string(nil)
+	if beat != nil {
+		theirs := cmp.Or(other, &outcome.Beat{}).Changes
+		said, events = contrast(outcome.Act{Changes: beat.Changes}, outcome.Act{Changes: theirs}), beat.Events
+	}
+	t.printf("  %s  %s:%d  %s  %s\n", side, s.Files[at.File], at.Line, s.Acts[at.Act].Command, said)
+	for _, event := range events[:min(len(events), mostEvents)] {
+		headline, _, _ := strings.Cut(event, "\n")
+		t.printf("       %s\n", headline)
 	}
 }
 
@@ -158,13 +192,32 @@ func (t text) row(s Stretch, k int) {
 		a, act = strconv.Itoa(s.A0+k+1), t.A.Acts[t.A.Steps[s.A0+k].Act]
 	}
 	sign, paint := " ", t.style.Faint
-	switch s.Op {
-	case Changed:
+	switch {
+	case s.Detour:
+		sign, paint, said = "~", t.style.Warn, "the same changes in the end, but other facts on the way"
+	case s.Op == Changed:
 		sign, paint, said = "~", t.style.Warn, contrast(act, actB)+"  →  "+contrast(actB, act)
-	case Removed:
+	case s.Op == Removed:
 		sign, paint, said = "-", t.style.Bad, result(act)
-	case Added:
+	case s.Op == Added:
 		sign, paint = "+", t.style.Good
 	}
 	fmt.Fprintln(t.w, paint(render.Printable(fmt.Sprintf("  %s %4s %4s  %s  %s", sign, a, b, prose.Pad(act.Command, 22), said))))
+}
+
+// Caveat returns a line that says what was not compared, or "" if nothing was left out.
+func Caveat(pairs ...*Pair) string {
+	var gaps []string
+	seen := map[string]bool{}
+	for _, p := range pairs {
+		for _, gap := range p.Gaps {
+			if !seen[gap] {
+				gaps, seen[gap] = append(gaps, gap), true
+			}
+		}
+	}
+	if len(gaps) == 0 {
+		return ""
+	}
+	return render.Printable("Not compared, as the saved outcome has no record of it: " + prose.Clip(strings.Join(gaps, "; "), 1000) + ".\n")
 }

@@ -25,7 +25,11 @@ func FuzzRead(f *testing.F) {
 			}
 			return
 		}
-		for _, pair := range diff.Outcomes(saved, saved, diff.Options{}) {
+		pairs, err := diff.Outcomes(t.Context(), saved, saved, diff.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, pair := range pairs {
 			if pair.Write(io.Discard, render.Style{}); !pair.Same() {
 				t.Fatalf("scenario %s differs from itself", pair.A.Name)
 			}

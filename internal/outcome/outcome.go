@@ -13,6 +13,16 @@ import (
 type Outcome struct {
 	Game      string
 	Scenarios []*Scenario
+
+	named map[string]*Scenario // by the key of the name
+}
+
+// Add appends a scenario.
+func (o *Outcome) Add(s *Scenario) {
+	if o.named == nil {
+		o.named = map[string]*Scenario{}
+	}
+	o.Scenarios, o.named[name.Key(s.Name)] = append(o.Scenarios, s), s
 }
 
 // A Scenario is one run. Long runs repeat themselves, so each distinct act is kept once.
@@ -22,7 +32,12 @@ type Scenario struct {
 	Steps         []Step
 	Acts          []Act
 	Files         []string
-	Facts         []engine.Fact
+	// Start and Facts are the facts at its start and at its end. A saved run may lack the first.
+	Start, Facts []engine.Fact
+	// Beats, if set, goes through the run a beat at a time. A saved run may lack that too.
+	Beats Trail
+	// Long says that one of its commands is known to have had several beats.
+	Long bool
 	// Saved says that it was read, not played, and so may lack facts that a later release has added.
 	Saved bool
 
@@ -58,7 +73,7 @@ func (s *Scenario) add(file string, line int, key []byte, act func() Act) {
 // Record plays a session to its end.
 func Record(ctx context.Context, session *interp.Session) (*Scenario, error) {
 	const worded = 10_000 // steps whose refusals are put into words, which is slow
-	s := &Scenario{Name: session.Scenario(), acts: map[string]int32{}}
+	s := &Scenario{Name: session.Scenario(), Start: session.Facts(), acts: map[string]int32{}}
 	session.SetDetail(engine.Words)
 	var key []byte
 	for {
@@ -70,6 +85,7 @@ func Record(ctx context.Context, session *interp.Session) (*Scenario, error) {
 		if step.Command == nil {
 			continue
 		}
+		s.Long = s.Long || step.Beats.Last > 1
 		key = appendKey(key[:0], step)
 		s.add(step.File, step.Line, key, func() Act { return Act{step.Text, step.Reason, slices.Clone(step.Changes), step.Message, step.Command} })
 		if len(s.Steps) == worded {
@@ -97,9 +113,10 @@ func appendKey(key []byte, step *interp.Step) []byte {
 	return key
 }
 
-// Play records scenarios of a program.
+// Play records scenarios of a program, with their beats if its game has any.
 func Play(ctx context.Context, program *interp.Program, scenarios []string, options interp.Options) (*Outcome, error) {
 	o, run := &Outcome{Game: program.Game()}, program.Run(options)
+	replays := NewReplays(program)
 	for _, title := range scenarios {
 		session, err := run.Start(ctx, title)
 		if err != nil {
@@ -109,17 +126,11 @@ func Play(ctx context.Context, program *interp.Program, scenarios []string, opti
 		if err != nil {
 			return nil, err
 		}
-		o.Scenarios = append(o.Scenarios, s)
+		s.Beats = replays.Trail(title)
+		o.Add(s)
 	}
 	return o, nil
 }
 
 // Find returns the scenario with a name, in any spelling, or nil.
-func (o *Outcome) Find(title string) *Scenario {
-	for _, s := range o.Scenarios {
-		if name.Key(s.Name) == name.Key(title) {
-			return s
-		}
-	}
-	return nil
-}
+func (o *Outcome) Find(title string) *Scenario { return o.named[name.Key(title)] }

@@ -87,7 +87,7 @@ func (r reader) skip() error { return r.Decode(new(json.RawMessage)) }
 
 func (r reader) outcome() (*Outcome, error) {
 	var o Outcome
-	format, names := 0, map[string]bool{}
+	format := 0
 	err := r.each('{', func(key string) error {
 		switch key {
 		case "format":
@@ -103,10 +103,10 @@ func (r reader) outcome() (*Outcome, error) {
 				if err := r.scenario(s); err != nil {
 					return err
 				}
-				if names[name.Key(s.Name)] {
+				if o.Find(s.Name) != nil {
 					return fmt.Errorf("scenario %s stands twice", prose.Clip(name.Quote(s.Name), 40))
 				}
-				names[name.Key(s.Name)], o.Scenarios = true, append(o.Scenarios, s)
+				o.Add(s)
 				return nil
 			})
 		}
@@ -136,11 +136,11 @@ func (r reader) scenario(s *Scenario) error {
 		case "steps":
 			return r.each('[', func(string) error { return r.step(s) })
 		case "facts":
-			return r.each('{', func(fact string) error {
-				c, err := r.change(fact)
-				s.Facts = append(s.Facts, engine.Fact{Name: fact, Value: c.Value})
-				return err
-			})
+			return r.facts(&s.Facts)
+		case "start":
+			return r.facts(&s.Start)
+		case "beats":
+			return r.beats(s)
 		case "error":
 			return errors.New("its run was stopped before the end")
 		}
@@ -167,15 +167,43 @@ func (r reader) step(s *Scenario) (err error) {
 	}
 	s.add(step.File, step.Line, slices.Concat([]byte(step.Command), []byte{0}, []byte(step.Reason), step.Changes), func() Act {
 		act := Act{Command: step.Command, Reason: step.Reason}
-		changes := newReader(cmp.Or(string(step.Changes), "{}"))
-		err = changes.each('{', func(fact string) error {
-			c, err := changes.change(fact)
-			act.Changes = append(act.Changes, c)
-			return err
-		})
+		act.Changes, err = newReader(cmp.Or(string(step.Changes), "{}")).changes()
 		return act
 	})
 	return err
+}
+
+func (r reader) facts(into *[]engine.Fact) error {
+	values, err := r.changes()
+	for _, c := range values {
+		*into = append(*into, engine.Fact{Name: c.Fact, Value: c.Value})
+	}
+	return err
+}
+
+// beats reads a list that has, for each step, a list of its beats' changes.
+func (r reader) beats(s *Scenario) error {
+	var beats []Beat
+	step := -1
+	err := r.each('[', func(string) error {
+		step++
+		return r.each('[', func(string) error {
+			changes, err := r.changes()
+			beats = append(beats, Beat{Step: step, Changes: changes})
+			return err
+		})
+	})
+	s.Beats, s.Long = trailOf(beats), len(beats) > step+1
+	return err
+}
+
+func (r reader) changes() (changes []engine.Change, err error) {
+	err = r.each('{', func(fact string) error {
+		c, err := r.change(fact)
+		changes = append(changes, c)
+		return err
+	})
+	return changes, err
 }
 
 // change reads a value, or what was added to a list and removed from it.

@@ -19,12 +19,24 @@ import (
 const Format = 1
 
 // Write plays scenarios and streams them, a step to a line, and reports whether
-// all passed. Files are named relative to dir, unless that is "". A run that
-// stops midway is still written whole, with its error.
-func Write(ctx context.Context, out io.Writer, program *interp.Program, scenarios []string, options interp.Options, dir string) (passed bool, err error) {
+// all passed. A run that stops midway is still written whole, with its error.
+func Write(ctx context.Context, out io.Writer, program *interp.Program, scenarios []string, options interp.Options) (bool, error) {
+	w := writer{out: out}
+	return w.all(ctx, program, scenarios, options)
+}
+
+// Save is like Write, for a file in dir that later runs are to be compared with.
+// It names scripts relative to dir, and in a game with long commands it adds their beats.
+func Save(ctx context.Context, out io.Writer, program *interp.Program, scenarios []string, options interp.Options, dir string) error {
+	w := writer{out: out, dir: dir, replays: NewReplays(program)}
+	_, err := w.all(ctx, program, scenarios, options)
+	return err
+}
+
+func (w *writer) all(ctx context.Context, program *interp.Program, scenarios []string, options interp.Options) (passed bool, err error) {
 	options.Detail = engine.Changes
 	run := program.Run(options)
-	w := writer{out: out, dir: dir, buf: fmt.Appendf(nil, `{"format": %d, "game": %q, "scenarios": [`, Format, program.Game())}
+	w.buf = fmt.Appendf(nil, `{"format": %d, "game": %q, "scenarios": [`, Format, program.Game())
 	passed = true
 	for i := 0; i < len(scenarios) && err == nil; i++ {
 		var session *interp.Session
@@ -42,15 +54,21 @@ func Write(ctx context.Context, out io.Writer, program *interp.Program, scenario
 
 // A writer encodes by hand, as a run may have millions of steps, and objects must keep their order.
 type writer struct {
-	out    io.Writer
-	dir    string
-	buf    []byte
-	file   string // the last file named, and its JSON
-	quoted []byte
+	out     io.Writer
+	dir     string
+	replays Replays
+	buf     []byte
+	file    string // the last file named, and its JSON
+	quoted  []byte
 }
 
 func (w *writer) scenario(ctx context.Context, s *interp.Session) error {
 	w.buf = append(appendString(append(w.buf, `{"name": `...), s.Scenario()), `, "steps": [`...)
+	var start []engine.Fact
+	trail := w.replays.Trail(s.Scenario())
+	if trail != nil {
+		start = s.Facts()
+	}
 	var stopped error
 	for n := 0; ; {
 		var step *interp.Step
@@ -79,13 +97,56 @@ func (w *writer) scenario(ctx context.Context, s *interp.Session) error {
 		w.position(failure.Span.Source.Name, line)
 		w.buf = append(appendString(append(w.buf, `, "message": `...), failure.Message), '}')
 	}
-	w.buf = append(w.buf, "],\n   \"facts\": {"...)
-	for i, fact := range s.Facts() {
+	w.buf = append(w.buf, ']')
+	w.facts("facts", s.Facts())
+	if trail != nil && stopped == nil {
+		w.facts("start", start)
+		stopped = w.beats(ctx, trail)
+	}
+	w.buf = append(w.buf, '}')
+	return stopped
+}
+
+func (w *writer) facts(key string, facts []engine.Fact) {
+	w.buf = fmt.Appendf(w.buf, ",\n   %q: {", key)
+	for i, fact := range facts {
 		w.comma(i, "\n    ")
 		w.buf = AppendValue(append(appendString(w.buf, fact.Name), ": "...), fact.Value)
 	}
-	w.buf = append(w.buf, "}}"...)
-	return stopped
+	w.buf = append(w.buf, '}')
+}
+
+// maxBeatBytes is the most that one scenario's beats may add to a file. If they need more, they are left out.
+const maxBeatBytes = 16 << 20
+
+// beats writes, for each step, a list of its beats' changes.
+func (w *writer) beats(ctx context.Context, trail Trail) error {
+	next, err := trail(ctx)
+	if err != nil {
+		return err
+	}
+	var list []byte
+	for step := -1; len(list) <= maxBeatBytes; {
+		beat, err := next(engine.Changes)
+		switch {
+		case err != nil:
+			return err
+		case beat == nil && step < 0:
+			w.buf = append(w.buf, ",\n   \"beats\": []"...)
+			return nil
+		case beat == nil:
+			w.buf = fmt.Appendf(w.buf, ",\n   \"beats\": [%s]]", list)
+			return nil
+		case step < 0:
+			list = append(list, "\n    ["...)
+		case beat.Step > step:
+			list = append(list, "],\n    ["...)
+		default:
+			list = append(list, ",\n     "...)
+		}
+		list, step = AppendChanges(list, beat.Changes), beat.Step
+	}
+	return nil
 }
 
 func (w *writer) flush() error {

@@ -87,20 +87,32 @@ func (a *action) write(command string, costs bool, room ...string) {
 		parameters = slices.Insert(parameters, 0, "?here - room")
 	}
 	a.hasOr = a.hasOr || needs.hasOr()
-	fmt.Fprintf(&a.actions, "  ; %s\n  (:action %s\n    :parameters (%s)\n%s)\n", comment(command), a.unique("", a.title), strings.Join(parameters, " "), body)
+	written, _ := fmt.Fprintf(&a.actions, "  ; %s\n  (:action %s\n    :parameters (%s)\n%s)\n",
+		comment(command), a.unique("", a.title), strings.Join(parameters, " "), body)
+	a.spend(written)
 }
 
 func (t *task) addActions(costs bool) {
 	for item := range adventure.Item(len(t.Items)) {
+		if !t.spend(0) {
+			return
+		}
 		t.carry(t.Take(item), t.Items[item].Take, 1, costs)
 		t.carry(t.Drop(item), t.Items[item].Drop, -1, costs)
 	}
-	earlier := map[*adventure.Command][]*adventure.Rule{}
+	earlier := map[*adventure.Command]*rivals{}
 	for _, r := range t.Rules {
-		t.addRule(r, earlier[r.Command], costs)
-		if r.Command.Verb != adventure.Go {
-			earlier[r.Command] = append(earlier[r.Command], r)
+		if !t.spend(0) {
+			return
 		}
+		if r.Command.Verb == adventure.Go {
+			t.addRule(r, nil, costs)
+			continue
+		}
+		if earlier[r.Command] == nil {
+			earlier[r.Command] = &rivals{in: map[adventure.Room][]int{}}
+		}
+		t.addRule(r, earlier[r.Command].add(r), costs)
 	}
 }
 

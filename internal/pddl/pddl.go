@@ -6,12 +6,15 @@
 package pddl
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/latch/latch/engine"
 	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/name"
 	"github.com/latch/latch/internal/prose"
@@ -28,16 +31,38 @@ type task struct {
 	top                 int   // the greatest number
 	loads, stocks       bool  // whether the size of the bag, and of each room, is counted
 	rooms, items, flags []string
-	taken               map[string]bool
-	steps               map[int]bool // the sums that actions use
+	taken               map[string]int // how often each name has been asked for
+	steps               map[int]bool   // the sums that actions use
 	actions             strings.Builder
 	hasOr               bool
+
+	ctx     context.Context
+	space   int64 // the bytes of text that may yet be written
+	stopped error // once a budget has run out
+}
+
+// memoryPerByte is the memory that a byte of the export takes, as its text grows and is copied.
+const memoryPerByte = 6
+
+// spend counts text against the budgets, and reports whether the export may go on.
+func (t *task) spend(bytes int) bool {
+	t.space -= int64(bytes)
+	if t.stopped == nil && t.space < 0 {
+		t.stopped = engine.OverBudget("the export is too large for the memory budget; raise --max-memory")
+	}
+	t.stopped = cmp.Or(t.stopped, context.Cause(t.ctx))
+	return t.stopped == nil
 }
 
 // Export returns the domain and the problem for winning from a state.
-func Export(start *adventure.State) (domain, problem string, err error) {
+// If ctx ends, or the text outgrows maxMemory, the error wraps [engine.ErrBudget] or is ctx's cause.
+func Export(ctx context.Context, start *adventure.State, maxMemory int64) (domain, problem string, err error) {
 	l, supply := start.Level(), puzzle.SupplyOf(start)
-	t := &task{Level: l, start: start, loads: l.Capacity < supply.Most, taken: map[string]bool{"room": true, "item": true}, steps: map[int]bool{}}
+	t := &task{
+		Level: l, start: start, loads: l.Capacity < supply.Most,
+		taken: map[string]int{"room": 1, "item": 1}, steps: map[int]bool{},
+		ctx: ctx, space: maxMemory / memoryPerByte,
+	}
 	for item, ever := range supply.Ever {
 		if t.most = append(t.most, min(ever, supply.Most)); t.most[item] >= puzzle.Endless {
 			return "", "", fmt.Errorf("the level can make %s without any bound that Latch can find, and PDDL needs one", name.Quote(l.Items[item].Name))
@@ -74,19 +99,22 @@ func Export(start *adventure.State) (domain, problem string, err error) {
 		a.write("the level is won", false)
 		goal = atom("won")
 	}
-	return t.domain(costs), t.problem(goal, costs), nil
+	problem = t.problem(goal, costs)
+	if t.stopped != nil {
+		return "", "", t.stopped
+	}
+	return t.domain(costs), problem, nil
 }
 
 // unique returns a name that PDDL can spell and that nothing else has.
 func (t *task) unique(prefix, text string) string {
 	words := strings.FieldsFunc(name.Key(text), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
 	base := strings.TrimSuffix(prefix+strings.Join(words, "-"), "-")
-	spelt := base
-	for n := 2; t.taken[spelt]; n++ {
-		spelt = base + "_" + strconv.Itoa(n)
+	t.taken[base]++
+	if n := t.taken[base]; n > 1 {
+		return base + "_" + strconv.Itoa(n) // no base has an underscore
 	}
-	t.taken[spelt] = true
-	return spelt
+	return base
 }
 
 func (t *task) findSizeTests() {
@@ -216,14 +244,30 @@ func comment(text string) string {
 
 func (t *task) problem(goal formula, costs bool) string {
 	facts := []formula{atom("at", t.rooms[t.start.At()])}
+	var counted []adventure.Item
+	for item, most := range t.most {
+		if most > 1 {
+			counted = append(counted, adventure.Item(item))
+		}
+	}
 	for place := range puzzle.Places(t.Level) {
+		const factBytes = 40
+		if !t.spend(len(counted) * factBytes) {
+			return ""
+		}
 		room, size := "", 0
 		if place != adventure.Inventory {
 			room = t.rooms[place]
 		}
-		for item := range adventure.Item(len(t.Items)) {
+		items := slices.Clone(counted)
+		for item := range t.start.Items(place) {
+			items = append(items, item)
+		}
+		slices.Sort(items)
+		for _, item := range slices.Compact(items) {
 			n := t.start.Count(place, item)
-			if size += n; t.most[item] > 1 {
+			size += n
+			if t.most[item] > 1 {
 				facts = append(facts, atom(append(t.counter(room, item), number(n))...))
 			} else if n > 0 {
 				facts = append(facts, t.has(room, item, 1))

@@ -2,6 +2,7 @@ package pddl_test
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -38,7 +39,7 @@ func planner(t testing.TB) string {
 
 // plan exports a level, and returns the planner's answer and its whole time. The answer is "" if time ran out.
 func plan(t testing.TB, text string) (answer string, took time.Duration) {
-	domain, problem, err := pddl.Export(levels.Start(t, text))
+	domain, problem, err := pddl.Export(context.Background(), levels.Start(t, text), 2<<30)
 	if err != nil {
 		return "", 0
 	}

@@ -14,8 +14,11 @@ type Style struct{ colour bool }
 // StyleOf returns the style for an output: colour only on a terminal, and never under NO_COLOR.
 func StyleOf(w io.Writer) Style {
 	f, ok := w.(*os.File)
-	return Style{ok && IsTerminal(f) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"}
+	return Style{ok && TakesEscapes(f) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"}
 }
+
+// TakesEscapes reports whether a file is a terminal that acts on escape sequences, and asks it to if need be.
+func TakesEscapes(f *os.File) bool { return IsTerminal(f) && enableEscapes(f) }
 
 // IsTerminal reports whether a file is a terminal.
 func IsTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }

@@ -68,7 +68,7 @@ func paths(typed string) (found []string) {
 		case !strings.HasPrefix(file, base) || file[0] == '.':
 		case entry.IsDir():
 			found = append(found, dir+file+"/")
-		case filepath.Ext(file) == ".latch":
+		case slices.Contains([]string{".latch", ".cfg"}, strings.ToLower(filepath.Ext(file))):
 			found = append(found, dir+file)
 		}
 	}

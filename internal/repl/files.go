@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"os"
 	"path/filepath"
@@ -61,14 +62,17 @@ func (r *repl) load(ctx context.Context, text string) error {
 	if err != nil {
 		return err
 	}
-	src, err := grammar.ReadFile(path)
+	src, isFile, err := r.Open(path)
 	if err != nil || !r.mayDiscard("Load", false) {
 		return err
 	}
 	if err := r.open(ctx, src, ""); err != nil {
 		return err
 	}
-	r.path = path
+	r.path = ""
+	if isFile {
+		r.path = path
+	}
 	r.describe()
 	return nil
 }
@@ -77,9 +81,11 @@ func (r *repl) reload(ctx context.Context, _ string) error {
 	if r.path == "" {
 		return errors.New("this level is no file; save FILE makes it one, and load FILE opens it")
 	}
-	src, err := grammar.ReadFile(r.path)
+	src, isFile, err := r.Open(r.path)
 	if err != nil {
 		return err
+	} else if !isFile {
+		return fmt.Errorf("%s is no longer there", r.path)
 	}
 	steps := r.Steps()
 	amendment, err := r.Reload(ctx, src)
@@ -114,6 +120,12 @@ func (r *repl) scenario(ctx context.Context, title string) error {
 }
 
 func (r *repl) save(ctx context.Context, text string) error {
+	err := r.saveAs(ctx, text)
+	r.saveFailed = r.saveFailed || err != nil
+	return err
+}
+
+func (r *repl) saveAs(ctx context.Context, text string) error {
 	path, err := pathOf(text)
 	if err != nil {
 		return err
@@ -122,24 +134,30 @@ func (r *repl) save(ctx context.Context, text string) error {
 	if err != nil {
 		return err
 	}
-	target, err := os.Stat(path)
+	target, _ := os.Stat(path)
 	loaded, _ := os.Stat(r.path)
-	replacesScript := os.SameFile(target, loaded)
-	if err == nil && target.Mode().IsRegular() {
+	streams := safefile.Streams{Out: r.Out, Err: r.Err}
+	replacesScript := streams.Replaces(path) && os.SameFile(target, loaded)
+	r.out.Flush()
+	if streams.Replaces(path) {
 		question := path + " exists. Replace it?"
 		if replacesScript {
 			question = path + " is the open script, and would lose its comments and scenarios. Replace it?"
 		}
-		r.out.Flush()
-		if yes, _ := r.input.confirm(render.Printable(question)); !yes {
+		yes, err := r.input.confirm(render.Printable(question))
+		if !yes {
 			r.printf("Not saved: %s is left as it was.\n", path)
+			r.saveFailed = r.saveFailed || errors.Is(err, errUnanswered)
 			return nil
 		}
 	}
-	if err := safefile.WriteString(path, script); err != nil {
+	if err := streams.Write(ctx, path, safefile.Text(script)); err != nil {
 		return err
 	}
 	r.unsaved = false
+	if path == "-" {
+		return nil
+	}
 	r.printf("Saved %s to %s.\n", prose.Count(r.Steps(), "step"), path)
 	if !replacesScript {
 		return nil

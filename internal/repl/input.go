@@ -22,6 +22,9 @@ import (
 // errCancelled is a line that was given up with Ctrl-C.
 var errCancelled = errors.New("cancelled")
 
+// errUnanswered is a question that piped input has not answered.
+var errUnanswered = errors.New("the next line was neither y nor n")
+
 // An input is a terminal or a pipe.
 type input interface {
 	io.Closer
@@ -31,14 +34,13 @@ type input interface {
 	// confirm asks a question whose answer is no unless it is yes.
 	confirm(question string) (bool, error)
 	// interruptible returns the context of one command.
-	interruptible() (context.Context, context.CancelFunc)
+	interruptible(context.Context) (context.Context, context.CancelFunc)
 }
 
-func (r *repl) newInput() (input, error) {
-	in, _ := r.In.(*os.File)
+func (r *repl) newInput(ctx context.Context) (input, error) {
 	out, _ := r.Out.(*os.File)
-	if in != nil && out != nil && render.IsTerminal(in) && render.IsTerminal(out) {
-		return newTerminal(in, out, r.complete)
+	if r.In == os.Stdin && out == os.Stdout && render.IsTerminal(os.Stdin) && render.IsTerminal(out) {
+		return newTerminal(ctx, out, r.complete)
 	}
 	lines := bufio.NewScanner(transform.NewReader(r.In, unicode.BOMOverride(transform.Nop)))
 	lines.Buffer(nil, grammar.MaxScript)
@@ -62,8 +64,8 @@ type pipe struct {
 func (*pipe) Close() error      { return nil }
 func (*pipe) interactive() bool { return false }
 
-func (*pipe) interruptible() (context.Context, context.CancelFunc) {
-	return context.WithCancel(context.Background())
+func (*pipe) interruptible(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithCancel(ctx)
 }
 
 func (p *pipe) line(string, bool) (string, error) {
@@ -78,6 +80,9 @@ func (p *pipe) line(string, bool) (string, error) {
 func (p *pipe) confirm(question string) (bool, error) {
 	fmt.Fprintln(p.questions, question+" [y/N]")
 	answer, err := p.line("", false)
-	p.unread = err == nil && !isYes(answer) && !isNo(answer)
-	return isYes(answer), err
+	if err != nil || !isYes(answer) && !isNo(answer) {
+		p.unread = err == nil
+		return false, errUnanswered
+	}
+	return isYes(answer), nil
 }

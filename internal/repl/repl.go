@@ -8,10 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"os/signal"
 	"strings"
-	"syscall"
 
 	"github.com/latch/latch/engine"
 	"github.com/latch/latch/grammar"
@@ -32,8 +29,12 @@ type Options struct {
 	MaxSteps int
 	// First is the scenario to start in, or "" for the first.
 	First string
-	// BuiltIn says that the script is no file, and so cannot be reloaded.
-	BuiltIn bool
+	// Open reads the level that a name stands for, and reports whether that is a file, which can be reloaded.
+	Open func(name string) (src *grammar.Source, isFile bool, err error)
+	// Prompting is called if a person is typing, before the first prompt. From then on Ctrl-C is the REPL's to handle.
+	Prompting func()
+	// Path is the file that the first script came from, or "" if it is none.
+	Path string
 }
 
 type repl struct {
@@ -43,88 +44,94 @@ type repl struct {
 	out   *bufio.Writer
 	style render.Style
 
-	path    string // of the script, or ""
-	unsaved bool
-	waiting []string // declarations that did not fit the level as it was
-	done    bool
-	lines   []int // breakpoints
-	stops   []*probe
-	watches []*probe
-	marks   []mark
+	path       string // of the script, or ""
+	unsaved    bool
+	saveFailed bool
+	waiting    []string // declarations that did not fit the level as it was
+	done       bool
+	lines      []int // breakpoints
+	stops      []*probe
+	watches    []*probe
+	marks      []mark
 }
 
-// Run opens a script and reads statements until the input ends. It returns an
-// error only if the script cannot be opened, or input or output fails.
-func Run(src *grammar.Source, options Options) error {
-	r := &repl{Options: options, out: options.Buffer, style: render.StyleOf(options.Out)}
-	if err := r.open(context.Background(), src, options.First); err != nil {
+// Run opens a script and reads statements until the input or ctx ends. A mistake
+// in what is typed is shown, and is no error. But a save that fails in piped input is
+// one, at the end, as nobody was there to see it.
+func Run(ctx context.Context, src *grammar.Source, options Options) error {
+	r := &repl{Options: options, out: options.Buffer, style: render.StyleOf(options.Out), path: options.Path}
+	if err := r.open(ctx, src, options.First); err != nil {
 		return err
 	}
-	if !options.BuiltIn {
-		r.path = src.Name
-	}
 	var err error
-	if r.input, err = r.newInput(); err != nil {
+	if r.input, err = r.newInput(ctx); err != nil {
 		return err
 	}
 	defer r.input.Close()
 	if r.input.interactive() {
+		r.Prompting()
 		r.welcome()
 	}
-	for !r.done {
+	for !r.done && ctx.Err() == nil {
 		if err := r.out.Flush(); err != nil {
 			return err
 		}
 		switch text, err := r.read(); {
+		case ctx.Err() != nil, errors.Is(err, errCancelled):
 		case errors.Is(err, io.EOF):
 			r.done = r.mayDiscard("Quit", true)
-		case errors.Is(err, errCancelled):
 		case err != nil:
 			return err
 		default:
-			if err := r.obey(text); err != nil {
-				return err
-			}
+			r.obey(ctx, text)
 		}
 	}
-	return r.out.Flush()
-}
-
-// obey carries out one line. If the game runs programs, a signal that would end
-// the process is returned as an error instead, once they have been cleared up.
-func (r *repl) obey(text string) error {
-	ctx, stop := r.input.interruptible()
-	defer stop()
-	if !r.game().Executes {
-		r.report(r.do(ctx, text))
-		return nil
+	if err := cmp.Or(r.out.Flush(), context.Cause(ctx)); err != nil {
+		return err
 	}
-	fatal := []os.Signal{syscall.SIGTERM, syscall.SIGHUP}
-	if !r.input.interactive() {
-		fatal = append(fatal, os.Interrupt)
-	}
-	ending, release := signal.NotifyContext(context.Background(), fatal...)
-	defer release()
-	defer context.AfterFunc(ending, stop)()
-	if r.report(r.do(ctx, text)); ending.Err() != nil {
-		return engine.OverBudget("interrupted")
+	if r.saveFailed && !r.input.interactive() {
+		return errors.New("a save has failed")
 	}
 	return nil
 }
 
+// obey carries out one line, which Ctrl-C at a terminal can stop.
+func (r *repl) obey(ctx context.Context, text string) {
+	ctx, stop := r.input.interruptible(ctx)
+	defer stop()
+	r.report(r.do(ctx, text))
+}
+
 // read reads a line, and more for as long as a block or a bracket is open.
 func (r *repl) read() (string, error) {
-	text, err := r.input.line(r.prompt(), false)
-	for err == nil && !r.takesPath(text) && len(text) <= grammar.MaxScript && grammar.Incomplete(text) {
-		var more string
-		if more, err = r.input.line(r.style.Faint("... "), true); errors.Is(err, io.EOF) && !r.input.interactive() {
-			return text, nil // its error says what is not closed
-		} else if errors.Is(err, io.EOF) {
-			return "", errCancelled
-		}
-		text += "\n" + more
+	line, err := r.input.line(r.prompt(), false)
+	if err != nil || r.takesPath(line) || !grammar.Incomplete(line) {
+		return line, err
 	}
-	return text, err
+	var text strings.Builder
+	text.WriteString(line)
+	for dangling := true; text.Len() <= grammar.MaxScript; {
+		line, err = r.input.line(r.style.Faint("... "), true)
+		switch {
+		case errors.Is(err, io.EOF) && !r.input.interactive():
+			return text.String(), nil // its error says what is not closed
+		case errors.Is(err, io.EOF):
+			return "", errCancelled
+		case err != nil:
+			return "", err
+		}
+		text.WriteString("\n" + line)
+		// Going through the whole text after each line of a long block would take quadratic time.
+		// Only a line that closes something can end it, or one that the line before carried on to.
+		closes := strings.ContainsAny(line, ")`") || !grammar.Incomplete("{\n"+line)
+		if (closes || dangling) && !grammar.Incomplete(text.String()) {
+			break
+		}
+		if code := strings.TrimSpace(line); code != "" && code[0] != '#' {
+			dangling = closes || grammar.Incomplete("x "+code)
+		}
+	}
+	return text.String(), nil
 }
 
 func (r *repl) prompt() string {

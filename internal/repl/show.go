@@ -72,6 +72,7 @@ func (r *repl) history(_ context.Context, count string) error {
 func (r *repl) list(context.Context, string) error {
 	const around = 5
 	at, more := r.Position()
+	title, written := r.Upcoming()
 	root := r.Program().Sources()[0]
 	if !more {
 		at = grammar.Span{Source: root, Offset: len(root.Text), End: len(root.Text)}
@@ -88,13 +89,15 @@ func (r *repl) list(context.Context, string) error {
 		if at.Source == root && slices.Contains(r.lines, line) {
 			marks[0] = '*'
 		}
-		if more && line == next {
+		if written && line == next {
 			marks[1] = '→'
 		}
 		r.printf("%s\n", strings.TrimRight(fmt.Sprintf("%s%4d  %s", string(marks), line, prose.Clip(text, 200)), " \n"))
 	}
 	if !more {
 		r.printf("Scenario %s has no more statements.\n", r.Scenario())
+	} else if title != "" {
+		r.printf("Next: %s\n", r.upcoming(at))
 	}
 	return nil
 }
@@ -119,7 +122,7 @@ func (r *repl) diff(ctx context.Context, title string) error {
 	if err != nil {
 		return err
 	}
-	differences := diff.Facts(then.facts, r.currentFacts(), r.game().Verbatim)
+	differences := diff.Facts(then.facts, r.currentFacts(), r.game())
 	if len(differences) == 0 {
 		r.printf("No fact differs from %s (step %s).\n", then.name, prose.Number(then.steps))
 		return nil

@@ -1,45 +1,42 @@
 package repl
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/chzyer/readline"
 
 	"github.com/latch/latch/internal/complete"
+	"github.com/latch/latch/internal/render"
 )
 
 // A terminal is input with line editing, history and completion.
 type terminal struct {
 	editor    *readline.Instance
-	keys      io.ReadCloser
-	out       io.Writer
+	keys      *keyboard
+	out       *os.File
 	signals   chan os.Signal
 	typed     []rune // the line so far
+	pasted    []rune // what the latest pasteRune stands for
 	continued bool
 }
 
-const (
-	pasteOn, pasteOff    = "\x1b[?2004h", "\x1b[?2004l"
-	pasteStart, pasteEnd = "\x1b[200~", "\x1b[201~"
-	deleteKey            = "\x1b[3~"
-	// deleteRune stands for the Delete key, which readline cannot tell from Ctrl-D.
-	deleteRune = '\U0010FFFD'
-)
+// These ask a terminal to mark the start and the end of what is pasted, and to stop that.
+const pasteOn, pasteOff = "\x1b[?2004h", "\x1b[?2004l"
 
-func newTerminal(in, out *os.File, complete func(line string) []complete.Candidate) (*terminal, error) {
-	t := &terminal{out: out, signals: make(chan os.Signal, 1), keys: readline.NewCancelableStdin(&keyboard{in: bufio.NewReader(in)})}
+// newTerminal opens the process's own terminal, whose input ends when ctx does.
+func newTerminal(ctx context.Context, out *os.File, complete func(line string) []complete.Candidate) (*terminal, error) {
+	// Readline's own input and output are the standard ones, except on Windows, where they know the console.
+	t := &terminal{out: out, signals: make(chan os.Signal, 1), keys: newKeyboard(ctx, readline.Stdin)}
 	config := &readline.Config{
 		Stdin:                  t.keys,
-		Stdout:                 out,
 		HistoryFile:            historyFile(),
 		HistoryLimit:           2000,
 		HistorySearchFold:      true,
@@ -49,18 +46,21 @@ func newTerminal(in, out *os.File, complete func(line string) []complete.Candida
 		InterruptPrompt:        "^C",
 		EOFPrompt:              "\n",
 	}
-	config.SetListener(func(line []rune, _ int, _ rune) ([]rune, int, bool) {
-		t.typed = line
-		return nil, 0, false
-	})
+	config.SetListener(t.edited)
 	var err error
 	if t.editor, err = readline.NewEx(config); err != nil {
 		return nil, err
 	}
 	// Ctrl-C between two commands must not end the process either.
 	signal.Notify(t.signals, os.Interrupt)
-	io.WriteString(out, pasteOn)
+	t.setMode(pasteOn)
 	return t, nil
+}
+
+func (t *terminal) setMode(sequence string) {
+	if render.TakesEscapes(t.out) {
+		t.out.WriteString(sequence)
+	}
 }
 
 // historyFile returns a path in a folder that only its owner can read, or "" to keep no history.
@@ -74,6 +74,8 @@ func historyFile() string {
 
 func (t *terminal) filter(key rune) (rune, bool) {
 	switch {
+	case key == pasteRune:
+		t.pasted = []rune(t.keys.takePaste())
 	case key == deleteRune:
 		return readline.CharDelete, len(t.typed) > 0
 	case key == readline.CharTab && t.continued && strings.TrimSpace(string(t.typed)) == "":
@@ -82,8 +84,19 @@ func (t *terminal) filter(key rune) (rune, bool) {
 	return key, true
 }
 
+// edited is told of the line after each key, and puts a pasted text in the place of the rune that stands for it.
+func (t *terminal) edited(line []rune, cursor int, key rune) (newLine []rune, newCursor int, changed bool) {
+	changed = key == pasteRune && cursor > 0 && line[cursor-1] == pasteRune
+	if changed {
+		line = slices.Concat(line[:cursor-1], t.pasted, line[cursor:])
+		cursor += len(t.pasted) - 1
+	}
+	t.typed = line
+	return line, cursor, changed
+}
+
 func (t *terminal) Close() error {
-	io.WriteString(t.out, pasteOff)
+	t.setMode(pasteOff)
 	signal.Stop(t.signals)
 	t.keys.Close() // readline waits for its reader, but does not end it
 	return t.editor.Close()
@@ -91,8 +104,8 @@ func (t *terminal) Close() error {
 
 func (*terminal) interactive() bool { return true }
 
-func (*terminal) interruptible() (context.Context, context.CancelFunc) {
-	return signal.NotifyContext(context.Background(), os.Interrupt)
+func (*terminal) interruptible(ctx context.Context) (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(ctx, os.Interrupt)
 }
 
 func (t *terminal) line(prompt string, continued bool) (string, error) {
@@ -117,48 +130,6 @@ func (t *terminal) confirm(question string) (bool, error) {
 	fmt.Fprintln(t.out, question)
 	answer, err := t.ask("[y/N] ", false)
 	return err == nil && isYes(answer), err
-}
-
-// A keyboard mends keys before readline sees them. It drops NUL (Ctrl-Space),
-// on which readline hangs, marks Delete, and makes spaces of pasted tabs.
-type keyboard struct {
-	in      *bufio.Reader
-	pasting bool
-}
-
-// Read needs room for one rune.
-func (k *keyboard) Read(p []byte) (n int, err error) {
-	for n+utf8.UTFMax <= len(p) && (n == 0 || k.in.Buffered() > 0) {
-		b, err := k.in.ReadByte()
-		switch {
-		case err != nil:
-			return n, err
-		case b == 0:
-		case b == '\x1b' && k.take(pasteStart[1:]):
-			k.pasting = true
-		case b == '\x1b' && k.take(pasteEnd[1:]):
-			k.pasting = false
-		case b == '\x1b' && k.take(deleteKey[1:]):
-			n += utf8.EncodeRune(p[n:], deleteRune)
-		case b == '\t' && k.pasting:
-			b = ' '
-			fallthrough
-		default:
-			p[n] = b
-			n++
-		}
-	}
-	return n, nil
-}
-
-// take consumes the rest of an escape sequence, if that is what has arrived.
-func (k *keyboard) take(rest string) bool {
-	next, _ := k.in.Peek(min(len(rest), k.in.Buffered()))
-	if string(next) != rest {
-		return false
-	}
-	k.in.Discard(len(rest))
-	return true
 }
 
 // A completer adapts candidates to readline, which can only add to what is typed.

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/latch/latch/internal/testkit/clitest"
@@ -74,6 +75,26 @@ func TestStrayKeysLoseNothing(t *testing.T) {
 	screen.Await("Saved 1 step", "]> ")
 	screen.Type("\x00\x04")
 	screen.AwaitExit(0)
+}
+
+func TestHomeAndEndOfEveryTerminal(t *testing.T) {
+	screen := start(t, t.TempDir())
+	for _, keys := range [][2]string{{"[1~", "[4~"}, {"[7~", "[8~"}, {"[H", "[F"}, {"OH", "OF"}} {
+		screen.Type("rint roo\x1b" + keys[0] + "p\x1b" + keys[1] + "m 3\r")
+		screen.Await("room 3 = Y, Z", "]> ")
+	}
+}
+
+func TestALongPastedLineIsEchoedAFewTimes(t *testing.T) {
+	line := "repeat 1 { " + strings.Repeat("if won { go 1 }; ", 2000) + "take C } # é"
+	for _, pasted := range []string{line, "\x1b[200~" + line + "\x1b[201~"} {
+		screen := start(t, t.TempDir())
+		screen.Type(pasted + "\r")
+		screen.Await("1  take C", "[1 · room 0]> ")
+		if shown := screen.Shown(); shown > 20*len(line) {
+			t.Errorf("a line of %d bytes took %d to show", len(line), shown)
+		}
+	}
 }
 
 func TestPastedBlock(t *testing.T) {

@@ -19,6 +19,7 @@ type Terminal struct {
 	pty    *os.File
 	chunks chan string
 	unread string
+	shown  int
 }
 
 // patience is how long a terminal waits before it takes a command to hang.
@@ -70,10 +71,14 @@ func (term *Terminal) Await(texts ...string) {
 	}
 }
 
+// Shown returns how many bytes of output have been read.
+func (term *Terminal) Shown() int { return term.shown }
+
 func (term *Terminal) read() bool {
 	select {
 	case chunk, open := <-term.chunks:
 		term.unread += chunk
+		term.shown += len(chunk)
 		return open
 	case <-time.After(patience):
 		term.cmd.Process.Kill()

@@ -1,0 +1,133 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"runtime/metrics"
+	"sync"
+	"sync/atomic"
+	"syscall"
+	"time"
+
+	"github.com/latch/latch/engine"
+	"github.com/latch/latch/internal/puzzle"
+)
+
+// Ctrl-C counts as a spent budget: the answer is unknown.
+var (
+	errInterrupted = engine.OverBudget("interrupted")
+	errOutOfMemory = engine.OverBudget("the memory budget ran out; raise --max-memory")
+)
+
+// A guard stops a command at Ctrl-C, or when the command as a whole is over a budget.
+//
+// It first ends the command's context, so that the command can clear up and say
+// what it has found. But some work cannot look at a context, such as loading a
+// script or waiting on a pipe. So a command that has not returned a moment later
+// is left behind, and the process ends without it.
+type guard struct {
+	ctx      context.Context
+	cancel   context.CancelCauseFunc
+	catching sync.Once
+	// atPrompt says that a person is at the REPL. Ctrl-C then stops only what they typed, and nothing may cost them their session.
+	atPrompt atomic.Bool
+}
+
+func newGuard() *guard {
+	g := &guard{}
+	g.ctx, g.cancel = context.WithCancelCause(context.Background())
+	return g
+}
+
+// run returns a command's exit code, or the reason for which it was left behind.
+func (g *guard) run(command func() int) (int, error) {
+	defer g.cancel(nil)
+	// Catching signals takes threads, which cost as much as a small script does in all, so it waits to see if the work is long.
+	defer time.AfterFunc(10*time.Millisecond, g.catchSignals).Stop()
+	done := make(chan int, 1)
+	go func() { done <- command() }()
+	select {
+	case code := <-done:
+		return code, nil
+	case <-g.ctx.Done():
+	}
+	cause, grace := context.Cause(g.ctx), 600*time.Millisecond
+	if errors.Is(cause, errOutOfMemory) {
+		grace = 50 * time.Millisecond // it may still be taking more
+	}
+	select {
+	case code := <-done:
+		return code, nil
+	case <-time.After(grace):
+		return exitUnknown, cause
+	}
+}
+
+// catchSignals makes a signal stop the command, and not the process; a second one does end that.
+// A command calls it before it starts on anything that must be cleared up.
+func (g *guard) catchSignals() {
+	g.catching.Do(func() {
+		signals := make(chan os.Signal, 1)
+		signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+		if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+			signal.Notify(signals, syscall.SIGHUP)
+		}
+		go g.awaitSignal(signals)
+	})
+}
+
+func (g *guard) awaitSignal(signals chan os.Signal) {
+	for {
+		select {
+		case <-g.ctx.Done():
+			return
+		case received := <-signals:
+			if received != os.Interrupt || !g.atPrompt.Load() {
+				g.cancel(errInterrupted)
+				signal.Stop(signals)
+				return
+			}
+		}
+	}
+}
+
+// limitTime gives the command as a whole a time budget, from now on.
+func (g *guard) limitTime(budget time.Duration) {
+	time.AfterFunc(budget, func() { g.cancel(puzzle.OutOfTime(budget)) })
+}
+
+// leastMemory is what the process may always take, however small its budget.
+const leastMemory = 32 << 20
+
+// collectWithin has the collector work to stay within a memory budget. Its limit is soft:
+// the last third is for an array that grows before the collector has run.
+func collectWithin(budget int64) { debug.SetMemoryLimit(max(budget/3*2, leastMemory)) }
+
+// limitMemory gives the command as a whole a memory budget. The solver counts its
+// own memory, and stops first; this is for all else that a command holds.
+func (g *guard) limitMemory(budget int64) {
+	most := uint64(max(budget, leastMemory*3/2))
+	go func() {
+		memory := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
+		for g.ctx.Err() == nil && !g.atPrompt.Load() {
+			metrics.Read(memory)
+			if memory[0].Value.Uint64()-memory[1].Value.Uint64() > most {
+				g.cancel(errOutOfMemory)
+			}
+			time.Sleep(10 * time.Millisecond)
+		}
+	}()
+}
+
+// soonInterruptible returns a context that Ctrl-C ends, for work that is not given its command's.
+func soonInterruptible() (context.Context, func()) {
+	g := newGuard()
+	timer := time.AfterFunc(10*time.Millisecond, g.catchSignals)
+	return g.ctx, func() {
+		timer.Stop()
+		g.cancel(nil)
+	}
+}
