@@ -1,0 +1,238 @@
+// Package budget keeps a search within its time and memory.
+//
+// Start with [New]. A search calls [Budget.Spend] as it works, and stops when
+// that reports false. Work is also counted, in units of roughly ten
+// nanoseconds, so that a search can be given a fixed effort, or take turns with
+// another, and still give the same answer on every machine.
+//
+// The deadline is kept by reading the clock and not by a timer, because under
+// WebAssembly no timer fires while a search runs.
+package budget
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"iter"
+	"math"
+	"time"
+
+	"github.com/latch/latch/engine"
+)
+
+// Limits bound one question. The zero Limits allow a minute and 2 GiB.
+type Limits struct {
+	Timeout   time.Duration
+	MaxMemory int64
+	// Progress, if set, is called many times a second.
+	Progress func(Progress)
+	// Cramp, if not 0, is for tests: see [Budget.Threshold].
+	Cramp uint64
+}
+
+// Progress is how far a question has got.
+type Progress struct {
+	States int // looked at so far
+	Bound  int // no win is shorter
+	Best   int // the length of the best win found, or 0
+}
+
+// ErrEffort is the error of a budget that has done the work that [Budget.Within] allowed it.
+var ErrEffort = engine.OverBudget("the search gave up")
+
+// OutOfTime is the error of a question that has used up its time.
+func OutOfTime(timeout time.Duration) error {
+	return engine.OverBudget("the time budget of " + timeout.String() + " ran out; raise --timeout")
+}
+
+// A Budget is what is left for a question, or for one part of it. It is for one goroutine.
+type Budget struct {
+	*question
+	parent   *Budget
+	deadline time.Time
+	effort   int // work that is left
+	spent    int
+	held     int64 // bytes, with those of its parts
+	own      int64
+	err      error
+	turn     int         // work since the last yield, in a race
+	yield    func() bool // set in a race
+}
+
+// question is what all parts of a budget share.
+type question struct {
+	Limits
+	ctx      context.Context
+	progress Progress
+	unseen   int // work since the last look at the clock
+}
+
+// Amounts of work.
+const (
+	// Millisecond is about a millisecond of work.
+	Millisecond = 100_000
+	lookEvery   = Millisecond / 4
+	turnLength  = Millisecond
+)
+
+// New starts the clock.
+func New(ctx context.Context, limits Limits) *Budget {
+	limits.Timeout, limits.MaxMemory = cmp.Or(limits.Timeout, time.Minute), cmp.Or(limits.MaxMemory, 2<<30)
+	b := &Budget{question: &question{Limits: limits, ctx: ctx}, deadline: time.Now().Add(limits.Timeout), effort: math.MaxInt}
+	if deadline, ok := ctx.Deadline(); ok && deadline.Before(b.deadline) {
+		b.deadline = deadline
+	}
+	b.err = context.Cause(ctx)
+	return b
+}
+
+// Part returns a budget for one search. The caller must call [Budget.Release] on it.
+func (b *Budget) Part() *Budget { return b.Within(math.MaxInt) }
+
+// Within is like [Budget.Part], but the part ends with [ErrEffort] after so much work.
+func (b *Budget) Within(effort int) *Budget {
+	return &Budget{question: b.question, parent: b, deadline: b.deadline, effort: effort, err: b.err}
+}
+
+// Share is like [Budget.Part], but the part has only a fraction of the time that is left.
+func (b *Budget) Share(fraction float64) *Budget {
+	part := b.Part()
+	part.Hurry(fraction)
+	return part
+}
+
+// Hurry leaves a part only a fraction of the time that it has.
+func (b *Budget) Hurry(fraction float64) {
+	b.deadline = time.Now().Add(time.Duration(fraction * float64(time.Until(b.deadline))))
+}
+
+// Spent returns the work that has been done.
+func (b *Budget) Spent() int { return b.spent }
+
+// Limit leaves a part only so much more work.
+func (b *Budget) Limit(effort int) { b.effort = min(b.effort, effort) }
+
+// Fail ends a budget with the error of one of its parts. A nil error does nothing.
+func (b *Budget) Fail(err error) { b.end(err) }
+
+// Release gives back the memory that a part held.
+func (b *Budget) Release() { b.Hold(0) }
+
+// Err returns why the budget has ended, or nil.
+func (b *Budget) Err() error { return b.err }
+
+// Spend counts some work, and reports whether the search may go on.
+func (b *Budget) Spend(work int) bool {
+	b.unseen += work
+	look := b.unseen >= lookEvery
+	if look {
+		b.unseen = 0
+		if b.Progress != nil {
+			b.Progress(b.progress)
+		}
+	}
+	b.spend(work, look)
+	return b.err == nil
+}
+
+func (b *Budget) spend(work int, look bool) {
+	if b.parent != nil {
+		b.parent.spend(work, look)
+		b.end(b.parent.err)
+	}
+	b.effort, b.spent = b.effort-work, b.spent+work
+	if b.effort < 0 {
+		b.end(ErrEffort)
+	}
+	if look {
+		b.end(context.Cause(b.ctx))
+		if time.Now().After(b.deadline) {
+			b.end(OutOfTime(b.Timeout))
+		}
+	}
+	if b.yield != nil && b.err == nil {
+		b.turn += work
+		if b.turn >= turnLength {
+			b.turn = 0
+			if !b.yield() {
+				b.end(ErrEffort)
+			}
+		}
+	}
+}
+
+func (b *Budget) end(err error) {
+	if b.err == nil {
+		b.err = err
+	}
+}
+
+// Hold says how many bytes this part's search has now. It ends the part if all parts together have too many.
+func (b *Budget) Hold(bytes int64) {
+	growth, total := bytes-b.own, int64(0)
+	b.own = bytes
+	for part := b; part != nil; part = part.parent {
+		part.held += growth
+		total = part.held
+	}
+	// An array that grows is there twice for a moment, and the collector leaves as much again lying about.
+	if growth > 0 && total > b.MaxMemory/3 {
+		b.end(engine.OverBudget(fmt.Sprintf("the memory budget of %d MiB ran out; raise --max-memory", b.MaxMemory>>20)))
+	}
+}
+
+// Keep adds to the bytes that this part holds.
+func (b *Budget) Keep(bytes int) { b.Hold(b.own + int64(bytes)) }
+
+// Threshold returns a size at which a search changes its method, which is normally the size that it is given.
+// Under a cramp some are tiny, so that small levels take the paths that only large ones would.
+func (b *Budget) Threshold(size int) int {
+	if choice := b.Cramp * uint64(size) * 0x9E3779B97F4A7C15 >> 61; choice >= 4 {
+		return int(choice) - 3
+	}
+	return size
+}
+
+// CountState counts a state that a search has looked at.
+func (b *Budget) CountState() { b.progress.States++ }
+
+// Report tells the user of a length that no win is shorter than, and of the best win found.
+// A zero leaves that figure as it was.
+func (b *Budget) Report(bound, best int) {
+	b.progress.Bound, b.progress.Best = cmp.Or(bound, b.progress.Bound), cmp.Or(best, b.progress.Best)
+}
+
+// Wait lets the other searches of a race do so much work first, and reports whether this one may then begin.
+func (b *Budget) Wait(work int) bool {
+	for ; work > 0 && b.err == nil; work -= turnLength {
+		if !b.yield() {
+			b.end(ErrEffort)
+		}
+	}
+	return b.err == nil
+}
+
+// Race runs searches in turns, each for the same amount of work, until one reports true
+// or all have ended, and reports whether one did. The others' budgets then end with [ErrEffort].
+func (b *Budget) Race(searches ...func(*Budget) bool) (settled bool) {
+	var running []func() (struct{}, bool)
+	for _, search := range searches {
+		next, stop := iter.Pull(func(yield func(struct{}) bool) {
+			part := b.Part()
+			defer part.Release()
+			part.yield = func() bool { return yield(struct{}{}) }
+			isSettled := search(part)
+			settled = settled || isSettled
+		})
+		defer stop()
+		running = append(running, next)
+	}
+	for len(running) > 0 && !settled {
+		next := running[0]
+		running = running[1:]
+		if _, more := next(); more {
+			running = append(running, next)
+		}
+	}
+	return settled
+}
