@@ -13,11 +13,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/latch/latch/engine/adventure"
-	"github.com/latch/latch/engine/adventure/solve"
+	"github.com/latch/latch/internal/explain"
+	"github.com/latch/latch/internal/game"
 	"github.com/latch/latch/internal/games"
 	"github.com/latch/latch/internal/name"
 	"github.com/latch/latch/internal/prose"
+	"github.com/latch/latch/internal/puzzle"
 	"github.com/latch/latch/internal/render"
+	"github.com/latch/latch/internal/solver/budget"
 	"github.com/latch/latch/interp"
 )
 
@@ -39,7 +42,7 @@ type analysis struct {
 	ctx     context.Context
 	program *interp.Program
 	start   *adventure.State
-	options solve.Options
+	asker   *explain.Asker
 	// quiet takes the progress line away, before anything is printed.
 	quiet func()
 }
@@ -51,6 +54,11 @@ func (a *app) analyse(cmd *cobra.Command, run func(*analysis) error) *cobra.Comm
 	cmd.Flags().BoolVar(&x.json, "json", false, "print the answer as JSON")
 	cmd.Args = takes(1, 1)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		a.limitTimeOf(cmd)
+		// The deadline tells the solver how much of the time is left after loading.
+		var cancel context.CancelFunc
+		x.ctx, cancel = context.WithTimeoutCause(a.guard.ctx, x.config.Timeout, budget.OutOfTime(x.config.Timeout))
+		defer cancel()
 		if x.program, err = a.load(args[0], x.config); err != nil {
 			return err
 		}
@@ -62,35 +70,60 @@ func (a *app) analyse(cmd *cobra.Command, run func(*analysis) error) *cobra.Comm
 			return err
 		}
 		x.start = state.(*adventure.State)
-		defer x.begin()()
+		x.begin()
+		defer func() { x.quiet() }()
 		return run(x)
 	}
 	return cmd
 }
 
-// begin starts watching for Ctrl-C and showing progress, and returns the function that stops both.
-func (x *analysis) begin() (end func()) {
-	var stop func()
+// begin makes the asker, and has it show its progress on a terminal.
+func (x *analysis) begin() {
 	// Most of what a search holds stays in use, so collecting early gains little, until memory runs short.
 	debug.SetGCPercent(400)
-	x.ctx, stop = soonInterruptible()
-	x.options, x.quiet = solve.Options{Timeout: x.config.Timeout, MaxMemory: x.config.MaxMemory}, func() {}
+	limits := budget.Limits{Timeout: x.config.Timeout, MaxMemory: x.config.MaxMemory}
+	x.quiet = func() {}
 	if f, ok := x.stderr.(*os.File); ok && render.IsTerminal(f) {
 		began, next := time.Now(), 300*time.Millisecond
-		x.options.Progress = func(states, bound int) {
+		limits.Progress = func(p budget.Progress) {
 			if spent := time.Since(began); spent > next {
 				next = spent + 100*time.Millisecond
-				fmt.Fprintf(f, "\r\x1b[K%.0fs of %v, %s", spent.Seconds(), x.options.Timeout, prose.Count(states, "state"))
-				if bound > 0 {
-					fmt.Fprintf(f, ", no win shorter than %d", bound)
-				}
+				fmt.Fprintf(f, "\r\x1b[K%.0fs of %v, %s", spent.Seconds(), limits.Timeout, describeProgress(p))
 				x.quiet = func() { io.WriteString(f, "\r\x1b[K") }
 			}
 		}
 	}
-	return func() {
-		x.quiet()
-		stop()
+	x.asker = explain.NewAsker(x.ctx, limits, x.start)
+}
+
+func describeProgress(p budget.Progress) string {
+	text := prose.Count(p.States, "state")
+	if p.Best > 0 {
+		text += fmt.Sprintf(", a win in %d", p.Best)
+	}
+	if p.Bound > 0 {
+		text += fmt.Sprintf(", none shorter than %d", p.Bound)
+	}
+	return text
+}
+
+// learn shows the solver what the script's scenarios play, so that it need not search for what they prove.
+func (x *analysis) learn() {
+	const mostSteps = 200_000
+	ctx, run := game.Unaided(x.ctx), x.program.Run(interp.Options{MaxSteps: mostSteps})
+	for _, title := range x.program.Scenarios() {
+		session, err := run.Start(ctx, title)
+		if err != nil {
+			return // the steps are spent, and the solver does without the rest
+		}
+		from := session.State().Clone().(*adventure.State)
+		var commands []*adventure.Command
+		for step, _ := session.Next(ctx); step != nil; step, _ = session.Next(ctx) {
+			if step.Command != nil {
+				commands = append(commands, step.Command.(*adventure.Command))
+			}
+		}
+		x.asker.Solver.Learn(from, commands)
 	}
 }
 
@@ -99,12 +132,8 @@ func (x *analysis) say(format string, args ...any) {
 	x.out.WriteString(render.Printable(fmt.Sprintf(format, args...)))
 }
 
-func texts(commands []*adventure.Command) []string {
-	all := make([]string, len(commands))
-	for i, cmd := range commands {
-		all[i] = cmd.String()
-	}
-	return all
+func (x *analysis) texts(commands []*adventure.Command) []string {
+	return puzzle.Spell(x.start.Level(), commands...)
 }
 
 // printScenario prints commands as a scenario to paste, under a name that the script does not use.
@@ -116,7 +145,7 @@ func (x *analysis) printScenario(title string, commands []*adventure.Command, ex
 		title = base + "-" + strconv.Itoa(n)
 	}
 	x.say("scenario %s {\n", title)
-	for _, cmd := range commands {
+	for _, cmd := range x.texts(commands) {
 		x.say("  %s\n", cmd)
 	}
 	x.say("  expect %s\n}\n", expect)

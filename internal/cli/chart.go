@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/latch/latch/internal/chart"
-	"github.com/latch/latch/internal/explain"
 	"github.com/latch/latch/internal/prose"
 )
 
@@ -26,7 +25,6 @@ and optional items told apart. SVG is laid out by Graphviz's dot.`,
 			if format = strings.ToLower(format); !slices.Contains(chartFormats, format) {
 				return usageError(cmd, fmt.Errorf("--format must be %s, not %q", prose.Or(chartFormats), format))
 			}
-			a.limitTimeOf(cmd)
 			return nil
 		},
 	}, func(x *analysis) error { return x.chart(rooms, format) })
@@ -44,12 +42,11 @@ func (x *analysis) chart(rooms bool, format string) error {
 	if rooms {
 		c = chart.Map(x.start)
 	} else {
-		options := x.options
+		asker := x.asker
 		if format == "svg" && !x.json {
-			options.Timeout /= 2 // the rest is for the layout
+			asker = asker.Sharing(0.5) // the rest is for the layout
 		}
-		asker, cancel := explain.NewAsker(x.guard.ctx, options)
-		defer cancel()
+		x.learn()
 		items, err := asker.Items(x.start)
 		c = chart.Dependencies(x.start, items)
 		if err != nil {

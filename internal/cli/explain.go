@@ -54,9 +54,8 @@ type fatality struct {
 }
 
 func (x *analysis) explain() error {
-	asker, cancel := explain.NewAsker(x.ctx, x.options)
-	defer cancel()
-	l := x.start.Level()
+	x.learn()
+	asker, l := x.asker, x.start.Level()
 	e := explanation{Verdict: verdictUnknown, Why: []string{}, Scenarios: []fatality{}, Unknown: []string{}}
 	var stopped error
 	known := func(what string, err error) bool {
@@ -65,27 +64,33 @@ func (x *analysis) explain() error {
 		}
 		return err == nil
 	}
-	if result, err := asker.Win(x.start); known("verdict", err) && result.Winnable {
+	if result, err := asker.Solver.Any(asker.Budget, x.start); known("verdict", err) && result.Winnable {
 		e.Verdict = verdictWinnable
 	} else if err == nil {
-		e.Verdict, e.Why = verdictUnwinnable, asker.Why(x.start)
+		e.Verdict, e.Why = verdictUnwinnable, asker.Sharing(0.4).Why(x.start)
+	}
+	// Each part gets a share of the time, so that one that is hard does not starve the others.
+	items, err := asker.Sharing(0.7).Items(x.start)
+	e.Stages = explain.Stages(x.start, items.Unreachable)
+	if items.HasNeeds {
+		e.Needs = explain.Names(l, items.Needed)
+	}
+	if known("items", err) {
+		e.Optional, e.Unreachable = explain.Names(l, items.Optional), explain.Names(l, items.Unreachable)
 	}
 	run := x.program.Run(interp.Options{})
 	for _, title := range x.program.Scenarios() {
-		f, err := x.fatality(asker, run, title)
+		f, err := x.fatality(asker.Sharing(0.5), run, title)
 		if !known("scenario "+title, err) {
 			f.remark, run = "unknown", x.program.Run(interp.Options{})
 		}
 		e.Scenarios = append(e.Scenarios, f)
 	}
-	items, err := asker.Items(x.start)
-	if e.Stages = explain.Stages(x.start, items.Unreachable); known("items", err) {
-		e.Needs, e.Optional, e.Unreachable = explain.Names(l, items.Needed), explain.Names(l, items.Optional), explain.Names(l, items.Unreachable)
-	}
-	if least, ok, err := asker.LeastCapacity(x.start); known("least_capacity", err) && ok {
+	if least, ok, err := asker.Solver.LeastCapacity(asker.Budget.Share(0.25), x.start); known("least_capacity", err) && ok {
 		e.LeastCapacity = &least
 	}
-	if x.quiet(); x.json {
+	x.quiet()
+	if x.json {
 		x.printJSON(e)
 	} else {
 		x.printExplanation(&e)
@@ -109,7 +114,7 @@ func (x *analysis) fatality(asker *explain.Asker, run *interp.Run, title string)
 	for i, step := range played.Steps {
 		commands[i] = played.Acts[step.Act].Tried.(*adventure.Command)
 	}
-	fatal, err := asker.Fatal(s, commands)
+	fatal, err := asker.Solver.Fatal(asker.Budget, s, commands)
 	switch {
 	case err != nil:
 		return f, err
@@ -126,7 +131,8 @@ func (x *analysis) fatality(asker *explain.Asker, run *interp.Run, title string)
 		after, step := s.Clone().(*adventure.State), played.Steps[fatal-1]
 		after.Do(commands[fatal-1], &engine.Step{})
 		f.Step, f.Line, f.File, f.Command = &fatal, new(int(step.Line)), played.Files[step.File], commands[fatal-1].String()
-		f.OutOfReach, f.Why = asker.Lost(s, after), asker.Why(after)
+		f.Why = asker.Why(after)
+		f.OutOfReach = asker.Lost(s, after)
 	}
 	return f, nil
 }

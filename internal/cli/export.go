@@ -20,7 +20,6 @@ func (a *app) exportCommand() *cobra.Command {
 		Short: "Write a level as a task for a classical planner",
 		Long: `Export writes an adventure level as DIR/domain.pddl and DIR/problem.pddl. A plan
 has one action for each command. A level whose item counts have no bound is refused.`,
-		PreRun: func(cmd *cobra.Command, _ []string) { a.limitTimeOf(cmd) },
 	}, func(x *analysis) error { return x.export(dir) })
 	cmd.Flags().StringVar(&dir, "pddl", "", "write the two files into this `DIR`")
 	cmd.MarkFlagRequired("pddl")
@@ -32,7 +31,7 @@ func (x *analysis) export(dir string) error {
 		return errors.New("--pddl needs a folder, as there are two files; for one that is named -, write ./-")
 	}
 	ctx := x.guard.ctx
-	domain, problem, err := pddl.Export(ctx, x.start, x.options.MaxMemory)
+	domain, problem, err := pddl.Export(ctx, x.start, x.config.MaxMemory)
 	if err != nil {
 		return err
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/engine/adventure/gen"
 	"github.com/latch/latch/internal/explain"
+	"github.com/latch/latch/internal/puzzle"
 )
 
 type genFlags struct {
@@ -71,7 +72,7 @@ func (a *app) generate(r gen.Request, f *genFlags) error {
 		Script   string   `json:"script"`
 		Length   int      `json:"length"`
 		Commands []string `json:"commands"`
-	}{script, len(win), texts(win)})
+	}{script, len(win), puzzle.Spell(level, win...)})
 	return nil
 }
 
@@ -116,5 +117,5 @@ func generatedScript(r gen.Request, l *adventure.Level, win []*adventure.Command
 	if r.Safe {
 		b.WriteString("  expect safe\n")
 	}
-	return b.String() + "  " + strings.Join(texts(win), "\n  ") + "\n  expect won\n}\n"
+	return b.String() + "  " + strings.Join(puzzle.Spell(l, win...), "\n  ") + "\n  expect won\n}\n"
 }

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/latch/latch/engine"
-	"github.com/latch/latch/internal/puzzle"
+	"github.com/latch/latch/internal/solver/budget"
 )
 
 // Ctrl-C counts as a spent budget: the answer is unknown.
@@ -95,8 +95,8 @@ func (g *guard) awaitSignal(signals chan os.Signal) {
 }
 
 // limitTime gives the command as a whole a time budget, from now on.
-func (g *guard) limitTime(budget time.Duration) {
-	time.AfterFunc(budget, func() { g.cancel(puzzle.OutOfTime(budget)) })
+func (g *guard) limitTime(timeout time.Duration) {
+	time.AfterFunc(timeout, func() { g.cancel(budget.OutOfTime(timeout)) })
 }
 
 // leastMemory is what the process may always take, however small its budget.
@@ -104,12 +104,12 @@ const leastMemory = 32 << 20
 
 // collectWithin has the collector work to stay within a memory budget. Its limit is soft:
 // the last third is for an array that grows before the collector has run.
-func collectWithin(budget int64) { debug.SetMemoryLimit(max(budget/3*2, leastMemory)) }
+func collectWithin(bytes int64) { debug.SetMemoryLimit(max(bytes/3*2, leastMemory)) }
 
 // limitMemory gives the command as a whole a memory budget. The solver counts its
 // own memory, and stops first; this is for all else that a command holds.
-func (g *guard) limitMemory(budget int64) {
-	most := uint64(max(budget, leastMemory*3/2))
+func (g *guard) limitMemory(bytes int64) {
+	most := uint64(max(bytes, leastMemory*3/2))
 	go func() {
 		memory := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
 		for g.ctx.Err() == nil && !g.atPrompt.Load() {
@@ -120,14 +120,4 @@ func (g *guard) limitMemory(budget int64) {
 			time.Sleep(10 * time.Millisecond)
 		}
 	}()
-}
-
-// soonInterruptible returns a context that Ctrl-C ends, for work that is not given its command's.
-func soonInterruptible() (context.Context, func()) {
-	g := newGuard()
-	timer := time.AfterFunc(10*time.Millisecond, g.catchSignals)
-	return g.ctx, func() {
-		timer.Stop()
-		g.cancel(nil)
-	}
 }

@@ -10,7 +10,6 @@ import (
 
 	"github.com/latch/latch/engine"
 	"github.com/latch/latch/engine/adventure"
-	"github.com/latch/latch/engine/adventure/solve"
 	"github.com/latch/latch/internal/name"
 	"github.com/latch/latch/internal/prose"
 )
@@ -40,8 +39,8 @@ type solution struct {
 }
 
 func (x *analysis) solve(anyWin bool, without []string) error {
-	x.options.Any = anyWin
 	var items []string
+	var forbidden []adventure.Item
 	for _, item := range x.start.Level().Items {
 		items = append(items, item.Name)
 	}
@@ -50,26 +49,32 @@ func (x *analysis) solve(anyWin bool, without []string) error {
 		if i < 0 {
 			return fmt.Errorf("--without: the level has no item %s%s", name.Quote(title), name.Suggest(title, slices.Values(items)))
 		}
-		x.options.Without = append(x.options.Without, adventure.Item(i))
+		forbidden = append(forbidden, adventure.Item(i))
 	}
-	result, err := solve.Solve(x.ctx, x.start, x.options)
+	find := x.asker.Solver.Shortest
+	if anyWin {
+		find = x.asker.Solver.Any
+	}
+	x.learn()
+	result, err := find(x.asker.Budget, x.start, forbidden...)
 	if err != nil && !errors.Is(err, engine.ErrBudget) {
 		return err
 	}
-	s := solution{Verdict: verdictUnwinnable, Commands: texts(result.Commands)}
+	s := solution{Verdict: verdictUnwinnable, Commands: x.texts(result.Commands)}
 	if length := len(result.Commands); result.Winnable {
 		s.Verdict, s.Length, s.Shortest, s.LowerBound = verdictWinnable, &length, length <= result.Bound, &result.Bound
 	}
-	if err != nil {
+	if err != nil && !result.Winnable {
 		s.Verdict, s.LowerBound = verdictUnknown, &result.Bound
 	}
 	count := prose.Count(len(result.Commands), "command")
-	switch x.quiet(); {
+	x.quiet()
+	switch {
 	case x.json:
 		x.printJSON(s)
 	case s.Shortest:
 		x.say("# A shortest win: %s.\n", count)
-	case s.Verdict == verdictWinnable:
+	case result.Winnable && err == nil:
 		x.say("# A win in %s, which may not be the shortest.\n", count)
 	case s.Verdict == verdictUnwinnable && len(without) > 0:
 		x.say("The level is unwinnable without %s.\n", prose.And(without))

@@ -2,96 +2,110 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
-	"fmt"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/latch/latch/engine"
-	"github.com/latch/latch/engine/adventure"
-	"github.com/latch/latch/engine/adventure/solve"
 	"github.com/latch/latch/internal/explain"
+	"github.com/latch/latch/internal/solver"
+	"github.com/latch/latch/internal/solver/budget"
 )
 
 func (a *app) trapsCommand() *cobra.Command {
-	most := count(5)
+	hunt := solver.Hunt{Most: 5, Thorough: true}
 	cmd := a.analyse(&cobra.Command{
 		Use:   "traps FILE",
 		Short: "Find the ways in which a player can get stuck",
-		Long: `Traps prints a shortest way to get stuck for each fatal command and the room
-where it is given, shortest first, or proves that the level is safe.`,
-	}, func(x *analysis) error { return x.traps(int(most)) })
-	cmd.Flags().Var(&most, "most", "stop after `N` traps")
+		Long: `Traps prints a way to get stuck for each fatal command and the room where it is
+given, shortest first, or proves that the level is safe. Each is a shortest way,
+unless it says otherwise.`,
+	}, func(x *analysis) error { return x.traps(hunt) })
+	cmd.Flags().Var((*count)(&hunt.Most), "most", "stop after `N` traps")
+	cmd.Flags().BoolVar(&hunt.NoDrops, "no-drops", false, "the player drops things only when the bag is full or a condition asks for it")
 	return cmd
 }
 
 type trapReport struct {
 	Verdict string     `json:"verdict"`
 	Traps   []trapJSON `json:"traps"`
+	// Shortest says that each trap is, and Complete that there are no others.
+	Shortest bool `json:"shortest"`
+	Complete bool `json:"complete"`
+	// Covered is the length up to which every trap has been found, if they have not all been.
+	Covered *int `json:"covered"`
 }
 
 type trapJSON struct {
 	Commands []string `json:"commands"`
 	Room     string   `json:"room"`
+	Shortest bool     `json:"shortest"`
 }
 
-func (x *analysis) traps(most int) error {
-	traps, winnable, err := solve.Traps(x.ctx, x.start, most, x.options)
+func (x *analysis) traps(hunt solver.Hunt) error {
+	x.learn()
+	safety, err := x.asker.Solver.Traps(x.asker.Budget, hunt)
 	if err != nil && !errors.Is(err, engine.ErrBudget) {
 		return err
 	}
-	report := trapReport{Verdict: verdictSafe, Traps: []trapJSON{}}
-	for _, trap := range traps {
-		report.Traps = append(report.Traps, trapJSON{texts(trap.Commands), x.start.Level().Rooms[trap.Room].Name})
+	report := trapReport{Verdict: verdictSafe, Traps: []trapJSON{}, Shortest: true, Complete: safety.Complete}
+	for _, trap := range safety.Traps {
+		report.Traps = append(report.Traps, trapJSON{x.texts(trap.Commands), x.start.Level().Rooms[trap.Room].Name, trap.Shortest})
+		report.Shortest = report.Shortest && trap.Shortest
+	}
+	if !safety.Complete {
+		report.Covered = &safety.Covered
 	}
 	switch {
-	case len(traps) > 0:
+	case len(safety.Traps) > 0:
 		report.Verdict = verdictTraps
 	case err != nil:
 		report.Verdict = verdictUnknown
-	case !winnable:
+	case !safety.Winnable:
 		report.Verdict = verdictUnwinnable
 	}
-	if x.quiet(); x.json {
+	x.quiet()
+	if x.json {
 		x.printJSON(report)
 	} else {
-		x.printTraps(report.Verdict, traps, most)
+		x.printTraps(report.Verdict, safety, hunt)
 	}
-	if len(traps) > 0 && err != nil {
-		x.report(fmt.Errorf("there may be more traps: %w", err))
-		err = nil
+	if cause := context.Cause(x.guard.ctx); errors.Is(cause, errInterrupted) {
+		return cause
 	}
 	return cmp.Or(err, answer(report.Verdict == verdictSafe))
 }
 
-func (x *analysis) printTraps(verdict string, traps []solve.Trap, most int) {
-	switch verdict {
-	case verdictSafe:
+func (x *analysis) printTraps(verdict string, safety solver.Safety, hunt solver.Hunt) {
+	switch {
+	case verdict == verdictSafe && hunt.NoDrops:
+		x.say("The level is safe for a player who drops things only when that is called for: a win is always left.\n")
+	case verdict == verdictSafe:
 		x.say("The level is safe: whatever a player does, a win is left.\n")
-	case verdictUnwinnable:
+	case verdict == verdictUnwinnable:
 		x.say("The level is unwinnable from the start; latch explain says why.\n")
-	case verdictUnknown:
-		x.say("It is unknown whether the level is safe. No trap was found.\n")
+	case verdict == verdictUnknown:
+		x.say("It is unknown whether the level is safe. No trap was found.\n%s\n", explain.Coverage(safety))
 	}
-	options := x.options
-	options.Timeout = min(options.Timeout, adviceTime)
-	asker, cancel := explain.NewAsker(x.ctx, options)
-	defer cancel()
-	for i, trap := range traps {
-		s := x.start.Clone().(*adventure.State)
-		for _, cmd := range trap.Commands {
-			s.Do(cmd, &engine.Step{}) // the solver has replayed it
-		}
+	for i, trap := range safety.Traps {
 		if i > 0 {
 			x.say("\n")
 		}
-		x.say("# %s, in %s, leaves no win:\n", trap.Commands[len(trap.Commands)-1], s.Level().RoomTitle(trap.Room))
-		x.say("# %s.\n", strings.Join(asker.Why(s), "; "))
+		s, _ := solver.Play(x.start, trap.Commands)
+		asker := &explain.Asker{Solver: x.asker.Solver, Budget: x.asker.Budget.Within(500 * budget.Millisecond)}
+		x.say("# %s:\n# %s.\n", explain.Headline(s.Level(), trap), strings.Join(asker.Why(s), "; "))
+		if !trap.Shortest {
+			x.say("# There may be a shorter way to this trap.\n")
+		}
 		x.printScenario("trap"+strconv.Itoa(i+1), trap.Commands, "not winnable")
 	}
-	if len(traps) == most {
+	switch {
+	case len(safety.Traps) == hunt.Most:
 		x.say("\n# There may be more; --most N shows them.\n")
+	case len(safety.Traps) > 0 && !safety.Complete:
+		x.say("\n# There may be more, but none of %d commands or fewer.\n", safety.Covered)
 	}
 }

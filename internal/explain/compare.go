@@ -10,9 +10,10 @@ import (
 
 	"github.com/latch/latch/engine"
 	"github.com/latch/latch/engine/adventure"
-	"github.com/latch/latch/engine/adventure/solve"
 	"github.com/latch/latch/internal/name"
 	"github.com/latch/latch/internal/prose"
+	"github.com/latch/latch/internal/solver"
+	"github.com/latch/latch/internal/solver/budget"
 )
 
 // findings is what the solver could tell about a level in its time.
@@ -27,35 +28,37 @@ type findings struct {
 
 const mostTraps = 200
 
-func find(ctx context.Context, s *adventure.State, options solve.Options) (f findings) {
-	l := s.Level()
-	options.Timeout /= 3
-	best, err := solve.Solve(ctx, s, options)
-	if f.known, f.winnable, f.shortest = err == nil || best.Winnable, best.Winnable, -1; !f.winnable {
+// find takes the questions in order of what a designer most wants to know, each with a share of the time that is left.
+func find(ctx context.Context, s *adventure.State, limits budget.Limits) (f findings) {
+	l, a := s.Level(), NewAsker(ctx, limits, s)
+	win, err := a.Solver.Any(a.Budget, s)
+	f.known, f.winnable, f.shortest = err == nil, win.Winnable, -1
+	if !f.winnable {
 		return f
-	} else if err == nil {
-		f.shortest = len(best.Commands)
 	}
-	needs, _, err := solve.Needs(ctx, s, options)
-	f.needs, f.needsKnown = Names(l, needs), err == nil
-	traps, _, err := solve.Traps(ctx, s, mostTraps, options)
-	f.trapsKnown = err == nil && len(traps) < mostTraps
-	for _, trap := range traps {
-		f.traps = append(f.traps, trap.Commands[len(trap.Commands)-1].String()+" in "+l.RoomTitle(trap.Room))
+	safety, err := a.Solver.Traps(a.Budget.Share(0.4), solver.Hunt{Most: mostTraps, Thorough: true})
+	f.trapsKnown = err == nil && safety.Complete
+	for _, trap := range safety.Traps {
+		f.traps = append(f.traps, trap.Last().String()+" in "+l.RoomTitle(trap.Room))
+	}
+	needs, err := a.Solver.Needs(a.Budget.Share(0.6), s)
+	f.needs, f.needsKnown = Names(l, needs.Items), err == nil
+	if best, err := a.Solver.Shortest(a.Budget.Share(0.7), s); err == nil {
+		f.shortest = len(best.Commands)
 	}
 	return f
 }
 
 // Compare says what the difference between two levels does to the puzzle, a finding to a line.
-func Compare(ctx context.Context, from, to *adventure.State, options solve.Options) (lines []string) {
+func Compare(ctx context.Context, from, to *adventure.State, limits budget.Limits) (lines []string) {
 	if sameRules(from.Level(), to.Level()) {
 		return nil
 	}
 	var a, b findings
 	var both sync.WaitGroup
-	options.MaxMemory /= 2
-	both.Go(func() { a = find(ctx, from, options) })
-	b = find(ctx, to, options)
+	limits.MaxMemory /= 2
+	both.Go(func() { a = find(ctx, from, limits) })
+	b = find(ctx, to, limits)
 	both.Wait()
 	say := func(format string, args ...any) { lines = append(lines, fmt.Sprintf(format, args...)) }
 	list := func(title string, these, those []string) {
@@ -69,15 +72,16 @@ func Compare(ctx context.Context, from, to *adventure.State, options solve.Optio
 			say("%s: %s", title, prose.And(only))
 		}
 	}
+	if a.winnable && b.winnable && min(a.shortest, b.shortest) < 0 { // a length on one side alone would look like a change
+		a.shortest, b.shortest = -1, -1
+	}
 	if a.verdict() != b.verdict() {
 		say("%s → %s", a.verdict(), b.verdict())
 	} else {
 		say("%s in both", a.verdict())
 	}
 	if a.winnable && b.known && !b.winnable {
-		asker, cancel := NewAsker(ctx, options)
-		defer cancel()
-		say("%s", strings.Join(asker.Why(to), "; "))
+		say("%s", strings.Join(NewAsker(ctx, limits, to).Why(to), "; "))
 	}
 	if a.needsKnown && b.needsKnown {
 		list("now needed", b.needs, a.needs)

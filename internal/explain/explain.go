@@ -2,72 +2,56 @@
 package explain
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/latch/latch/engine/adventure"
-	"github.com/latch/latch/engine/adventure/solve"
 	"github.com/latch/latch/internal/name"
 	"github.com/latch/latch/internal/prose"
 	"github.com/latch/latch/internal/puzzle"
+	"github.com/latch/latch/internal/solver"
+	"github.com/latch/latch/internal/solver/budget"
 )
 
-// An Asker puts many questions to the solver, on one budget of time.
+// An Asker puts many questions about one state, and those that follow from it, to the solver on one budget.
 type Asker struct {
-	ctx     context.Context
-	options solve.Options
+	Solver *solver.Solver
+	Budget *budget.Budget
 }
 
-// NewAsker starts the clock. The caller must call the function when it has done.
-func NewAsker(ctx context.Context, options solve.Options) (*Asker, context.CancelFunc) {
-	options.Timeout = cmp.Or(options.Timeout, time.Minute)
-	ctx, cancel := context.WithTimeoutCause(ctx, options.Timeout, puzzle.OutOfTime(options.Timeout))
-	return &Asker{ctx, options}, cancel
+// NewAsker starts the clock.
+func NewAsker(ctx context.Context, limits budget.Limits, start *adventure.State) *Asker {
+	return &Asker{solver.New(start), budget.New(ctx, limits)}
 }
 
-// Win returns some win, if there is one.
-func (a *Asker) Win(s *adventure.State) (solve.Result, error) {
-	options := a.options
-	options.Any = true
-	if err := context.Cause(a.ctx); err != nil {
-		return solve.Result{}, err
-	}
-	return solve.Solve(a.ctx, s, options)
-}
-
-// Fatal is [solve.Fatal].
-func (a *Asker) Fatal(s *adventure.State, commands []*adventure.Command) (int, error) {
-	return solve.Fatal(a.ctx, s, commands, a.options)
-}
-
-// winsIf reports whether a change to the level would let it be won.
-func (a *Asker) winsIf(s *adventure.State, edit func(*adventure.Design)) (bool, error) {
-	result, err := a.Win(puzzle.Variant(s, edit))
-	return result.Winnable, err
-}
+// Sharing returns an asker with the same solver, and a fraction of the time that is left.
+func (a *Asker) Sharing(fraction float64) *Asker { return &Asker{a.Solver, a.Budget.Share(fraction)} }
 
 // Items sorts a level's items by what they are to a win. Each list is sorted by name.
 type Items struct {
 	Needed, Optional, Unreachable []adventure.Item
 	// Winnable is false if there is no win, for which nothing is needed or optional.
 	Winnable bool
+	// HasNeeds says that Needed is right, even if there is an error and the other lists are missing.
+	HasNeeds bool
 }
 
 // Items finds what every win holds, what else a player can hold, and what no player can.
-func (a *Asker) Items(s *adventure.State) (items Items, err error) {
-	if items.Needed, items.Winnable, err = solve.Needs(a.ctx, s, a.options); err != nil {
+func (a *Asker) Items(s *adventure.State) (Items, error) {
+	needs, err := a.Solver.Needs(a.Budget, s)
+	if err != nil {
 		return Items{}, err
 	}
-	reach, exists := puzzle.ReachFrom(s), puzzle.Exists(s)
+	items := Items{Needed: needs.Items, Winnable: needs.Winnable, HasNeeds: true}
+	holder, exists := a.newHolder(s, needs.Held), puzzle.Exists(s)
 	for _, item := range byName(s.Level()) {
 		if !exists[item] || slices.Contains(items.Needed, item) {
 			continue
 		}
-		if can, err := a.canHold(reach, item); err != nil {
-			return Items{}, err
+		if can, err := holder.canHold(item); err != nil {
+			items.Optional, items.Unreachable = nil, nil
+			return items, err
 		} else if !can {
 			items.Unreachable = append(items.Unreachable, item)
 		} else if items.Winnable {
@@ -85,15 +69,28 @@ func byName(l *adventure.Level) (items []adventure.Item) {
 	return items
 }
 
-func (a *Asker) canHold(reach *puzzle.Reach, item adventure.Item) (bool, error) {
-	if reach.Items[item] == puzzle.Never {
-		return false, nil
+// A holder finds out which items can come to be held from a state.
+type holder struct {
+	*Asker
+	reach *puzzle.Reach
+	held  []bool // on the way to others
+}
+
+func (a *Asker) newHolder(s *adventure.State, held []bool) *holder {
+	h := &holder{a, puzzle.ReachFrom(s), make([]bool, len(s.Level().Items))}
+	copy(h.held, held)
+	return h
+}
+
+func (h *holder) canHold(item adventure.Item) (bool, error) {
+	if h.held[item] || h.reach.Items[item] == puzzle.Never {
+		return h.held[item], nil
 	}
-	return a.winsIf(reach.State, func(d *adventure.Design) {
-		d.Goal = adventure.Cond{Op: adventure.Has, Place: adventure.Inventory, Item: item, N: 1}
-		// An item whose taking loses the level has still been held.
-		d.Lose = adventure.Cond{Op: adventure.All, Args: []adventure.Cond{d.Lose, d.Goal.Negated()}}
-	})
+	can, held, err := h.Solver.Can(h.Budget, h.reach.State, adventure.Cond{Op: adventure.Has, Place: adventure.Inventory, Item: item, N: 1})
+	for other := range held {
+		h.held[other] = h.held[other] || held[other]
+	}
+	return can, err
 }
 
 // Names returns the names of items.
@@ -103,41 +100,6 @@ func Names(l *adventure.Level, items []adventure.Item) []string {
 		names[i] = l.Items[item].Name
 	}
 	return names
-}
-
-// LeastCapacity returns the least capacity with which the level can be won, if any will do.
-func (a *Asker) LeastCapacity(s *adventure.State) (least int, ok bool, err error) {
-	l := s.Level()
-	// A larger bag is never worse, unless an action that does not fit gives way to another of its name.
-	most, known := min(puzzle.SupplyOf(s).Most, 64), false
-	for _, capacity := range []int{l.Capacity, adventure.Unlimited} {
-		if known, err = a.winsIf(s, func(d *adventure.Design) { d.Capacity = capacity }); err != nil {
-			return 0, false, err
-		} else if known {
-			most = capacity
-			break
-		}
-	}
-	if !known && !hasRivalActions(l) {
-		return 0, false, nil
-	}
-	for least = len(s.List(adventure.Inventory).List()); least <= most; least++ {
-		if wins, err := a.winsIf(s, func(d *adventure.Design) { d.Capacity = least }); wins || err != nil {
-			return least, wins, err
-		}
-	}
-	return 0, false, nil
-}
-
-func hasRivalActions(l *adventure.Level) bool {
-	seen := map[string]bool{}
-	for _, action := range l.Actions {
-		if seen[action.Name] {
-			return true
-		}
-		seen[action.Name] = len(action.Gives) > len(action.Spends)
-	}
-	return false
 }
 
 // Lost names what one command has put out of reach, or is empty if no one thing is.
@@ -152,11 +114,12 @@ func (a *Asker) Lost(before, after *adventure.State) (lost []string) {
 			lost = append(lost, l.RoomTitle(adventure.Room(r)))
 		}
 	}
-	needs, _, _ := solve.Needs(a.ctx, before, a.options) // out of budget, there is less to say
+	needs, _ := a.Solver.Needs(a.Budget, before) // out of budget, there is less to say
+	holder := a.newHolder(after, nil)
 	for _, item := range byName(l) {
 		gone := was.Items[item] != puzzle.Never && is.Items[item] == puzzle.Never
-		if !gone && slices.Contains(needs, item) {
-			can, err := a.canHold(is, item)
+		if !gone && slices.Contains(needs.Items, item) {
+			can, err := holder.canHold(item)
 			gone = !can && err == nil
 		}
 		if gone {
@@ -199,10 +162,6 @@ type Stage struct {
 }
 
 // Line writes commands as one line of a script.
-func Line(commands []*adventure.Command) string {
-	texts := make([]string, len(commands))
-	for i, cmd := range commands {
-		texts[i] = cmd.String()
-	}
-	return prose.Clip(strings.Join(texts, "; "), 2000)
+func Line(l *adventure.Level, commands []*adventure.Command) string {
+	return prose.Clip(strings.Join(puzzle.Spell(l, commands...), "; "), 2000)
 }

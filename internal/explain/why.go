@@ -24,13 +24,13 @@ func (a *Asker) Why(s *adventure.State) []string {
 		t.needs("the goal", test)
 		return t.clauses
 	}
-	if least, ok, _ := a.LeastCapacity(s); ok && least < l.Capacity {
+	if least, ok, _ := a.Solver.LeastCapacity(a.Budget.Share(0.5), s); ok && least < l.Capacity {
 		return []string{fmt.Sprintf("an action fits that should not: it could be won with capacity %d", least)}
 	} else if ok {
 		return []string{fmt.Sprintf("it needs capacity %d, and has %d", least, l.Capacity)}
 	}
 	for _, c := range changes(l) {
-		if wins, err := a.winsIf(s, c.edit); err != nil {
+		if wins, err := a.Solver.WinsIf(a.Budget, s, c.edit); err != nil {
 			break
 		} else if wins {
 			return []string{c.why}

@@ -17,32 +17,55 @@ func (r *repl) advisor() (game.Advisor, game.Options, error) {
 	return r.game().Advisor, game.Options{Timeout: r.Config.Timeout, MaxMemory: r.Config.MaxMemory}, nil
 }
 
+// A hinted win is the one that the last hint came from.
+type hinted struct {
+	program *interp.Program
+	win     []engine.Command
+}
+
 func (r *repl) hint(ctx context.Context, _ string) error {
-	return r.advise(ctx, func(win []engine.Command) {
+	advisor, options, err := r.advisor()
+	if err != nil {
+		return err
+	}
+	if r.hinted.program != r.Program() {
+		r.hinted = hinted{program: r.Program()}
+	}
+	win, remark := advisor.Hint(ctx, r.state(), r.hinted.win, options)
+	if len(win) > 0 {
+		r.hinted.win = win
 		r.printf("Try: %s (a win is %s away)\n", win[0], prose.Count(len(win), "command"))
-	})
+	}
+	r.printf("%s", remark)
+	return nil
 }
 
 func (r *repl) solve(ctx context.Context, _ string) error {
-	return r.advise(ctx, func(win []engine.Command) {
-		r.printf("A win from here, in %s:\n", prose.Count(len(win), "command"))
-		for _, cmd := range win {
-			r.printf("  %s\n", cmd)
-		}
-	})
-}
-
-func (r *repl) advise(ctx context.Context, show func(win []engine.Command)) error {
 	advisor, options, err := r.advisor()
 	if err != nil {
 		return err
 	}
 	win, remark := advisor.Solve(ctx, r.state(), options)
 	if len(win) > 0 {
-		show(win)
+		r.printf("A win from here, in %s:\n", prose.Count(len(win), "command"))
+	}
+	for _, cmd := range win {
+		r.printf("  %s\n", cmd)
 	}
 	r.printf("%s", remark)
 	return nil
+}
+
+func (r *repl) traps(ctx context.Context, rest string) error {
+	advisor, options, err := r.advisor()
+	if err != nil {
+		return err
+	}
+	most, err := number(rest, 5)
+	if err == nil {
+		r.printf("%s", advisor.Traps(ctx, r.state(), most, options))
+	}
+	return err
 }
 
 func (r *repl) why(ctx context.Context, _ string) error {

@@ -38,6 +38,7 @@ type Options struct {
 }
 
 type repl struct {
+	hinted hinted
 	Options
 	*interp.Debugger
 	input input

@@ -50,12 +50,12 @@ func TestKnownAnswers(t *testing.T) {
 	}
 }
 
-// endless can make coins for ever, and cannot be won: no bound sees that the two flags exclude each other.
+// endless can make coins for ever, and cannot be won: no bound sees that they come and go in pairs.
 const endless = `
-	action mint gives coin
-	action left sets a clears b
-	action right sets b clears a
-	goal a and b and has coin`
+	action mint gives coin coin
+	action melt spends coin coin
+	guard drop: count coin = 0
+	goal count coin = 1`
 
 func TestBudgetsEndALevelWithEndlessStates(t *testing.T) {
 	start := levels.Start(t, endless)

@@ -1,14 +1,20 @@
+// Package solve proves things about adventure levels: a win, the shortest win,
+// that there is none, what every win needs, and how a player can get stuck.
+//
+// Start with [Solve]. Every win and trap is replayed on the ordinary engine
+// before it is returned. When time or memory runs out the error wraps
+// [engine.ErrBudget], and nothing is claimed that has not been proved.
+// docs/solver.md says how it searches, and why its answers are sound.
 package solve
 
 import (
 	"context"
-	"errors"
-	"slices"
-	"sync"
 	"time"
 
 	"github.com/latch/latch/engine"
 	"github.com/latch/latch/engine/adventure"
+	"github.com/latch/latch/internal/solver"
+	"github.com/latch/latch/internal/solver/budget"
 )
 
 // Options bound one question. The zero Options allow a minute and 2 GiB.
@@ -23,6 +29,14 @@ type Options struct {
 	Progress func(states, bound int)
 }
 
+func (o Options) budget(ctx context.Context) *budget.Budget {
+	limits := budget.Limits{Timeout: o.Timeout, MaxMemory: o.MaxMemory}
+	if o.Progress != nil {
+		limits.Progress = func(p budget.Progress) { o.Progress(p.States, p.Bound) }
+	}
+	return budget.New(ctx, limits)
+}
+
 // A Result is what is known about winning from a state.
 type Result struct {
 	Winnable bool
@@ -35,85 +49,45 @@ type Result struct {
 // Solve finds a shortest win from a state, or proves that there is none. With
 // an error, the result has the best win and the best bound that were found.
 func Solve(ctx context.Context, start *adventure.State, options Options) (Result, error) {
-	b, cancel := newBudget(ctx, options)
-	defer cancel()
-	q := question{start: start, without: options.Without}
+	find := solver.New(start).Shortest
 	if options.Any {
-		return q.solve(b, true)
+		find = solver.New(start).Any
 	}
-	// On a hard level the other core looks for any win meanwhile, which is what there is to show if time runs out.
-	var rough Result
-	var roughErr error
-	var helper sync.WaitGroup
-	helper.Add(1)
-	side := b.share(4)
-	timer := time.AfterFunc(min(200*time.Millisecond, b.timeout/10), func() {
-		defer helper.Done()
-		if rough, roughErr = q.solve(side, true); roughErr == nil && !rough.Winnable {
-			cancel()
-		}
-	})
-	result, err := q.solve(b, false)
-	if err == nil || ctx.Err() != nil {
-		cancel()
-	}
-	if timer.Stop() {
-		helper.Done()
-		if err != nil {
-			rough, roughErr = q.solve(side, true)
-		}
-	}
-	if helper.Wait(); err == nil {
-		return result, nil
-	} else if roughErr != nil {
-		return result, err
-	} else if rough.Bound = result.Bound; len(rough.Commands) <= rough.Bound {
-		return rough, nil
-	}
-	return rough, err
+	result, err := find(options.budget(ctx), start, options.Without...)
+	return Result(result), err
 }
 
-// solve answers a question, with a shortest win unless it is greedy.
-func (q question) solve(b *budget, greedy bool) (Result, error) {
-	holdsForbidden := slices.ContainsFunc(q.without, func(item adventure.Item) bool { return q.start.Count(adventure.Inventory, item) > 0 })
-	if holdsForbidden || q.start.Lost() || q.start.Won() {
-		return Result{Winnable: !holdsForbidden && !q.start.Lost()}, nil
-	}
-	x := newSearch(q, greedy)
-	commands, found, err := x.win(b, snapshotOf(q.start))
-	if !found {
-		return Result{Bound: x.bound}, err
-	}
-	if commands, err = q.replay(commands); err != nil {
-		return Result{}, err
-	}
-	return Result{Winnable: true, Commands: commands, Bound: x.bound}, nil
+// Needs returns the items that every win from a state holds at some time,
+// sorted by name, and whether there is a win at all.
+func Needs(ctx context.Context, start *adventure.State, options Options) (needs []adventure.Item, winnable bool, err error) {
+	found, err := solver.New(start).Needs(options.budget(ctx), start)
+	return found.Items, found.Winnable, err
 }
 
-// win searches until the path that it finds is a real one.
-func (x *search) win(b *budget, start snapshot) (commands []*adventure.Command, found bool, err error) {
-	for !found {
-		goal, err := x.run(b, start)
-		if goal == none {
-			return nil, false, err
-		}
-		commands, found = x.realise(start, goal)
-	}
-	return commands, true, nil
+// Fatal returns the number, from 1, of the first command after which no win is
+// left: 0 if there was none to begin with, and -1 if one is left at the end.
+func Fatal(ctx context.Context, start *adventure.State, commands []*adventure.Command, options Options) (int, error) {
+	return solver.New(start).Fatal(options.budget(ctx), start, commands)
 }
 
-// replay plays a win on the ordinary engine, and returns it up to the command that wins.
-func (q question) replay(commands []*adventure.Command) ([]*adventure.Command, error) {
-	s := q.start.Clone().(*adventure.State)
-	for i, cmd := range commands {
-		var step engine.Step
-		if err := s.Do(cmd, &step); err != nil {
-			return nil, err
-		} else if step.Reason != "" {
-			break
-		} else if s.Won() {
-			return commands[:i+1], nil
-		}
+// A Trap is a way to get stuck: a win is left before its last command, and none after it.
+type Trap struct {
+	Commands []*adventure.Command
+	// Room is where the last command is given.
+	Room adventure.Room
+}
+
+// Traps returns a shortest trap for each fatal command and the room where it is
+// given: at most so many, shortest first. If the state is winnable and has no
+// trap, that is proved. With an error, the traps are real, but there may be others, and shorter ones.
+func Traps(ctx context.Context, start *adventure.State, most int, options Options) (traps []Trap, winnable bool, err error) {
+	found, err := solver.New(start).Traps(options.budget(ctx), solver.Hunt{Most: most, Thorough: true})
+	isSure := found.Complete || len(found.Traps) == most
+	for _, trap := range found.Traps {
+		traps, isSure = append(traps, Trap{trap.Commands, trap.Room}), isSure && trap.Shortest
 	}
-	return nil, errors.New("the solver found a win that does not replay; this is a fault in Latch")
+	if err == nil && !isSure {
+		err = engine.OverBudget("the level is too large to find all its shortest traps")
+	}
+	return traps, found.Winnable, err
 }

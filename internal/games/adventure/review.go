@@ -8,6 +8,7 @@ import (
 	"github.com/latch/latch/grammar"
 	"github.com/latch/latch/internal/game"
 	"github.com/latch/latch/internal/name"
+	"github.com/latch/latch/internal/puzzle"
 )
 
 // Review warns of what is allowed, but is probably not meant.
@@ -15,6 +16,7 @@ func (b *binding) Review(site *game.Site) {
 	b.reviewCopies(site)
 	b.reviewFlags(site)
 	b.reviewItems(site)
+	b.reviewActionNames(site)
 }
 
 // reviewCopies warns of rules that make a second of something, or make things without end.
@@ -107,6 +109,15 @@ func (b *binding) reviewItems(site *game.Site) {
 	for _, sym := range b.items.Symbols {
 		if sym.Span.Source != nil && !exists(sym) && len(site.Warnings) < grammar.MaxErrors {
 			site.Warnf(sym.Span, "item %s is never placed or made%s", name.Quote(sym.Name), name.Suggest(sym.Name, existing))
+		}
+	}
+}
+
+// reviewActionNames warns of an action that hides a built-in command.
+func (b *binding) reviewActionNames(site *game.Site) {
+	for _, sym := range b.actions.Symbols {
+		if hidden := puzzle.Hidden(b.level, sym.Name); hidden != nil {
+			site.Warnf(sym.Span, "this action hides the built-in command of that name, which must now be written `%s`", puzzle.Spell(b.level, hidden)[0])
 		}
 	}
 }

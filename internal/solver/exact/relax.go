@@ -1,4 +1,4 @@
-package solve
+package exact
 
 import (
 	"maps"
@@ -86,7 +86,7 @@ func (x *relaxation) newFact() fact {
 // name gives a fact a label, while there are any left.
 func (x *relaxation) name(f fact) {
 	if x.label[f] == (labels{}) && int(f) >= len(x.rooms) {
-		if x.labelled++; x.labelled <= 192 {
+		if x.labelled++; x.labelled <= x.mostLabels {
 			x.label[f][1+(x.labelled-1)/64] = 1 << ((x.labelled - 1) % 64)
 		}
 	}

@@ -1,4 +1,4 @@
-package solve
+package exact
 
 import (
 	"math/bits"
@@ -6,6 +6,7 @@ import (
 
 	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/puzzle"
+	"github.com/latch/latch/internal/solver/budget"
 )
 
 // A question is a state to win from, and how to look at its level.
@@ -16,6 +17,21 @@ type question struct {
 	roaming bool
 	// exact asks for every command and every drop just as the engine has them.
 	exact bool
+	// filling says that to fill the bag can be of use, whatever it is filled with.
+	filling bool
+	thresholds
+}
+
+// thresholds are the sizes at which the search changes its method.
+type thresholds struct {
+	mostRooms    int // that have a bit in a set of rooms
+	mostLabels   int // facts other than rooms that can be landmarks
+	outlineAfter int // how many nodes it takes for a search to count as hard
+	fuel         int // how many worlds the walker may make for one state
+}
+
+func thresholdsOf(b *budget.Budget) thresholds {
+	return thresholds{b.Threshold(64), b.Threshold(192), b.Threshold(30_000), b.Threshold(1 << 14)}
 }
 
 // A model is a question made ready to search: what can matter to it, and how each item may be treated.
@@ -27,7 +43,6 @@ type model struct {
 	items    []item
 	rooms    []room
 	flags    []bool // whether each is read by anything that matters
-	resented []bool // whether each one's being set can do harm
 
 	commands []*command // the combines and actions
 	rules    []*rule    // all that matter
@@ -160,7 +175,10 @@ func newRule(r *adventure.Rule) *rule {
 
 func newModel(q question) *model {
 	l := q.start.Level()
-	m := &model{question: q, level: l, goal: l.Goal, capacity: l.Capacity, items: make([]item, len(l.Items)), rooms: make([]room, len(l.Rooms)), flags: make([]bool, l.AllFlags), resented: make([]bool, l.AllFlags)}
+	m := &model{
+		question: q, level: l, goal: l.Goal, capacity: l.Capacity,
+		items: make([]item, len(l.Items)), rooms: make([]room, len(l.Rooms)), flags: make([]bool, l.AllFlags),
+	}
 	for _, item := range q.without {
 		m.items[item].forbidden = true
 	}
@@ -173,7 +191,7 @@ func newModel(q question) *model {
 	m.classify(commands)
 	m.narrow(commands)
 	m.connect(commands)
-	m.lazy = m.tight && len(m.numbers) <= 64 && !m.exact
+	m.lazy = m.tight && len(m.numbers) <= m.mostRooms && !m.exact
 	m.words = l.AllFlags + 1
 	for i := range m.items {
 		it := &m.items[i]
@@ -214,7 +232,10 @@ func (m *model) gather() (commands []*command) {
 func (m *model) connect(commands []*command) {
 	for r := range m.rooms {
 		if m.rooms[r].kept {
-			m.rooms[r].bit, m.numbers = 1<<len(m.numbers), append(m.numbers, adventure.Room(r))
+			if len(m.numbers) < m.mostRooms {
+				m.rooms[r].bit = 1 << len(m.numbers)
+			}
+			m.numbers = append(m.numbers, adventure.Room(r))
 		}
 	}
 	var corridor []way
@@ -243,7 +264,7 @@ func (m *model) connect(commands []*command) {
 		for r := range m.rooms {
 			m.rooms[r].ways = corridor
 		}
-	} else if m.plain && !m.exact && len(m.numbers) <= 64 {
+	} else if m.plain && !m.exact && len(m.numbers) <= m.mostRooms {
 		m.findPockets()
 	}
 }
@@ -277,7 +298,10 @@ func (m *model) findPockets() {
 
 // isEager reports whether a rule turns the only ones of some items, which are good for nothing else, into at most one.
 func (m *model) isEager(r *rule) bool {
-	simple := func(h heap) bool { return m.items[h.item].free && m.items[h.item].shown == nil && h.count == 1 }
+	// The product must be able to follow an input wherever that is dropped and taken again.
+	simple := func(h heap) bool {
+		return m.items[h.item].free && m.items[h.item].shown == nil && h.count == 1 && len(m.level.Items[h.item].Take) == 0
+	}
 	single := func(h heap) bool { return simple(h) && m.items[h.item].supply == 1 && m.items[h.item].uses == 1 }
 	return !m.exact && r.Command.Verb == adventure.Combine && len(r.spends) > 0 && len(r.gives) <= 1 && all(r.gives, simple) && all(r.spends, single)
 }

@@ -1,4 +1,4 @@
-package solve
+package exact
 
 import (
 	"slices"
@@ -25,11 +25,13 @@ func (mv *move) isWalk() bool { return mv.verb == adventure.Go && len(mv.rule.Sp
 // A mover makes the moves from a state. It lends each to visit, with the state that it leads to.
 type mover struct {
 	store
-	wants  func(*move) bool // if set, it spares the work of the moves that it turns down
-	visit  func(*state, *move)
-	move   move
-	ready  state // what the command starts from, after the drops
-	result state
+	wants func(*move) bool // if set, it spares the work of the moves that it turns down
+	visit func(*state, *move)
+	// mayDrop, if set, says whether the player would drop an item.
+	mayDrop func(*state, adventure.Item) bool
+	move    move
+	ready   state // what the command starts from, after the drops
+	result  state
 }
 
 // expand visits the moves that a shortest win may make. From is the room that
@@ -126,7 +128,7 @@ func (x *mover) drops(s *state) {
 	for i, t := range s.bag() {
 		it := &x.items[t.item]
 		matters := !it.free || x.exact || x.tight && !x.lazy || slices.Contains(it.shown, s.at) || slices.Contains(it.shown, adventure.Here)
-		if matters && (i == 0 || s.tokens[i-1].item != t.item) && x.passes(s, x.level.Items[t.item].Drop) {
+		if matters && (x.mayDrop == nil || x.mayDrop(s, t.item)) && (i == 0 || s.tokens[i-1].item != t.item) && x.passes(s, x.level.Items[t.item].Drop) {
 			next := x.begin(s, move{verb: adventure.Drop, item: t.item})
 			next.remove(i)
 			x.finish(next)

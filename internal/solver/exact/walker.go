@@ -1,4 +1,4 @@
-package solve
+package exact
 
 import (
 	"math"
@@ -44,7 +44,7 @@ const never = math.MaxInt16 / 2
 
 // newWalker returns nil if the level is too large, or has no distances.
 func newWalker(x *relaxation, spots []uint64) *walker {
-	if len(x.numbers) > 64 || x.labelled > 192 || len(x.level.Doors) == 0 {
+	if len(x.numbers) > x.mostRooms || x.labelled > x.mostLabels || len(x.level.Doors) == 0 {
 		return nil
 	}
 	w := &walker{relaxation: x, home: make([]uint64, len(x.items)), where: make([]uint64, len(x.items))}

@@ -1,4 +1,4 @@
-package solve
+package exact
 
 import (
 	"slices"
@@ -10,13 +10,11 @@ import (
 func (m *model) classify(commands []*command) {
 	c := classifier{model: m}
 	for i := range m.items {
-		m.items[i].free = len(m.level.Items[i].Drop) == 0
+		m.items[i].free = len(m.level.Items[i].Drop) == 0 || !m.tight
 	}
 	c.read(m.goal, true, true)
 	for test := range m.level.Lose.Tests() {
-		if test.Op != adventure.At { // a walk that is cut short loses no more than the whole
-			c.both(test)
-		}
+		c.both(test)
 	}
 	for _, it := range m.level.Items {
 		c.read(allOf(it.Take), true, true)
@@ -62,8 +60,6 @@ func (c *classifier) read(cond adventure.Cond, wanted, sure bool) {
 	case adventure.At:
 		c.rooms[cond.Place].named = true
 		c.everywhere = c.everywhere || !wanted
-	case adventure.IsSet:
-		c.resented[cond.Flag] = c.resented[cond.Flag] || !wanted
 	case adventure.Holds:
 		c.counts, c.everywhere = true, true
 	case adventure.Has:
@@ -116,8 +112,8 @@ func (m *model) narrow(commands []*command) {
 	m.plain = true
 	for i := range m.items {
 		// A shortest trap may have to drop what is held at the start or is made, though nothing asks for it.
-		inTheWay := len(n.byItem[i]) > 0 || m.start.Count(adventure.Inventory, adventure.Item(i)) > 0
-		if it := &m.items[i]; it.supply > 0 && (!it.free || m.exact && inTheWay) {
+		inTheWay := m.tight && (len(n.byItem[i]) > 0 || m.start.Count(adventure.Inventory, adventure.Item(i)) > 0)
+		if it := &m.items[i]; it.supply > 0 && (!it.free || m.exact && inTheWay || m.filling) {
 			m.plain = m.plain && it.free
 			n.item(adventure.Item(i))
 		}

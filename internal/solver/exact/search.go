@@ -1,6 +1,7 @@
-package solve
+package exact
 
 import (
+	"cmp"
 	"math"
 	"math/bits"
 	"slices"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/latch/latch/engine"
 	"github.com/latch/latch/engine/adventure"
+	"github.com/latch/latch/internal/solver/budget"
 )
 
 // A node is a state that has been reached. Nodes with one core form a list, in
@@ -31,6 +33,7 @@ const none = -1
 // A search is A* over a model's states, or a greedier search for any win.
 type search struct {
 	mover
+	budget    *budget.Budget
 	estimator *estimator
 	walker    *walker
 	outline   *outline // once the search has proved hard
@@ -54,7 +57,7 @@ type search struct {
 
 func newSearch(q question, greedy bool) *search {
 	m := newModel(q)
-	x := &search{greedy: greedy, patient: outlineAfter, patience: slices.Repeat([]int32{math.MaxInt32}, len(m.items))}
+	x := &search{greedy: greedy, patient: q.outlineAfter, patience: slices.Repeat([]int32{math.MaxInt32}, len(m.items))}
 	x.model, x.estimator = m, newEstimator(relax(m))
 	x.walker = newWalker(x.estimator.relaxation, x.spots.at(x.load(snapshotOf(q.start)).placed))
 	return x
@@ -66,8 +69,8 @@ func (x *search) bytes() int64 {
 }
 
 // run searches from a state that is neither won nor lost, and returns the node that wins, or none.
-func (x *search) run(b *budget, start snapshot) (int32, error) {
-	x.floors = x.floors[:0]
+func (x *search) run(b *budget.Budget, start snapshot) (int32, error) {
+	x.budget, x.err, x.floors = b, nil, x.floors[:0]
 	x.cores.reset()
 	x.spots.reset()
 	x.nodes, x.lists, x.sets, x.estimates, x.open = x.nodes[:0], x.lists[:0], x.sets[:0], x.estimates[:0], x.open[:0]
@@ -85,16 +88,20 @@ func (x *search) run(b *budget, start snapshot) (int32, error) {
 		if n.beaten {
 			continue
 		}
+		if err := b.Err(); err != nil {
+			return none, err // some moves were not made, so the queue proves nothing
+		}
 		if !x.greedy {
 			x.bound = max(x.bound, int(top>>44))
+			b.Report(x.bound, 0)
 		}
 		if n.won {
 			return x.parent, nil
 		}
-		if err := b.check(x.bytes, x.bound); err != nil {
+		if err := x.check(); err != nil {
 			return none, err
 		}
-		if len(x.nodes) > x.patient && x.sketch(b, start) {
+		if len(x.nodes) > x.patient && x.sketch(start) {
 			return x.run(b, start)
 		}
 		x.unpack(&x.current, n.core, x.sets[n.rooms:])
@@ -104,14 +111,19 @@ func (x *search) run(b *budget, start snapshot) (int32, error) {
 			x.enqueue(x.parent)
 		}
 	}
-	return none, x.err
+	return none, cmp.Or(x.err, b.Err())
 }
 
-// outlineAfter is how many nodes it takes for a search to count as hard.
-const outlineAfter = 30_000
+// check counts a state against the budget.
+func (x *search) check() error {
+	x.budget.CountState()
+	x.budget.Hold(x.bytes())
+	x.budget.Spend(60)
+	return x.budget.Err()
+}
 
 // sketch makes an outline if that looks worthwhile, and costs no more than the search so far.
-func (x *search) sketch(b *budget, start snapshot) bool {
+func (x *search) sketch(start snapshot) bool {
 	if x.patient *= 3; x.greedy || !x.lazy || x.walker != nil || len(x.nodes) < 3*len(x.lists) {
 		return false
 	}
@@ -120,7 +132,7 @@ func (x *search) sketch(b *budget, start snapshot) bool {
 		if len(o.distance) > most {
 			return engine.ErrBudget
 		}
-		return b.check(x.bytes, x.bound)
+		return x.check()
 	}
 	s := x.load(start)
 	if _, err := o.bound(s, x.spots.at(s.placed)); err != nil {
@@ -145,6 +157,9 @@ func (x *search) isNeeded(r *rule, item adventure.Item) bool {
 
 // reach adds the state that a move from the node in hand leads to, if it may be of use.
 func (x *search) reach(s *state, mv *move) {
+	if !x.budget.Spend(25) {
+		return
+	}
 	n := node{parent: x.parent, from: adventure.NoRoom, estimate: none}
 	if mv != nil {
 		if x.meets(s, &x.level.Lose) {
@@ -224,6 +239,7 @@ func (x *search) assess(n *node, s *state, mv *move) (left int, haunted, ok bool
 		est = x.estimates[n.estimate]
 	} else {
 		spots := x.spots.at(s.placed)
+		x.budget.Spend(3 * len(x.estimator.ops))
 		if est, ok = x.estimator.estimate(s, spots); !ok {
 			return 0, false, false
 		}
@@ -237,8 +253,9 @@ func (x *search) assess(n *node, s *state, mv *move) (left int, haunted, ok bool
 	}
 	walk := bits.OnesCount64(est.needed[0]) + int(est.visits)
 	if x.walker != nil {
-		x.walker.fuel = 1 << 14
+		x.walker.fuel = x.thresholds.fuel
 		walk = x.walker.walk(est.world, x.rooms[s.at].bit)
+		x.budget.Spend(200 * (x.thresholds.fuel - x.walker.fuel))
 		if walk >= never {
 			return 0, false, false
 		}

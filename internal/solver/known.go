@@ -1,0 +1,101 @@
+package solver
+
+import (
+	"slices"
+
+	"github.com/latch/latch/engine"
+	"github.com/latch/latch/engine/adventure"
+	"github.com/latch/latch/internal/puzzle"
+	"github.com/latch/latch/internal/solver/budget"
+)
+
+// A scenario is commands that have been carried out from a state.
+type scenario struct {
+	from, to *adventure.State // to may be nil
+	commands []*adventure.Command
+	wins     bool
+}
+
+// Learn shows the solver commands that have been played, refused ones too, from its start or from the end of others that it has been shown.
+// If they win, that proves each state on their way winnable. Either way they are the first place to look for traps.
+func (x *Solver) Learn(from *adventure.State, commands []*adventure.Command) {
+	var done []*adventure.Command
+	if !puzzle.Same(from, x.start) {
+		i := slices.IndexFunc(x.scenarios, func(sc scenario) bool { return sc.to != nil && puzzle.Same(sc.to, from) })
+		if i < 0 {
+			return
+		}
+		done = slices.Clone(x.scenarios[i].commands)
+	}
+	s := from.Clone().(*adventure.State)
+	for _, cmd := range commands {
+		var step engine.Step
+		if s.Won() || s.Do(cmd, &step) != nil {
+			break
+		}
+		if step.Reason == "" {
+			done = append(done, cmd)
+		}
+	}
+	if len(done) > 0 && len(x.scenarios) < mostScenarios {
+		x.scenarios = append(x.scenarios, scenario{x.start, s, done, s.Won()})
+	}
+}
+
+const mostScenarios = 100
+
+// remember keeps a win that a search has found. Only the last few from states other than the start are kept.
+func (x *Solver) remember(from *adventure.State, win []*adventure.Command) {
+	const most = 4
+	if from == x.start {
+		x.scenarios = append(x.scenarios, scenario{from, nil, win, true})
+		return
+	}
+	x.recent = append(x.recent[max(0, len(x.recent)-most+1):], scenario{from.Clone().(*adventure.State), nil, win, true})
+}
+
+// knownWin returns the shortest win that is known from a state, and that never holds certain items.
+func (x *Solver) knownWin(b *budget.Budget, s *adventure.State, without []adventure.Item) (best []*adventure.Command, known bool) {
+	for _, sc := range slices.Concat(x.scenarios, x.recent) {
+		win, ok := sc.restFrom(b, s)
+		if ok && len(without) > 0 {
+			held := heldDuring(s, win)
+			ok = !slices.ContainsFunc(without, func(item adventure.Item) bool { return held[item] })
+		}
+		if ok && (!known || len(win) < len(best)) {
+			best, known = win, true
+		}
+	}
+	return best, known
+}
+
+// restFrom returns the rest of a winning scenario, from the last time that it passes through a state.
+func (sc scenario) restFrom(b *budget.Budget, s *adventure.State) (rest []*adventure.Command, ok bool) {
+	if !sc.wins {
+		return nil, false
+	}
+	at := sc.from.Clone().(*adventure.State)
+	for i, cmd := range sc.commands {
+		if at.At() == s.At() && b.Spend(len(s.Level().Items)) && puzzle.Same(at, s) {
+			rest, ok = sc.commands[i:], true
+		}
+		at.Do(cmd, &engine.Step{}) // it has been played before
+	}
+	b.Spend(8 * len(sc.commands))
+	return rest, ok
+}
+
+// heldDuring says of each item whether it is held at some time while commands are played.
+func heldDuring(start *adventure.State, commands []*adventure.Command) []bool {
+	held := make([]bool, len(start.Level().Items))
+	s := start.Clone().(*adventure.State)
+	for i := 0; ; i++ {
+		for item := range adventure.Item(len(held)) {
+			held[item] = held[item] || s.Count(adventure.Inventory, item) > 0
+		}
+		if i == len(commands) {
+			return held
+		}
+		s.Do(commands[i], &engine.Step{}) // it has been played before
+	}
+}
