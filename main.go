@@ -4,7 +4,7 @@ package main
 import (
 	"os"
 
-	"github.com/latch/latch/internal/cli"
+	"github.com/latch/latch/internal/front/cli"
 )
 
 func main() {

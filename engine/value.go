@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/latch/latch/internal/name"
+	"github.com/latch/latch/internal/base/name"
 )
 
 // A Fact is one named part of a state, such as "at" or "room 3".

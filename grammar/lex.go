@@ -8,7 +8,7 @@ import (
 
 	"github.com/alecthomas/participle/v2/lexer"
 
-	"github.com/latch/latch/internal/name"
+	"github.com/latch/latch/internal/base/name"
 )
 
 // lex cuts one statement into lexemes, comments and line breaks included. A

@@ -13,7 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/latch/latch/internal/safefile"
+	"github.com/latch/latch/internal/base/safefile"
 )
 
 // The limits on a script's text.

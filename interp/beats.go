@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/latch/latch/engine"
-	"github.com/latch/latch/internal/prose"
+	"github.com/latch/latch/internal/base/prose"
 )
 
 // A run is measured in two ways. A step is one game command, however long: it is

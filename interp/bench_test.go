@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/latch/latch/internal/outcome"
+	"github.com/latch/latch/internal/report/outcome"
 	"github.com/latch/latch/interp"
 )
 

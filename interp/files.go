@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/latch/latch/grammar"
-	"github.com/latch/latch/internal/game"
+	"github.com/latch/latch/internal/games/game"
 )
 
 func (c Config) read(path string) (*grammar.Source, error) {

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/latch/latch/grammar"
-	"github.com/latch/latch/internal/game"
+	"github.com/latch/latch/internal/games/game"
 )
 
 // Format returns a script in canonical form. It reads no other file, and

@@ -16,8 +16,8 @@ import (
 
 	"github.com/latch/latch/examples"
 	"github.com/latch/latch/grammar"
-	"github.com/latch/latch/internal/outcome"
-	"github.com/latch/latch/internal/render"
+	"github.com/latch/latch/internal/report/outcome"
+	"github.com/latch/latch/internal/report/render"
 	"github.com/latch/latch/internal/testkit"
 	"github.com/latch/latch/interp"
 )

@@ -6,7 +6,7 @@ import (
 
 	"github.com/latch/latch/engine"
 	"github.com/latch/latch/grammar"
-	"github.com/latch/latch/internal/game"
+	"github.com/latch/latch/internal/games/game"
 )
 
 type wholeCond struct {

@@ -13,8 +13,8 @@ import (
 
 	"github.com/latch/latch/engine"
 	"github.com/latch/latch/grammar"
-	"github.com/latch/latch/internal/game"
-	"github.com/latch/latch/internal/name"
+	"github.com/latch/latch/internal/base/name"
+	"github.com/latch/latch/internal/games/game"
 )
 
 // Config says how a script is loaded. The zero Config is right for most uses.

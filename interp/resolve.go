@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/latch/latch/grammar"
-	"github.com/latch/latch/internal/game"
 	"github.com/latch/latch/internal/games"
+	"github.com/latch/latch/internal/games/game"
 )
 
 // A resolver turns a script into routines. It gathers the declarations from

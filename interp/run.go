@@ -8,7 +8,7 @@ import (
 
 	"github.com/latch/latch/engine"
 	"github.com/latch/latch/grammar"
-	"github.com/latch/latch/internal/prose"
+	"github.com/latch/latch/internal/base/prose"
 )
 
 // DefaultMaxSteps is a run's budget unless [Options] gives another.

@@ -9,8 +9,8 @@ import (
 
 	"github.com/latch/latch/engine"
 	"github.com/latch/latch/grammar"
+	"github.com/latch/latch/internal/base/name"
 	"github.com/latch/latch/internal/games"
-	"github.com/latch/latch/internal/name"
 )
 
 // Script returns a script that replays to the present moment: the level with

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/latch/latch/grammar"
-	"github.com/latch/latch/internal/game"
-	"github.com/latch/latch/internal/name"
-	"github.com/latch/latch/internal/prose"
+	"github.com/latch/latch/internal/base/name"
+	"github.com/latch/latch/internal/base/prose"
+	"github.com/latch/latch/internal/games/game"
 )
 
 const mainName = "main"

@@ -8,7 +8,7 @@ import (
 
 	"github.com/latch/latch/engine"
 	"github.com/latch/latch/grammar"
-	"github.com/latch/latch/internal/prose"
+	"github.com/latch/latch/internal/base/prose"
 )
 
 // A Session is one scenario being played. It can stop after any step, inside

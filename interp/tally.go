@@ -3,7 +3,7 @@ package interp
 import (
 	"github.com/latch/latch/engine"
 	"github.com/latch/latch/grammar"
-	"github.com/latch/latch/internal/game"
+	"github.com/latch/latch/internal/games/game"
 )
 
 // A tally is a game's state together with the facts that every game has.

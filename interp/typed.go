@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/latch/latch/grammar"
-	"github.com/latch/latch/internal/game"
+	"github.com/latch/latch/internal/games/game"
 )
 
 // promptName is the file name of what is typed into a debugger.

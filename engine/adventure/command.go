@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/latch/latch/internal/name"
+	"github.com/latch/latch/internal/base/name"
 )
 
 // Verb is the kind of a [Command].

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/latch/latch/internal/name"
-	"github.com/latch/latch/internal/prose"
+	"github.com/latch/latch/internal/base/name"
+	"github.com/latch/latch/internal/base/prose"
 )
 
 // explain words a refusal: what was missing, and where that is.

@@ -3,7 +3,7 @@ package adventure
 import (
 	"slices"
 
-	"github.com/latch/latch/internal/name"
+	"github.com/latch/latch/internal/base/name"
 )
 
 // A Rule is one way to carry out a go, a combine or an action. Of a command's

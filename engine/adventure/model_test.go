@@ -11,7 +11,7 @@ import (
 
 	"github.com/latch/latch/engine"
 	"github.com/latch/latch/grammar"
-	"github.com/latch/latch/internal/classic"
+	"github.com/latch/latch/internal/games/adventure/classic"
 	"github.com/latch/latch/internal/testkit"
 	"github.com/latch/latch/interp"
 )

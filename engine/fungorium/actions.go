@@ -3,8 +3,8 @@ package fungorium
 import (
 	"slices"
 
-	"github.com/latch/latch/internal/name"
-	"github.com/latch/latch/internal/prose"
+	"github.com/latch/latch/internal/base/name"
+	"github.com/latch/latch/internal/base/prose"
 )
 
 // Each action is one switch: its refusals in order, and last its price and what it does.

@@ -3,7 +3,7 @@ package fungorium
 import (
 	"strconv"
 
-	"github.com/latch/latch/internal/name"
+	"github.com/latch/latch/internal/base/name"
 )
 
 // The commands. They hold names, since what they name may not be born yet.

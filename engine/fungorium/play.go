@@ -4,8 +4,8 @@ import (
 	"fmt"
 
 	"github.com/latch/latch/engine"
-	"github.com/latch/latch/internal/name"
-	"github.com/latch/latch/internal/prose"
+	"github.com/latch/latch/internal/base/name"
+	"github.com/latch/latch/internal/base/prose"
 )
 
 // A play is one command on its way through a state. Every change goes through

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/latch/latch/engine"
-	"github.com/latch/latch/internal/name"
-	"github.com/latch/latch/internal/prose"
+	"github.com/latch/latch/internal/base/name"
+	"github.com/latch/latch/internal/base/prose"
 )
 
 // A Setup lays a level out, one thing at a time. What a thing names must be

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/latch/latch/internal/prose"
+	"github.com/latch/latch/internal/base/prose"
 )
 
 func (c Split) do(p *play) {

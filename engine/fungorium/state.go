@@ -7,7 +7,7 @@ import (
 	"strconv"
 
 	"github.com/latch/latch/engine"
-	"github.com/latch/latch/internal/name"
+	"github.com/latch/latch/internal/base/name"
 )
 
 // A State is a game at one moment. It implements [engine.State].

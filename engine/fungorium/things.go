@@ -1,6 +1,6 @@
 package fungorium
 
-import "github.com/latch/latch/internal/name"
+import "github.com/latch/latch/internal/base/name"
 
 type (
 	// A TectonID is a place in [State.Tectons]. Older tectons have lower ones.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/latch/latch/engine"
-	"github.com/latch/latch/internal/prose"
+	"github.com/latch/latch/internal/base/prose"
 )
 
 // mostStrolls is the most turns that a command may take and still tell of

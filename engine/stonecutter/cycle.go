@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/latch/latch/internal/name"
+	"github.com/latch/latch/internal/base/name"
 )
 
 // A CycleError is a breach of rule 6, which says what a cycle may hold.

@@ -21,7 +21,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/latch/latch/engine"
-	"github.com/latch/latch/internal/prose"
+	"github.com/latch/latch/internal/base/prose"
 )
 
 // The reasons for which a wish is refused.

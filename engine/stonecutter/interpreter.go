@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/latch/latch/engine/stonecutter/internal/scratch"
-	"github.com/latch/latch/internal/prose"
+	"github.com/latch/latch/internal/base/prose"
 )
 
 // maxWritten is how much a program may write before it is stopped.

@@ -9,7 +9,7 @@ import (
 	"github.com/dlclark/regexp2/v2"
 	"github.com/dlclark/regexp2/v2/syntax"
 
-	"github.com/latch/latch/internal/prose"
+	"github.com/latch/latch/internal/base/prose"
 )
 
 // A pair is two segments of an output, as they were printed.

@@ -2,9 +2,9 @@
 package games
 
 import (
-	"github.com/latch/latch/internal/game"
 	"github.com/latch/latch/internal/games/adventure"
 	"github.com/latch/latch/internal/games/fungorium"
+	"github.com/latch/latch/internal/games/game"
 	"github.com/latch/latch/internal/games/pursuit"
 	"github.com/latch/latch/internal/games/stonecutter"
 )

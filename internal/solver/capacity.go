@@ -2,8 +2,8 @@ package solver
 
 import (
 	"github.com/latch/latch/engine/adventure"
-	"github.com/latch/latch/internal/puzzle"
 	"github.com/latch/latch/internal/solver/budget"
+	"github.com/latch/latch/internal/solver/puzzle"
 )
 
 // Variant returns a solver for a level that is like what is left of a state's, but for an edit. See [puzzle.Variant].

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/latch/latch/engine/adventure"
-	"github.com/latch/latch/internal/name"
+	"github.com/latch/latch/internal/base/name"
 	"github.com/latch/latch/internal/solver/budget"
 )
 

@@ -15,9 +15,9 @@ import (
 
 	"github.com/latch/latch/engine"
 	"github.com/latch/latch/engine/adventure"
-	"github.com/latch/latch/internal/puzzle"
 	"github.com/latch/latch/internal/solver/budget"
 	"github.com/latch/latch/internal/solver/exact"
+	"github.com/latch/latch/internal/solver/puzzle"
 	"github.com/latch/latch/internal/solver/region"
 )
 

@@ -10,9 +10,9 @@ import (
 	"github.com/latch/latch/engine"
 	rules "github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/grammar"
-	"github.com/latch/latch/internal/game"
-	"github.com/latch/latch/internal/name"
-	"github.com/latch/latch/internal/prose"
+	"github.com/latch/latch/internal/base/name"
+	"github.com/latch/latch/internal/base/prose"
+	"github.com/latch/latch/internal/games/game"
 )
 
 // Game returns the adventure's row in the table of games.

@@ -6,7 +6,7 @@ import (
 
 	rules "github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/grammar"
-	"github.com/latch/latch/internal/game"
+	"github.com/latch/latch/internal/games/game"
 )
 
 // The level's own conditions are written like a script's, and resolved by the

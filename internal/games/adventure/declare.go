@@ -7,8 +7,8 @@ import (
 
 	rules "github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/grammar"
-	"github.com/latch/latch/internal/game"
-	"github.com/latch/latch/internal/name"
+	"github.com/latch/latch/internal/base/name"
+	"github.com/latch/latch/internal/games/game"
 )
 
 // Declarations are applied in four passes, so that they may come in any order:

@@ -11,10 +11,10 @@ import (
 	"github.com/latch/latch/engine"
 	rules "github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/grammar"
-	"github.com/latch/latch/internal/explain"
-	"github.com/latch/latch/internal/game"
-	"github.com/latch/latch/internal/puzzle"
+	"github.com/latch/latch/internal/games/adventure/explain"
+	"github.com/latch/latch/internal/games/game"
 	"github.com/latch/latch/internal/solver"
+	"github.com/latch/latch/internal/solver/puzzle"
 )
 
 // futureFacts are those that the solver works out.

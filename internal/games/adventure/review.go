@@ -6,9 +6,9 @@ import (
 
 	rules "github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/grammar"
-	"github.com/latch/latch/internal/game"
-	"github.com/latch/latch/internal/name"
-	"github.com/latch/latch/internal/puzzle"
+	"github.com/latch/latch/internal/base/name"
+	"github.com/latch/latch/internal/games/game"
+	"github.com/latch/latch/internal/solver/puzzle"
 )
 
 // Review warns of what is allowed, but is probably not meant.

@@ -9,8 +9,8 @@ import (
 	"github.com/latch/latch/engine"
 	rules "github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/grammar"
-	"github.com/latch/latch/internal/game"
-	"github.com/latch/latch/internal/name"
+	"github.com/latch/latch/internal/base/name"
+	"github.com/latch/latch/internal/games/game"
 )
 
 func (b *binding) verbTable() []game.Verb {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/latch/latch/engine"
 	rules "github.com/latch/latch/engine/adventure"
-	"github.com/latch/latch/internal/prose"
+	"github.com/latch/latch/internal/base/prose"
 )
 
 // view shows adventures as text.

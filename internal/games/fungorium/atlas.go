@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/cmplx"
 
-	"github.com/latch/latch/internal/picture"
+	"github.com/latch/latch/internal/games/picture"
 )
 
 // An atlas has the places of one run's tectons. Only a split changes the map,

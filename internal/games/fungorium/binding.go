@@ -10,8 +10,8 @@ import (
 	"github.com/latch/latch/engine"
 	rules "github.com/latch/latch/engine/fungorium"
 	"github.com/latch/latch/grammar"
-	"github.com/latch/latch/internal/game"
-	"github.com/latch/latch/internal/name"
+	"github.com/latch/latch/internal/base/name"
+	"github.com/latch/latch/internal/games/game"
 )
 
 // Game returns the fungorium's row in the table of games.

@@ -7,7 +7,7 @@ import (
 	"github.com/latch/latch/engine"
 	rules "github.com/latch/latch/engine/fungorium"
 	"github.com/latch/latch/grammar"
-	"github.com/latch/latch/internal/game"
+	"github.com/latch/latch/internal/games/game"
 )
 
 // A subject is what a family of facts is about: the rest of its usage, and how those words are read.

@@ -11,9 +11,9 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/latch/latch/engine"
-	"github.com/latch/latch/internal/complete"
+	"github.com/latch/latch/internal/analysis/complete"
 	"github.com/latch/latch/internal/games/fungorium"
-	"github.com/latch/latch/internal/picture"
+	"github.com/latch/latch/internal/games/picture"
 	"github.com/latch/latch/internal/testkit"
 	"github.com/latch/latch/internal/testkit/clitest"
 	"github.com/latch/latch/interp"

@@ -8,8 +8,8 @@ import (
 
 	"github.com/latch/latch/engine"
 	rules "github.com/latch/latch/engine/fungorium"
-	"github.com/latch/latch/internal/picture"
-	"github.com/latch/latch/internal/prose"
+	"github.com/latch/latch/internal/base/prose"
+	"github.com/latch/latch/internal/games/picture"
 )
 
 // Each tecton is a card, with its name, its spores and its insects in three

@@ -8,8 +8,8 @@ import (
 
 	"github.com/latch/latch/engine"
 	rules "github.com/latch/latch/engine/fungorium"
-	"github.com/latch/latch/internal/name"
-	"github.com/latch/latch/internal/prose"
+	"github.com/latch/latch/internal/base/name"
+	"github.com/latch/latch/internal/base/prose"
 )
 
 // view shows games to people.

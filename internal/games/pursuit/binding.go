@@ -10,8 +10,8 @@ import (
 	"github.com/latch/latch/engine"
 	rules "github.com/latch/latch/engine/pursuit"
 	"github.com/latch/latch/grammar"
-	"github.com/latch/latch/internal/game"
-	"github.com/latch/latch/internal/prose"
+	"github.com/latch/latch/internal/base/prose"
+	"github.com/latch/latch/internal/games/game"
 )
 
 // Game returns the pursuit's row in the table of games.

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/latch/latch/grammar"
-	"github.com/latch/latch/internal/complete"
+	"github.com/latch/latch/internal/analysis/complete"
 	"github.com/latch/latch/interp"
 )
 

@@ -10,9 +10,9 @@ import (
 
 	rules "github.com/latch/latch/engine/pursuit"
 	"github.com/latch/latch/grammar"
-	"github.com/latch/latch/internal/game"
-	"github.com/latch/latch/internal/name"
-	"github.com/latch/latch/internal/prose"
+	"github.com/latch/latch/internal/base/name"
+	"github.com/latch/latch/internal/base/prose"
+	"github.com/latch/latch/internal/games/game"
 )
 
 // Declarations are applied in three passes, so that they may come in any

@@ -4,7 +4,7 @@ import (
 	"github.com/latch/latch/engine"
 	rules "github.com/latch/latch/engine/pursuit"
 	"github.com/latch/latch/grammar"
-	"github.com/latch/latch/internal/game"
+	"github.com/latch/latch/internal/games/game"
 )
 
 func (b *binding) Facts() []game.FactForm {

@@ -9,8 +9,8 @@ import (
 
 	"github.com/latch/latch/engine"
 	rules "github.com/latch/latch/engine/pursuit"
-	"github.com/latch/latch/internal/picture"
-	"github.com/latch/latch/internal/prose"
+	"github.com/latch/latch/internal/base/prose"
+	"github.com/latch/latch/internal/games/picture"
 )
 
 // The picture has the maze on the left, and beside it a card for each detective.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/latch/latch/engine"
 	rules "github.com/latch/latch/engine/pursuit"
-	"github.com/latch/latch/internal/prose"
+	"github.com/latch/latch/internal/base/prose"
 )
 
 // view shows chases as text.

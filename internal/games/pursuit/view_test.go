@@ -9,7 +9,7 @@ import (
 
 	"github.com/latch/latch/engine"
 	rules "github.com/latch/latch/engine/pursuit"
-	"github.com/latch/latch/internal/picture"
+	"github.com/latch/latch/internal/games/picture"
 	"github.com/latch/latch/internal/testkit"
 )
 

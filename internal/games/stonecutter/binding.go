@@ -11,7 +11,7 @@ import (
 	"github.com/latch/latch/engine"
 	rules "github.com/latch/latch/engine/stonecutter"
 	"github.com/latch/latch/grammar"
-	"github.com/latch/latch/internal/game"
+	"github.com/latch/latch/internal/games/game"
 )
 
 // Game returns the stonecutter's row in the table of games.

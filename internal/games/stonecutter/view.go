@@ -7,7 +7,7 @@ import (
 
 	"github.com/latch/latch/engine"
 	rules "github.com/latch/latch/engine/stonecutter"
-	"github.com/latch/latch/internal/prose"
+	"github.com/latch/latch/internal/base/prose"
 )
 
 // view shows entries as text.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/latch/latch/engine"
 	rules "github.com/latch/latch/engine/stonecutter"
-	"github.com/latch/latch/internal/picture"
+	"github.com/latch/latch/internal/games/picture"
 	"github.com/latch/latch/internal/testkit"
 )
 

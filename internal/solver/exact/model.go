@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/latch/latch/engine/adventure"
-	"github.com/latch/latch/internal/puzzle"
 	"github.com/latch/latch/internal/solver/budget"
+	"github.com/latch/latch/internal/solver/puzzle"
 )
 
 // A question is a state to win from, and how to look at its level.

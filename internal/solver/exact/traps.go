@@ -5,8 +5,8 @@ import (
 	"unsafe"
 
 	"github.com/latch/latch/engine/adventure"
-	"github.com/latch/latch/internal/puzzle"
 	"github.com/latch/latch/internal/solver/budget"
+	"github.com/latch/latch/internal/solver/puzzle"
 )
 
 // A Sweep goes through a level's winnable states breadth first, just as the engine has them,

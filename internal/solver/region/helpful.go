@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/latch/latch/engine/adventure"
-	"github.com/latch/latch/internal/puzzle"
+	"github.com/latch/latch/internal/solver/puzzle"
 )
 
 // An op is helpful if any win from before it can still be had after it: a

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/latch/latch/engine/adventure"
-	"github.com/latch/latch/internal/puzzle"
+	"github.com/latch/latch/internal/solver/puzzle"
 )
 
 // An outlook says what still matters from a state on. It stays true of all that follows from that state.

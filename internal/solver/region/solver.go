@@ -3,8 +3,8 @@ package region
 import (
 	"github.com/latch/latch/engine"
 	"github.com/latch/latch/engine/adventure"
-	"github.com/latch/latch/internal/puzzle"
 	"github.com/latch/latch/internal/solver/budget"
+	"github.com/latch/latch/internal/solver/puzzle"
 )
 
 // A Solver answers questions about a state of a level and all that can follow from it.

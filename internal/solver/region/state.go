@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/latch/latch/engine/adventure"
-	"github.com/latch/latch/internal/puzzle"
+	"github.com/latch/latch/internal/solver/puzzle"
 )
 
 // A state is a moment of play before the win. Once its region has been grown,

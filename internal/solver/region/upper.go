@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/latch/latch/engine/adventure"
-	"github.com/latch/latch/internal/puzzle"
+	"github.com/latch/latch/internal/solver/puzzle"
 )
 
 // extras are the loose things that a real player may have beyond a worst case.

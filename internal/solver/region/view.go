@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/latch/latch/engine/adventure"
-	"github.com/latch/latch/internal/puzzle"
+	"github.com/latch/latch/internal/solver/puzzle"
 )
 
 // A view says how a search treats each item. It holds for its start and all that can follow from it.

@@ -12,7 +12,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/latch/latch/internal/cli"
+	"github.com/latch/latch/internal/front/cli"
 	"github.com/latch/latch/internal/testkit"
 )
 

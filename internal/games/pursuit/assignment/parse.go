@@ -8,8 +8,8 @@ import (
 
 	"github.com/latch/latch/engine/pursuit"
 	"github.com/latch/latch/grammar"
-	"github.com/latch/latch/internal/name"
-	"github.com/latch/latch/internal/prose"
+	"github.com/latch/latch/internal/base/name"
+	"github.com/latch/latch/internal/base/prose"
 )
 
 // Parse reads a configuration file. If it has mistakes, the error is a

@@ -8,7 +8,7 @@ import (
 
 	"github.com/latch/latch/engine"
 	"github.com/latch/latch/engine/pursuit"
-	"github.com/latch/latch/internal/prose"
+	"github.com/latch/latch/internal/base/prose"
 )
 
 // A Format is one of the things that the assignment's program can print.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/latch/latch/engine/pursuit"
-	"github.com/latch/latch/internal/name"
+	"github.com/latch/latch/internal/base/name"
 )
 
 // Script returns the configuration as a Latch script in canonical form. It

@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/latch/latch/engine/pursuit"
-	"github.com/latch/latch/internal/prose"
+	"github.com/latch/latch/internal/base/prose"
 )
 
 // A value is a part of a [Config], as the file spells it.

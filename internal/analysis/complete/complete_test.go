@@ -1,0 +1,58 @@
+package complete_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/latch/latch/grammar"
+	"github.com/latch/latch/internal/analysis/complete"
+	"github.com/latch/latch/interp"
+)
+
+func TestStatement(t *testing.T) {
+	program, err := interp.Load(&grammar.Source{Text: `
+		room hall: "brass key" bell
+		room vault: gold
+		goal at vault
+		action "ring bell" sets rung
+		macro loot(x) { take $x }`}, interp.Config{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range []struct {
+		line  string
+		moves []string
+		want  string
+	}{
+		{line: "r", want: "ring bell|repeat|room|recipe"},
+		{line: "ring b", want: "ring bell"},
+		{line: "go hall; lo", want: "loot|lock|lose"},
+		{line: "go ", want: "hall|vault"},
+		{line: "take ", want: `"brass key"|bell|gold`},
+		{line: "take ", moves: []string{`take "brass key"`, "go vault"}, want: "brass key"},
+		{line: "Pick Up BRASS ", moves: []string{`take "brass key"`}, want: "brass key"},
+		{line: `take "b`, moves: []string{`take "brass key"`}, want: `"brass key"`},
+		{line: "take ", moves: []string{"go vault"}, want: ""},
+		{line: "combine gold + ", moves: []string{"combine bell + gold"}, want: "bell"},
+		{line: "expect at ", want: "hall|vault"},
+		{line: "if not has g", want: "gold"},
+		{line: "expect room vault has b", want: "bell"},
+		{line: "expect won and ru", want: "rung"},
+		{line: "expect reason = no-", want: "no-recipe|no-door"},
+		{line: "door hall <-> ", want: "hall|vault|if|spends"},
+		{line: "door hall <-> vault spends g", want: "gold"},
+		{line: "lock vault: has be", want: "bell"},
+		{line: "room hall: g", want: "gold"},
+		{line: "take bell # g", want: ""},
+	} {
+		v := complete.Of(program)
+		v.Moves = c.moves
+		var got []string
+		for _, candidate := range v.Statement(c.line) {
+			got = append(got, candidate.Text)
+		}
+		if strings.Join(got, "|") != c.want {
+			t.Errorf("%q completes to %q, want %s", c.line, got, c.want)
+		}
+	}
+}

@@ -1,0 +1,152 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"runtime/debug"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/latch/latch/engine/adventure"
+	"github.com/latch/latch/internal/base/name"
+	"github.com/latch/latch/internal/base/prose"
+	"github.com/latch/latch/internal/games"
+	"github.com/latch/latch/internal/games/adventure/explain"
+	"github.com/latch/latch/internal/games/game"
+	"github.com/latch/latch/internal/report/render"
+	"github.com/latch/latch/internal/solver/budget"
+	"github.com/latch/latch/internal/solver/puzzle"
+	"github.com/latch/latch/interp"
+)
+
+// The verdicts of the commands that analyse a level.
+const (
+	verdictWinnable   = "winnable"
+	verdictUnwinnable = "unwinnable"
+	verdictUnknown    = "unknown"
+	verdictSafe       = "safe"
+	verdictTraps      = "traps"
+)
+
+// An analysis is one run of a command that puts questions to the solver.
+type analysis struct {
+	*app
+	playFlags
+	json bool
+
+	ctx     context.Context
+	program *interp.Program
+	start   *adventure.State
+	asker   *explain.Asker
+	// quiet takes the progress line away, before anything is printed.
+	quiet func()
+}
+
+// analyse gives a command the solver's flags, and has it run on the level in its last argument.
+func (a *app) analyse(cmd *cobra.Command, run func(*analysis) error) *cobra.Command {
+	x := &analysis{app: a}
+	x.registerBudgets(cmd)
+	cmd.Flags().BoolVar(&x.json, "json", false, "print the answer as JSON")
+	cmd.Args = takes(1, 1)
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		a.limitTimeOf(cmd)
+		// The deadline tells the solver how much of the time is left after loading.
+		var cancel context.CancelFunc
+		x.ctx, cancel = context.WithTimeoutCause(a.guard.ctx, x.config.Timeout, budget.OutOfTime(x.config.Timeout))
+		defer cancel()
+		if x.program, err = a.load(args[0], x.config); err != nil {
+			return err
+		}
+		if x.program.Game() != games.Default().Name {
+			return fmt.Errorf("%s is for adventure levels, and %s is a %s script", cmd.Name(), args[0], x.program.Game())
+		}
+		state, err := x.program.State()
+		if err != nil {
+			return err
+		}
+		x.start = state.(*adventure.State)
+		x.begin()
+		defer func() { x.quiet() }()
+		return run(x)
+	}
+	return cmd
+}
+
+// begin makes the asker, and has it show its progress on a terminal.
+func (x *analysis) begin() {
+	// Most of what a search holds stays in use, so collecting early gains little, until memory runs short.
+	debug.SetGCPercent(400)
+	limits := budget.Limits{Timeout: x.config.Timeout, MaxMemory: x.config.MaxMemory}
+	x.quiet = func() {}
+	if f, ok := x.stderr.(*os.File); ok && render.IsTerminal(f) {
+		began, next := time.Now(), 300*time.Millisecond
+		limits.Progress = func(p budget.Progress) {
+			if spent := time.Since(began); spent > next {
+				next = spent + 100*time.Millisecond
+				fmt.Fprintf(f, "\r\x1b[K%.0fs of %v, %s", spent.Seconds(), limits.Timeout, describeProgress(p))
+				x.quiet = func() { io.WriteString(f, "\r\x1b[K") }
+			}
+		}
+	}
+	x.asker = explain.NewAsker(x.ctx, limits, x.start)
+}
+
+func describeProgress(p budget.Progress) string {
+	text := prose.Count(p.States, "state")
+	if p.Best > 0 {
+		text += fmt.Sprintf(", a win in %d", p.Best)
+	}
+	if p.Bound > 0 {
+		text += fmt.Sprintf(", none shorter than %d", p.Bound)
+	}
+	return text
+}
+
+// learn shows the solver what the script's scenarios play, so that it need not search for what they prove.
+func (x *analysis) learn() {
+	const mostSteps = 200_000
+	ctx, run := game.Unaided(x.ctx), x.program.Run(interp.Options{MaxSteps: mostSteps})
+	for _, title := range x.program.Scenarios() {
+		session, err := run.Start(ctx, title)
+		if err != nil {
+			return // the steps are spent, and the solver does without the rest
+		}
+		from := session.State().Clone().(*adventure.State)
+		var commands []*adventure.Command
+		for step, _ := session.Next(ctx); step != nil; step, _ = session.Next(ctx) {
+			if step.Command != nil {
+				commands = append(commands, step.Command.(*adventure.Command))
+			}
+		}
+		x.asker.Solver.Learn(from, commands)
+	}
+}
+
+func (x *analysis) say(format string, args ...any) {
+	x.quiet()
+	x.out.WriteString(render.Printable(fmt.Sprintf(format, args...)))
+}
+
+func (x *analysis) texts(commands []*adventure.Command) []string {
+	return puzzle.Spell(x.start.Level(), commands...)
+}
+
+// printScenario prints commands as a scenario to paste, under a name that the script does not use.
+func (x *analysis) printScenario(title string, commands []*adventure.Command, expect string) {
+	taken := func(title string) bool {
+		return slices.ContainsFunc(x.program.Scenarios(), func(s string) bool { return name.Key(s) == title })
+	}
+	for n, base := 2, title; taken(title); n++ {
+		title = base + "-" + strconv.Itoa(n)
+	}
+	x.say("scenario %s {\n", title)
+	for _, cmd := range x.texts(commands) {
+		x.say("  %s\n", cmd)
+	}
+	x.say("  expect %s\n}\n", expect)
+}

@@ -1,0 +1,228 @@
+// Package cli is the command line: a file for each command, and what they share.
+package cli
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/latch/latch/engine"
+	"github.com/latch/latch/internal/base/name"
+	"github.com/latch/latch/internal/games/adventure/classic"
+	"github.com/latch/latch/internal/report/render"
+)
+
+// The exit codes.
+const (
+	exitYes     = 0 // won, passed, the same, winnable, safe
+	exitNo      = 1
+	exitInvalid = 2 // bad input or usage
+	exitUnknown = 3 // a budget ran out
+)
+
+// An exit is an error that has been reported already, and carries only the code.
+type exit int
+
+func (e exit) Error() string { return "exit status " + strconv.Itoa(int(e)) }
+
+// answer returns the result of a command that has said yes or no.
+func answer(yes bool) error {
+	if yes {
+		return nil
+	}
+	return exit(exitNo)
+}
+
+// exitCode returns the code for a command's result.
+func exitCode(err error) int {
+	if code, ok := errors.AsType[exit](err); ok {
+		return int(code)
+	}
+	switch {
+	case err == nil:
+		return exitYes
+	case errors.Is(err, engine.ErrBudget):
+		return exitUnknown
+	}
+	return exitInvalid
+}
+
+// An app is one invocation.
+type app struct {
+	stdin    io.Reader
+	stdout   io.Writer
+	stderr   io.Writer
+	out      *bufio.Writer // stdout, buffered; it keeps the first error in writing
+	style    render.Style
+	errStyle render.Style
+	guard    *guard
+}
+
+// Main runs the command line and returns the exit code.
+func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	a := &app{
+		stdin: stdin, stdout: stdout, stderr: stderr, out: bufio.NewWriterSize(stdout, 32<<10),
+		style: render.StyleOf(stdout), errStyle: render.StyleOf(stderr), guard: newGuard(),
+	}
+	signal.Ignore(syscall.SIGPIPE) // so that a closed pipe is an error like any other
+	code, err := a.guard.run(func() int { return a.execute(args) })
+	if err != nil {
+		a.errStyle.Error(stderr, err)
+	}
+	return code
+}
+
+// errStoppedAsMeant is the result of a command for which Ctrl-C is the way to end.
+var errStoppedAsMeant = exit(exitYes)
+
+// execute runs one command, reports its error, and returns the exit code.
+func (a *app) execute(args []string) int {
+	reserveStack(len(args))
+	args, err := spellOut(args)
+	root := a.root(args)
+	root.SetArgs(args)
+	if err == nil {
+		err = root.ExecuteContext(a.guard.ctx)
+	}
+	// Whatever a command that was stopped has made of that, it has not done all that it was asked.
+	if stopped := context.Cause(a.guard.ctx); stopped != nil && err != errStoppedAsMeant && !errors.Is(err, engine.ErrBudget) {
+		a.report(err)
+		err = stopped
+	}
+	if writeErr := a.out.Flush(); writeErr != nil {
+		err = fmt.Errorf("cannot write the output: %w", cmp.Or(errors.Unwrap(writeErr), writeErr))
+	}
+	a.report(err)
+	return exitCode(err)
+}
+
+// report writes an error, unless it is nil or has been reported.
+func (a *app) report(err error) {
+	if _, reported := errors.AsType[exit](err); err != nil && !reported {
+		a.out.Flush()
+		w := bufio.NewWriter(a.stderr)
+		a.errStyle.Error(w, err)
+		w.Flush()
+	}
+}
+
+func (a *app) printf(format string, args ...any) { fmt.Fprintf(a.out, format, args...) }
+
+func (a *app) root(args []string) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "latch",
+		Short: "Play, test, compare and prove game level scripts",
+		Long: `Latch plays, tests, compares and proves game level scripts.
+
+"latch FILE" is short for "latch run FILE", and "latch" alone opens the REPL.
+A file may be - for standard input.
+
+Exit codes: 0 yes (won, passed, the same, winnable, safe), 1 no,
+2 bad input or usage, 3 a budget ran out and the answer is unknown.`,
+		Example: `  latch examples first > first.latch
+  latch run first.latch`,
+		Version:           version(),
+		SilenceUsage:      true,
+		SilenceErrors:     true,
+		PersistentPreRun:  a.applyMemoryBudget,
+		ValidArgsFunction: completeFirstWord,
+	}
+	root.SetOut(a.out)
+	root.SetErr(a.stderr)
+	root.SetFlagErrorFunc(usageError)
+	// Making every command would take a tenth of a small script's time, so one that is named is made alone.
+	named := slices.IndexFunc(commands, func(c command) bool { return len(args) > 0 && c.name == args[0] })
+	for i, c := range commands {
+		if named < 0 || i == named {
+			root.AddCommand(c.make(a))
+		}
+	}
+	return root
+}
+
+type command struct {
+	name string
+	make func(*app) *cobra.Command
+}
+
+var commands = []command{
+	{"run", (*app).runCommand},
+	{"repl", (*app).replCommand},
+	{"diff", (*app).diffCommand},
+	{"check", (*app).checkCommand},
+	{"fmt", (*app).fmtCommand},
+	{"test", (*app).testCommand},
+	{"solve", (*app).solveCommand},
+	{"explain", (*app).explainCommand},
+	{"traps", (*app).trapsCommand},
+	{"chart", (*app).chartCommand},
+	{"gen", (*app).genCommand},
+	{"export", (*app).exportCommand},
+	{"classic", (*app).classicCommand},
+	{"pursuit", (*app).pursuitCommand},
+	{"import", (*app).importCommand},
+	{"examples", (*app).examplesCommand},
+	{"lsp", (*app).lspCommand},
+	{"version", (*app).versionCommand},
+}
+
+// spellOut supplies the command where it may be left out.
+func spellOut(args []string) ([]string, error) {
+	if len(args) == 0 {
+		return []string{"repl"}, nil
+	}
+	first, names := args[0], []string{"help", "completion", "-h", "--help", "-v", "--version"}
+	for _, c := range commands {
+		names = append(names, c.name)
+	}
+	if first == cobra.ShellCompRequestCmd || first == cobra.ShellCompNoDescRequestCmd {
+		return spellOutCompletion(args), nil
+	}
+	if slices.Contains(names, first) {
+		return args, nil
+	}
+	_, statErr := os.Stat(first)
+	switch {
+	case len(args) >= classic.LeastArguments || slices.Contains(args, ""):
+		return append([]string{"classic"}, args...), nil
+	case statErr == nil || strings.ContainsAny(first, `./\-`):
+		return append([]string{"run"}, args...), nil
+	}
+	return args, fmt.Errorf("there is no command or file named %s%s", first, cmp.Or(name.Suggest(first, slices.Values(names)), `; "latch help" lists the commands`))
+}
+
+func usageError(cmd *cobra.Command, err error) error {
+	return fmt.Errorf("%w\nUsage: %s\nMore:  %s --help", err, cmd.UseLine(), cmd.CommandPath())
+}
+
+// takes checks that a command has from least to most arguments.
+func takes(least, most int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		switch {
+		case len(args) < least:
+			return usageError(cmd, errors.New("an argument is missing"))
+		case len(args) > most:
+			return usageError(cmd, fmt.Errorf("unexpected argument %q", args[most]))
+		}
+		return nil
+	}
+}
+
+// printJSON prints a result. An error in writing is reported when the output is flushed.
+func (a *app) printJSON(result any) {
+	encoder := json.NewEncoder(a.out)
+	encoder.SetIndent("", "  ")
+	encoder.Encode(result)
+}

@@ -1,0 +1,181 @@
+package cli
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/latch/latch/engine"
+	"github.com/latch/latch/engine/adventure"
+	"github.com/latch/latch/internal/base/prose"
+	"github.com/latch/latch/internal/games/adventure/explain"
+	"github.com/latch/latch/internal/report/outcome"
+	"github.com/latch/latch/internal/report/render"
+	"github.com/latch/latch/interp"
+)
+
+func (a *app) explainCommand() *cobra.Command {
+	return a.analyse(&cobra.Command{
+		Use:   "explain FILE",
+		Short: "Say what a level needs, and where a walkthrough went wrong",
+		Long: `Explain lists the needed, optional and unreachable items of an adventure level,
+the stages in which it opens up and the least capacity that wins, or says why it
+cannot be won. For each scenario it names the first command after which no win
+was left. The exit code is 0 if the level is winnable.`,
+	}, (*analysis).explain)
+}
+
+// An explanation leaves null what does not apply, and lists in Unknown what a budget kept it from finding.
+type explanation struct {
+	Verdict       string          `json:"verdict"`
+	Why           []string        `json:"why"`
+	LeastCapacity *int            `json:"least_capacity"`
+	Needs         []string        `json:"needs"`
+	Optional      []string        `json:"optional"`
+	Unreachable   []string        `json:"unreachable"`
+	Stages        []explain.Stage `json:"stages"`
+	Scenarios     []fatality      `json:"scenarios"`
+	Unknown       []string        `json:"unknown"`
+}
+
+type fatality struct {
+	Name       string   `json:"name"`
+	Step       *int     `json:"fatal_step"`
+	Line       *int     `json:"fatal_line"`
+	File       string   `json:"fatal_file,omitempty"`
+	Command    string   `json:"fatal_command,omitempty"`
+	OutOfReach []string `json:"out_of_reach,omitempty"`
+	Why        []string `json:"why,omitempty"`
+
+	remark string // for people, if no command is fatal
+}
+
+func (x *analysis) explain() error {
+	x.learn()
+	asker, l := x.asker, x.start.Level()
+	e := explanation{Verdict: verdictUnknown, Why: []string{}, Scenarios: []fatality{}, Unknown: []string{}}
+	var stopped error
+	known := func(what string, err error) bool {
+		if err != nil {
+			e.Unknown, stopped = append(e.Unknown, what), cmp.Or(stopped, err)
+		}
+		return err == nil
+	}
+	if result, err := asker.Solver.Any(asker.Budget, x.start); known("verdict", err) && result.Winnable {
+		e.Verdict = verdictWinnable
+	} else if err == nil {
+		e.Verdict, e.Why = verdictUnwinnable, asker.Sharing(0.4).Why(x.start)
+	}
+	// Each part gets a share of the time, so that one that is hard does not starve the others.
+	items, err := asker.Sharing(0.7).Items(x.start)
+	e.Stages = explain.Stages(x.start, items.Unreachable)
+	if items.HasNeeds {
+		e.Needs = explain.Names(l, items.Needed)
+	}
+	if known("items", err) {
+		e.Optional, e.Unreachable = explain.Names(l, items.Optional), explain.Names(l, items.Unreachable)
+	}
+	run := x.program.Run(interp.Options{})
+	for _, title := range x.program.Scenarios() {
+		f, err := x.fatality(asker.Sharing(0.5), run, title)
+		if !known("scenario "+title, err) {
+			f.remark, run = "unknown", x.program.Run(interp.Options{})
+		}
+		e.Scenarios = append(e.Scenarios, f)
+	}
+	if least, ok, err := asker.Solver.LeastCapacity(asker.Budget.Share(0.25), x.start); known("least_capacity", err) && ok {
+		e.LeastCapacity = &least
+	}
+	x.quiet()
+	if x.json {
+		x.printJSON(e)
+	} else {
+		x.printExplanation(&e)
+	}
+	return cmp.Or(stopped, answer(e.Verdict == verdictWinnable))
+}
+
+// fatality plays a scenario, and finds the first command after which no win was left.
+func (x *analysis) fatality(asker *explain.Asker, run *interp.Run, title string) (fatality, error) {
+	f := fatality{Name: title}
+	session, err := run.Start(x.ctx, title)
+	if err != nil {
+		return f, err
+	}
+	s := session.State().Clone().(*adventure.State)
+	played, err := outcome.Record(x.ctx, session)
+	if err != nil {
+		return f, err
+	}
+	commands := make([]*adventure.Command, len(played.Steps))
+	for i, step := range played.Steps {
+		commands[i] = played.Acts[step.Act].Tried.(*adventure.Command)
+	}
+	fatal, err := asker.Solver.Fatal(asker.Budget, s, commands)
+	switch {
+	case err != nil:
+		return f, err
+	case fatal == 0:
+		f.remark = "no win was left at its start"
+	case fatal < 0 && session.State().Outcome().Success:
+		f.remark = "it wins"
+	case fatal < 0:
+		f.remark = "it ends with a win still left"
+	default:
+		for _, cmd := range commands[:fatal-1] {
+			s.Do(cmd, &engine.Step{}) // it has just been played
+		}
+		after, step := s.Clone().(*adventure.State), played.Steps[fatal-1]
+		after.Do(commands[fatal-1], &engine.Step{})
+		f.Step, f.Line, f.File, f.Command = &fatal, new(int(step.Line)), played.Files[step.File], commands[fatal-1].String()
+		f.Why = asker.Why(after)
+		f.OutOfReach = asker.Lost(s, after)
+	}
+	return f, nil
+}
+
+func (x *analysis) printExplanation(e *explanation) {
+	switch e.Verdict {
+	case verdictWinnable:
+		x.say("The level is winnable.\n")
+	case verdictUnwinnable:
+		x.say("The level is unwinnable:\n%s", render.Indent(strings.Join(e.Why, "\n")+"\n", "  "))
+	default:
+		x.say("It is unknown whether the level can be won.\n")
+	}
+	var rows [][]string
+	row := func(title string, words []string) {
+		if len(words) > 0 {
+			rows = append(rows, []string{title, prose.And(words)})
+		}
+	}
+	row("Needed:", e.Needs)
+	row("Optional:", e.Optional)
+	row("Unreachable:", e.Unreachable)
+	if e.LeastCapacity != nil {
+		row("Least capacity:", []string{strconv.Itoa(*e.LeastCapacity)})
+	}
+	row("Unknown:", e.Unknown)
+	if len(rows) > 0 {
+		x.say("\n%s", prose.Table(rows))
+	}
+	rows = [][]string{{"Stage", "Rooms", "Items and flags"}}
+	for i, stage := range e.Stages {
+		rows = append(rows, []string{strconv.Itoa(i + 1), prose.Clip(strings.Join(stage.Rooms, ", "), 60), prose.Clip(strings.Join(slices.Concat(stage.Items, stage.Flags), ", "), 200)})
+	}
+	x.say("\n%s", prose.Table(rows))
+	for _, f := range e.Scenarios {
+		if f.Step == nil {
+			x.say("\nScenario %s: %s.\n", f.Name, f.remark)
+			continue
+		}
+		x.say("\nScenario %s: no win was left after step %d, %s (%s:%d).\n", f.Name, *f.Step, f.Command, f.File, *f.Line)
+		if len(f.OutOfReach) > 0 {
+			x.say("  It put out of reach: %s.\n", prose.And(f.OutOfReach))
+		}
+		x.say("  Why: %s.\n", strings.Join(f.Why, "; "))
+	}
+}

@@ -1,0 +1,59 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/latch/latch/internal/base/safefile"
+	"github.com/latch/latch/internal/games/adventure/pddl"
+)
+
+func (a *app) exportCommand() *cobra.Command {
+	var dir string
+	cmd := a.analyse(&cobra.Command{
+		Use:   "export --pddl DIR FILE",
+		Short: "Write a level as a task for a classical planner",
+		Long: `Export writes an adventure level as DIR/domain.pddl and DIR/problem.pddl. A plan
+has one action for each command. A level whose item counts have no bound is refused.`,
+	}, func(x *analysis) error { return x.export(dir) })
+	cmd.Flags().StringVar(&dir, "pddl", "", "write the two files into this `DIR`")
+	cmd.MarkFlagRequired("pddl")
+	return cmd
+}
+
+func (x *analysis) export(dir string) error {
+	if dir == "-" {
+		return errors.New("--pddl needs a folder, as there are two files; for one that is named -, write ./-")
+	}
+	ctx := x.guard.ctx
+	domain, problem, err := pddl.Export(ctx, x.start, x.config.MaxMemory)
+	if err != nil {
+		return err
+	}
+	files := struct {
+		Domain  string `json:"domain"`
+		Problem string `json:"problem"`
+	}{filepath.Join(dir, "domain.pddl"), filepath.Join(dir, "problem.pddl")}
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return fmt.Errorf("cannot make the folder %s: %w", dir, errors.Unwrap(err))
+	}
+	x.guard.catchSignals()
+	if err := safefile.WriteString(ctx, files.Domain, domain); err != nil {
+		return err
+	}
+	// A new domain must not be left beside an old problem, so this small file is written whatever happens.
+	if err := safefile.WriteString(context.WithoutCancel(ctx), files.Problem, problem); err != nil {
+		return err
+	}
+	if x.json {
+		x.printJSON(files)
+	} else {
+		x.say("%s\n%s\n", files.Domain, files.Problem)
+	}
+	return nil
+}

@@ -1,0 +1,151 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/latch/latch/grammar"
+	"github.com/latch/latch/internal/base/prose"
+	"github.com/latch/latch/internal/base/safefile"
+	"github.com/latch/latch/interp"
+)
+
+const (
+	scriptSuffix  = ".latch"
+	outcomeSuffix = ".outcome.json"
+	stdinName     = "<stdin>"
+)
+
+func isScript(path string) bool { return strings.EqualFold(filepath.Ext(path), scriptSuffix) }
+
+// open opens a file, or standard input for "-", and returns the name to show for it.
+func (a *app) open(path string) (io.ReadCloser, string, error) {
+	if path == "-" {
+		return io.NopCloser(a.stdin), stdinName, nil
+	}
+	f, err := os.Open(path)
+	return f, path, safefile.Unreadable(path, err)
+}
+
+// read reads a text file, or standard input for "-".
+func (a *app) read(path string) (*grammar.Source, error) {
+	f, title, err := a.open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	return grammar.Read(title, f)
+}
+
+func (a *app) load(path string, config interp.Config) (*interp.Program, error) {
+	src, err := a.read(path)
+	if err != nil {
+		return nil, err
+	}
+	return interp.Load(src, config)
+}
+
+// scripts returns the files among the paths, and the scripts in the folders
+// among them, at any depth, each once. Hidden files and folders are passed over.
+func scripts(paths []string) ([]string, error) { return findFiles(paths, scriptSuffix) }
+
+func findFiles(paths []string, suffixes ...string) (files []string, err error) {
+	seen := map[string]bool{}
+	add := func(path string) {
+		if clean := filepath.Clean(path); !seen[clean] {
+			seen[clean], files = true, append(files, path)
+		}
+	}
+	for _, root := range paths {
+		if info, err := os.Stat(root); root == "-" || err != nil || !info.IsDir() {
+			add(root)
+			continue
+		}
+		err := fs.WalkDir(os.DirFS(root), ".", func(path string, entry fs.DirEntry, err error) error {
+			switch hidden := err == nil && path != "." && strings.HasPrefix(entry.Name(), "."); {
+			case err != nil:
+				return safefile.Unreadable(filepath.Join(root, path), err)
+			case hidden && entry.IsDir():
+				return fs.SkipDir
+			case !hidden && !entry.IsDir() && slices.ContainsFunc(suffixes, func(s string) bool { return strings.HasSuffix(strings.ToLower(path), s) }):
+				add(filepath.Join(root, path))
+			}
+			return nil
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return files, nil
+}
+
+// eachScript calls do for every script under the paths, reports each error, and returns the worst result.
+func (a *app) eachScript(paths []string, do func(path string) error) error {
+	files, err := scripts(paths)
+	if err != nil {
+		return err
+	}
+	if len(files) == 0 {
+		return fmt.Errorf("there is no %s file in %s", scriptSuffix, prose.Or(paths))
+	}
+	var result worst
+	for _, path := range files {
+		if err := context.Cause(a.guard.ctx); err != nil {
+			return err
+		}
+		err := do(path)
+		a.report(err)
+		result.note(err)
+	}
+	return result.err()
+}
+
+// worst is the exit code of several results: bad input before a no, and a no before an unknown.
+type worst int
+
+func (w *worst) note(err error) {
+	order := []int{exitYes, exitUnknown, exitNo, exitInvalid}
+	if code := exitCode(err); slices.Index(order, code) > slices.Index(order, int(*w)) {
+		*w = worst(code)
+	}
+}
+
+func (w worst) err() error {
+	if w == exitYes {
+		return nil
+	}
+	return exit(w)
+}
+
+// parts returns a function that reports whether a script has no scenario and
+// another of these includes it. Such a one need not make sense alone: it is checked where it is used.
+func parts(files []string) func(*interp.Program) bool {
+	included := sync.OnceValue(func() (infos []fs.FileInfo) {
+		for _, file := range files {
+			if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() {
+				continue // a pipe can be read only once
+			}
+			if program, _ := interp.LoadFile(file, interp.Config{}); program != nil {
+				for _, src := range program.Sources()[1:] {
+					info, _ := os.Stat(src.Name)
+					infos = append(infos, info)
+				}
+			}
+		}
+		return infos
+	})
+	return func(program *interp.Program) bool {
+		if program == nil || len(program.Scenarios()) > 0 {
+			return false
+		}
+		own, _ := os.Stat(program.Sources()[0].Name)
+		return slices.ContainsFunc(included(), func(info fs.FileInfo) bool { return os.SameFile(own, info) })
+	}
+}

@@ -1,0 +1,50 @@
+package cli
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/latch/latch/internal/base/safefile"
+	"github.com/latch/latch/internal/base/watch"
+)
+
+// A report is a second result that a flag asks for by its path, such as a JUnit file or a replay page.
+type report struct {
+	flag, path string
+}
+
+// prepareReport makes way for a report. If that is to have standard output to
+// itself, what the command prints for people goes to standard error.
+func (a *app) prepareReport(r report) {
+	a.guard.catchSignals()
+	if r.path == "-" {
+		a.out, a.style = bufio.NewWriter(a.stderr), a.errStyle
+	}
+}
+
+// check refuses a path that holds a script, a saved outcome or another file that
+// the command has read, as it does when the flag has taken the first of *.latch for its own.
+func (r report) check(read *watch.Files) error {
+	if info, err := os.Stat(r.path); r.path == "-" || err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	switch {
+	case strings.HasSuffix(strings.ToLower(r.path), outcomeSuffix):
+		return fmt.Errorf("%s would overwrite the saved outcome %s", r.flag, r.path)
+	case isScript(r.path) || read.Has(r.path):
+		return fmt.Errorf("%s would overwrite the script %s", r.flag, r.path)
+	}
+	return nil
+}
+
+// writeReport writes a report, after all that has been printed so far.
+func (a *app) writeReport(r report, read *watch.Files, write func(io.Writer) error) error {
+	if err := r.check(read); err != nil {
+		return err
+	}
+	a.out.Flush() // an error is kept, and reported at the end
+	return safefile.Streams{Out: a.stdout, Err: a.stderr}.Write(a.guard.ctx, r.path, write)
+}

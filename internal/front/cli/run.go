@@ -1,0 +1,165 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/latch/latch/engine"
+	"github.com/latch/latch/internal/base/name"
+	"github.com/latch/latch/internal/base/prose"
+	"github.com/latch/latch/internal/base/watch"
+	"github.com/latch/latch/internal/front/replay"
+	"github.com/latch/latch/internal/games"
+	"github.com/latch/latch/internal/games/game"
+	"github.com/latch/latch/internal/report/outcome"
+	"github.com/latch/latch/internal/report/render"
+	"github.com/latch/latch/interp"
+)
+
+type runFlags struct {
+	playFlags
+	scenario, html      string
+	quiet, json, strict bool
+}
+
+func (a *app) runCommand() *cobra.Command {
+	var f runFlags
+	cmd := &cobra.Command{
+		Use:   "run FILE",
+		Short: "Play a script's scenarios and show what happened",
+		Long: `Run plays each scenario of a script, and prints its transcript and outcome.
+
+A scenario passes if its expectations hold and, unless its last statement is
+an expect, it ends in a success. The exit code is 0 if all pass.`,
+		Args: takes(1, 1),
+		RunE: func(cmd *cobra.Command, args []string) error { return a.run(args[0], &f, f.advice(cmd)) },
+	}
+	f.register(cmd)
+	cmd.Flags().StringVar(&f.scenario, "scenario", "", "play only the scenario with this `NAME`")
+	cmd.Flags().BoolVarP(&f.quiet, "quiet", "q", false, "print only failures and verdicts")
+	cmd.Flags().BoolVar(&f.json, "json", false, "print the run as JSON")
+	cmd.Flags().BoolVar(&f.strict, "strict", false, "fail a scenario in which a command is refused")
+	cmd.Flags().StringVar(&f.html, "html", "", "also write a replay, as one web page, to this `FILE`, or with - to standard output")
+	return cmd
+}
+
+// chosen returns the scenarios to play: the one asked for, or all. "" stands for the first.
+func chosen(program *interp.Program, scenario string) []string {
+	if names := program.Scenarios(); scenario == "" && len(names) > 0 {
+		return names
+	}
+	return []string{scenario}
+}
+
+func (a *app) run(path string, f *runFlags, advice game.Options) error {
+	if f.html == "-" && f.json {
+		return errors.New("--json and --html - cannot both have standard output")
+	}
+	program, err := a.load(path, f.config)
+	if err != nil {
+		return err
+	}
+	if f.config.AllowExec {
+		a.guard.catchSignals()
+	}
+	ctx := a.guard.ctx
+	options := interp.Options{MaxSteps: f.maxSteps, Strict: f.strict}
+	names := chosen(program, f.scenario)
+	if f.html != "" {
+		if err := a.writeReplay(f.html, program, names, options, advice); err != nil {
+			return err
+		}
+	}
+	if f.json {
+		passed, err := outcome.Write(ctx, a.out, program, names, options)
+		return cmp.Or(err, answer(passed))
+	}
+	if !f.quiet {
+		options.Detail = engine.Words
+	}
+	run, passed, drawn := program.Run(options), true, ""
+	hasCommands := len(program.Scenarios()) > 0
+	for i, name := range names {
+		session, err := run.Start(ctx, name)
+		if err != nil {
+			return err
+		}
+		if f.quiet {
+			err = session.Finish(ctx)
+		} else {
+			if i > 0 {
+				a.printf("\n")
+			}
+			a.printf("%s\n", a.style.Bold("scenario "+session.Scenario()))
+			if drawing := games.Named(program.Game()).View.Map(session.State()); drawing != drawn {
+				drawn = drawing
+				a.printf("%s\n", render.Printable(drawing))
+			}
+			err = a.transcribe(ctx, session)
+		}
+		if failures := session.Failures(); len(failures) > 0 {
+			a.style.Error(a.out, failures)
+		}
+		if err != nil {
+			return err
+		}
+		a.printf("%s: %s\n", a.style.Bold(session.Scenario()), a.style.Verdict(session))
+		if passed = passed && session.Passed(); !f.quiet {
+			a.advise(program, session, path, hasCommands)
+		}
+	}
+	return answer(passed)
+}
+
+func (a *app) writeReplay(path string, program *interp.Program, names []string, options interp.Options, advice game.Options) error {
+	var read watch.Files
+	for _, src := range program.Sources() {
+		read.Add(src.Name)
+	}
+	page := report{"--html", path}
+	a.prepareReport(page)
+	return a.writeReport(page, &read, func(w io.Writer) error { return replay.Write(a.guard.ctx, w, program, names, options, advice) })
+}
+
+// transcribe plays a session and prints its steps.
+func (a *app) transcribe(ctx context.Context, session *interp.Session) error {
+	const mostRows = 100_000
+	for rows := 0; rows < mostRows; {
+		step, err := session.Next(ctx)
+		if step == nil {
+			if rows > 0 {
+				a.printf("\n")
+			}
+			return err
+		}
+		a.style.Step(a.out, session.Steps(), step)
+		rows += 1 + len(step.Events)
+	}
+	a.printf("      … the transcript ends after %s; --json has every step\n\n", prose.Count(mostRows, "row"))
+	return session.Finish(ctx)
+}
+
+// advise points from a walkthrough that did not win to the command that says why.
+func (a *app) advise(program *interp.Program, session *interp.Session, path string, hasCommands bool) {
+	if session.Passed() || session.State().Outcome().Success || games.Named(program.Game()).Advisor == nil {
+		return
+	}
+	if !hasCommands {
+		a.printf("The script has no commands. To find a win: latch solve %s\n", shellWord(path))
+	} else {
+		a.printf("To see whether a command made the level unwinnable: latch explain %s\n", shellWord(path))
+	}
+}
+
+// shellWord quotes a path so that a shell reads it as it is.
+func shellWord(path string) string {
+	if !strings.ContainsFunc(path, func(r rune) bool { return !name.IsLetter(r) && !strings.ContainsRune("./-", r) }) {
+		return path
+	}
+	return "'" + strings.ReplaceAll(render.Printable(path), "'", `'\''`) + "'"
+}

@@ -1,0 +1,111 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/latch/latch/engine"
+	"github.com/latch/latch/internal/games/adventure/explain"
+	"github.com/latch/latch/internal/solver"
+	"github.com/latch/latch/internal/solver/budget"
+)
+
+func (a *app) trapsCommand() *cobra.Command {
+	hunt := solver.Hunt{Most: 5, Thorough: true}
+	cmd := a.analyse(&cobra.Command{
+		Use:   "traps FILE",
+		Short: "Find the ways in which a player can get stuck",
+		Long: `Traps prints a way to get stuck for each fatal command and the room where it is
+given, shortest first, or proves that the level is safe. Each is a shortest way,
+unless it says otherwise.`,
+	}, func(x *analysis) error { return x.traps(hunt) })
+	cmd.Flags().Var((*count)(&hunt.Most), "most", "stop after `N` traps")
+	cmd.Flags().BoolVar(&hunt.NoDrops, "no-drops", false, "the player drops things only when the bag is full or a condition asks for it")
+	return cmd
+}
+
+type trapReport struct {
+	Verdict string     `json:"verdict"`
+	Traps   []trapJSON `json:"traps"`
+	// Shortest says that each trap is, and Complete that there are no others.
+	Shortest bool `json:"shortest"`
+	Complete bool `json:"complete"`
+	// Covered is the length up to which every trap has been found, if they have not all been.
+	Covered *int `json:"covered"`
+}
+
+type trapJSON struct {
+	Commands []string `json:"commands"`
+	Room     string   `json:"room"`
+	Shortest bool     `json:"shortest"`
+}
+
+func (x *analysis) traps(hunt solver.Hunt) error {
+	x.learn()
+	safety, err := x.asker.Solver.Traps(x.asker.Budget, hunt)
+	if err != nil && !errors.Is(err, engine.ErrBudget) {
+		return err
+	}
+	report := trapReport{Verdict: verdictSafe, Traps: []trapJSON{}, Shortest: true, Complete: safety.Complete}
+	for _, trap := range safety.Traps {
+		report.Traps = append(report.Traps, trapJSON{x.texts(trap.Commands), x.start.Level().Rooms[trap.Room].Name, trap.Shortest})
+		report.Shortest = report.Shortest && trap.Shortest
+	}
+	if !safety.Complete {
+		report.Covered = &safety.Covered
+	}
+	switch {
+	case len(safety.Traps) > 0:
+		report.Verdict = verdictTraps
+	case err != nil:
+		report.Verdict = verdictUnknown
+	case !safety.Winnable:
+		report.Verdict = verdictUnwinnable
+	}
+	x.quiet()
+	if x.json {
+		x.printJSON(report)
+	} else {
+		x.printTraps(report.Verdict, safety, hunt)
+	}
+	if cause := context.Cause(x.guard.ctx); errors.Is(cause, errInterrupted) {
+		return cause
+	}
+	return cmp.Or(err, answer(report.Verdict == verdictSafe))
+}
+
+func (x *analysis) printTraps(verdict string, safety solver.Safety, hunt solver.Hunt) {
+	switch {
+	case verdict == verdictSafe && hunt.NoDrops:
+		x.say("The level is safe for a player who drops things only when that is called for: a win is always left.\n")
+	case verdict == verdictSafe:
+		x.say("The level is safe: whatever a player does, a win is left.\n")
+	case verdict == verdictUnwinnable:
+		x.say("The level is unwinnable from the start; latch explain says why.\n")
+	case verdict == verdictUnknown:
+		x.say("It is unknown whether the level is safe. No trap was found.\n%s\n", explain.Coverage(safety))
+	}
+	for i, trap := range safety.Traps {
+		if i > 0 {
+			x.say("\n")
+		}
+		s, _ := solver.Play(x.start, trap.Commands)
+		asker := &explain.Asker{Solver: x.asker.Solver, Budget: x.asker.Budget.Within(500 * budget.Millisecond)}
+		x.say("# %s:\n# %s.\n", explain.Headline(s.Level(), trap), strings.Join(asker.Why(s), "; "))
+		if !trap.Shortest {
+			x.say("# There may be a shorter way to this trap.\n")
+		}
+		x.printScenario("trap"+strconv.Itoa(i+1), trap.Commands, "not winnable")
+	}
+	switch {
+	case len(safety.Traps) == hunt.Most:
+		x.say("\n# There may be more; --most N shows them.\n")
+	case len(safety.Traps) > 0 && !safety.Complete:
+		x.say("\n# There may be more, but none of %d commands or fewer.\n", safety.Covered)
+	}
+}

@@ -1,0 +1,103 @@
+package lsp
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"unicode/utf16"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"github.com/latch/latch/grammar"
+	"github.com/latch/latch/internal/base/watch"
+	"github.com/latch/latch/interp"
+)
+
+// A document is one version of an open file.
+type document struct {
+	uri     uri.URI
+	version int32
+	text    string // as the editor has it
+	source  *grammar.Source
+	program *interp.Program
+	// mentions has those in every file of the program, and uris names each of the files.
+	mentions []interp.Mention
+	uris     map[*grammar.Source]uri.URI
+	lines    map[*grammar.Source][]int // the offset of each line
+
+	// named has the path of each file that it names, found or not, and onDisk how those were then.
+	named  []string
+	onDisk watch.Files
+
+	cancel context.CancelFunc // ends the work in the background, which then publishes nothing
+	played chan struct{}      // closed once results is complete
+	// results has what the commands of each line did.
+	results map[int][]string
+}
+
+func newDocument(id uri.URI, version int32, text string) *document {
+	title := string(id)
+	if id.IsFile() {
+		title = id.FsPath()
+	}
+	// A byte-order mark is left in, as the editor counts it; to the lexer it is a space.
+	source := &grammar.Source{Name: title, Text: strings.ReplaceAll(text, "\r\n", "\n")}
+	return &document{uri: id, version: version, text: text, source: source, uris: map[*grammar.Source]uri.URI{}, lines: map[*grammar.Source][]int{}}
+}
+
+// isStale reports whether a file that the document names has changed on disk since it was read.
+func (d *document) isStale() bool { return d.onDisk.Changed() }
+
+func lineStarts(text string) []int {
+	starts := []int{0}
+	for line := range strings.Lines(text) {
+		if strings.HasSuffix(line, "\n") {
+			starts = append(starts, starts[len(starts)-1]+len(line))
+		}
+	}
+	return starts
+}
+
+// units counts text as the protocol does, in UTF-16.
+func units(text string) (n uint32) {
+	for _, r := range text {
+		n += uint32(utf16.RuneLen(r))
+	}
+	return n
+}
+
+func (d *document) position(src *grammar.Source, offset int) protocol.Position {
+	line, _ := slices.BinarySearch(d.lines[src], offset+1)
+	return protocol.Position{Line: uint32(line - 1), Character: units(src.Text[d.lines[src][line-1]:offset])}
+}
+
+func (d *document) rangeOf(span grammar.Span) protocol.Range {
+	return protocol.Range{Start: d.position(span.Source, span.Offset), End: d.position(span.Source, span.End)}
+}
+
+func (d *document) location(span grammar.Span) protocol.Location {
+	return protocol.Location{URI: d.uris[span.Source], Range: d.rangeOf(span)}
+}
+
+// offset returns the place that is nearest to a position.
+func (d *document) offset(p protocol.Position) int {
+	starts := d.lines[d.source]
+	if int(p.Line) >= len(starts) {
+		return len(d.source.Text)
+	}
+	start, n := starts[p.Line], uint32(0)
+	for i, r := range d.source.Text[start:] {
+		if n += uint32(utf16.RuneLen(r)); n > p.Character || r == '\n' {
+			return start + i
+		}
+	}
+	return len(d.source.Text)
+}
+
+// line returns the span of a line's text without its margin. Lines count from 1.
+func (d *document) line(n int) grammar.Span {
+	start := d.lines[d.source][n-1]
+	text, _, _ := strings.Cut(d.source.Text[start:], "\n")
+	return grammar.Span{Source: d.source, Offset: start + len(text) - len(strings.TrimLeft(text, " \t")), End: start + len(text)}
+}

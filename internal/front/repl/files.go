@@ -1,0 +1,170 @@
+package repl
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/latch/latch/grammar"
+	"github.com/latch/latch/internal/base/prose"
+	"github.com/latch/latch/internal/base/safefile"
+	"github.com/latch/latch/internal/report/render"
+	"github.com/latch/latch/interp"
+)
+
+// open starts afresh on a script.
+func (r *repl) open(ctx context.Context, src *grammar.Source, scenario string) error {
+	program, err := interp.Load(src, r.Config)
+	if err != nil {
+		return err
+	}
+	d, err := program.Debug(ctx, scenario, r.MaxSteps)
+	if err != nil {
+		return err
+	}
+	r.Debugger, r.unsaved, r.waiting, r.lines, r.stops, r.watches, r.marks = d, false, nil, nil, nil, nil, nil
+	return nil
+}
+
+// begin starts an empty level of a game.
+func (r *repl) begin(ctx context.Context, text string) error {
+	src := &grammar.Source{Name: "<prompt>", Text: text}
+	if _, err := interp.Load(src, r.Config); err != nil || !r.mayDiscard("Start a new level", false) {
+		return err
+	}
+	if err := r.open(ctx, src, ""); err != nil {
+		return err
+	}
+	r.path = ""
+	r.printf("A new %s level. Type its declarations; help language lists them.\n", r.Program().Game())
+	return nil
+}
+
+func pathOf(text string) (string, error) {
+	path := unquote(text)
+	if path == "" {
+		return "", errors.New("the name of a file is missing")
+	}
+	if rest, ok := strings.CutPrefix(path, "~/"); ok {
+		home, err := os.UserHomeDir()
+		return filepath.Join(home, rest), err
+	}
+	return path, nil
+}
+
+func (r *repl) load(ctx context.Context, text string) error {
+	path, err := pathOf(text)
+	if err != nil {
+		return err
+	}
+	src, isFile, err := r.Open(path)
+	if err != nil || !r.mayDiscard("Load", false) {
+		return err
+	}
+	if err := r.open(ctx, src, ""); err != nil {
+		return err
+	}
+	r.path = ""
+	if isFile {
+		r.path = path
+	}
+	r.describe()
+	return nil
+}
+
+func (r *repl) reload(ctx context.Context, _ string) error {
+	if r.path == "" {
+		return errors.New("this level is no file; save FILE makes it one, and load FILE opens it")
+	}
+	src, isFile, err := r.Open(r.path)
+	if err != nil {
+		return err
+	} else if !isFile {
+		return fmt.Errorf("%s is no longer there", r.path)
+	}
+	steps := r.Steps()
+	amendment, err := r.Reload(ctx, src)
+	if err != nil {
+		return err
+	}
+	r.printf("Reloaded %s, at step %s.", r.path, prose.Number(r.Steps()))
+	if n := r.Amendments(); n > 0 {
+		r.printf(" What you declared at the prompt still applies; load drops it.")
+	}
+	if amendment.Step == 0 && steps > 0 {
+		r.printf(" Every step goes as before.")
+	}
+	r.printf("\n")
+	r.printAmendment(amendment)
+	return nil
+}
+
+func (r *repl) scenario(ctx context.Context, title string) error {
+	if title == "" {
+		r.printf("This is %s. The script has %s.\n", r.Scenario(), cmp.Or(prose.And(r.Program().Scenarios()), "no scenario"))
+		return nil
+	}
+	d, err := r.Program().Debug(ctx, unquote(title), r.MaxSteps)
+	if err != nil || r.Steps() > 0 && !r.mayDiscard("Leave this scenario", false) {
+		return err
+	}
+	*r.Debugger = *d // breakpoints and watches stay with it
+	r.unsaved = r.unsaved && r.Amendments() > 0
+	r.printf("At the start of scenario %s.\n", r.Scenario())
+	return nil
+}
+
+func (r *repl) save(ctx context.Context, text string) error {
+	err := r.saveAs(ctx, text)
+	r.saveFailed = r.saveFailed || err != nil
+	return err
+}
+
+func (r *repl) saveAs(ctx context.Context, text string) error {
+	path, err := pathOf(text)
+	if err != nil {
+		return err
+	}
+	script, err := r.Script(filepath.Dir(path))
+	if err != nil {
+		return err
+	}
+	target, _ := os.Stat(path)
+	loaded, _ := os.Stat(r.path)
+	streams := safefile.Streams{Out: r.Out, Err: r.Err}
+	replacesScript := streams.Replaces(path) && os.SameFile(target, loaded)
+	r.out.Flush()
+	if streams.Replaces(path) {
+		question := path + " exists. Replace it?"
+		if replacesScript {
+			question = path + " is the open script, and would lose its comments and scenarios. Replace it?"
+		}
+		yes, err := r.input.confirm(render.Printable(question))
+		if !yes {
+			r.printf("Not saved: %s is left as it was.\n", path)
+			r.saveFailed = r.saveFailed || errors.Is(err, errUnanswered)
+			return nil
+		}
+	}
+	if err := streams.Write(ctx, path, safefile.Text(script)); err != nil {
+		return err
+	}
+	r.unsaved = false
+	if path == "-" {
+		return nil
+	}
+	r.printf("Saved %s to %s.\n", prose.Count(r.Steps(), "step"), path)
+	if !replacesScript {
+		return nil
+	}
+	// What was typed is the script now, and a reload must not play it twice.
+	if err := r.open(ctx, &grammar.Source{Name: r.path, Text: script}, ""); err != nil {
+		return err
+	}
+	return r.Step(ctx, math.MaxInt, &interp.Observer{})
+}

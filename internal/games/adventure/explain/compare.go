@@ -1,0 +1,156 @@
+package explain
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/latch/latch/engine"
+	"github.com/latch/latch/engine/adventure"
+	"github.com/latch/latch/internal/base/name"
+	"github.com/latch/latch/internal/base/prose"
+	"github.com/latch/latch/internal/solver"
+	"github.com/latch/latch/internal/solver/budget"
+)
+
+// findings is what the solver could tell about a level in its time.
+type findings struct {
+	known, winnable bool
+	shortest        int // or -1 if unknown
+	needs           []string
+	needsKnown      bool
+	traps           []string // each as "COMMAND in ROOM"
+	trapsKnown      bool     // there are no others
+}
+
+const mostTraps = 200
+
+// find takes the questions in order of what a designer most wants to know, each with a share of the time that is left.
+func find(ctx context.Context, s *adventure.State, limits budget.Limits) (f findings) {
+	l, a := s.Level(), NewAsker(ctx, limits, s)
+	win, err := a.Solver.Any(a.Budget, s)
+	f.known, f.winnable, f.shortest = err == nil, win.Winnable, -1
+	if !f.winnable {
+		return f
+	}
+	safety, err := a.Solver.Traps(a.Budget.Share(0.4), solver.Hunt{Most: mostTraps, Thorough: true})
+	f.trapsKnown = err == nil && safety.Complete
+	for _, trap := range safety.Traps {
+		f.traps = append(f.traps, trap.Last().String()+" in "+l.RoomTitle(trap.Room))
+	}
+	needs, err := a.Solver.Needs(a.Budget.Share(0.6), s)
+	f.needs, f.needsKnown = Names(l, needs.Items), err == nil
+	if best, err := a.Solver.Shortest(a.Budget.Share(0.7), s); err == nil {
+		f.shortest = len(best.Commands)
+	}
+	return f
+}
+
+// Compare says what the difference between two levels does to the puzzle, a finding to a line.
+func Compare(ctx context.Context, from, to *adventure.State, limits budget.Limits) (lines []string) {
+	if sameRules(from.Level(), to.Level()) {
+		return nil
+	}
+	var a, b findings
+	var both sync.WaitGroup
+	limits.MaxMemory /= 2
+	both.Go(func() { a = find(ctx, from, limits) })
+	b = find(ctx, to, limits)
+	both.Wait()
+	say := func(format string, args ...any) { lines = append(lines, fmt.Sprintf(format, args...)) }
+	list := func(title string, these, those []string) {
+		only := slices.DeleteFunc(slices.Clone(these), func(s string) bool {
+			return slices.ContainsFunc(those, func(t string) bool { return name.Key(s) == name.Key(t) })
+		})
+		if len(only) > 6 {
+			only = append(only[:5], prose.Number(len(only)-5)+" more")
+		}
+		if len(only) > 0 {
+			say("%s: %s", title, prose.And(only))
+		}
+	}
+	if a.winnable && b.winnable && min(a.shortest, b.shortest) < 0 { // a length on one side alone would look like a change
+		a.shortest, b.shortest = -1, -1
+	}
+	if a.verdict() != b.verdict() {
+		say("%s → %s", a.verdict(), b.verdict())
+	} else {
+		say("%s in both", a.verdict())
+	}
+	if a.winnable && b.known && !b.winnable {
+		say("%s", strings.Join(NewAsker(ctx, limits, to).Why(to), "; "))
+	}
+	if a.needsKnown && b.needsKnown {
+		list("now needed", b.needs, a.needs)
+		list("no longer needed", a.needs, b.needs)
+	}
+	if a.trapsKnown && b.winnable {
+		list("new traps", b.traps, a.traps)
+	}
+	if b.trapsKnown && a.winnable {
+		list("traps gone", a.traps, b.traps)
+	}
+	if a.winnable && b.winnable && !(a.trapsKnown && b.trapsKnown) {
+		say("not all traps could be compared in the time; --timeout gives more")
+	}
+	return lines
+}
+
+func (f findings) verdict() string {
+	switch {
+	case !f.known:
+		return "unknown"
+	case !f.winnable:
+		return "unwinnable"
+	case f.shortest < 0:
+		return "winnable"
+	}
+	return "winnable in " + prose.Count(f.shortest, "command")
+}
+
+// sameRules reports whether two levels are one, however they were worded and ordered.
+func sameRules(a, b *adventure.Level) bool { return slices.Equal(statements(a), statements(b)) }
+
+func statements(l *adventure.Level) []string {
+	items := func(list []adventure.Item) string { return engine.Sorted(Names(l, list)...).String() }
+	flags := func(list []adventure.Flag) (names []string) {
+		for _, flag := range list {
+			names = append(names, l.Describe(adventure.Cond{Op: adventure.IsSet, Flag: flag}))
+		}
+		return engine.Sorted(names...).List()
+	}
+	checks := func(list []adventure.Check) (texts []string) {
+		for _, check := range list {
+			texts = append(texts, l.Describe(check.Cond))
+		}
+		return engine.Sorted(texts...).List()
+	}
+	room := func(r adventure.Room) string {
+		if r == adventure.NoRoom {
+			return ""
+		}
+		return l.Rooms[r].Name
+	}
+	var all []string
+	add := func(parts ...any) { all = append(all, name.Key(fmt.Sprintf("%q", parts))) }
+	add(strconv.Itoa(l.Capacity), room(l.Design.Start), items(l.Holding), flags(l.Set), l.Describe(l.Goal), l.Describe(l.Lose))
+	for _, r := range l.Rooms {
+		add(r.Name, items(r.Items))
+	}
+	for _, item := range l.Items {
+		if len(item.Take)+len(item.Drop) > 0 {
+			add(item.Name, checks(item.Take), checks(item.Drop))
+		}
+	}
+	rank := map[string]int{}
+	for _, r := range l.Rules {
+		command := r.Command.String() + " " + room(r.From)
+		rank[command]++
+		add(command, strconv.Itoa(rank[command]), checks(r.If), items(r.Spends), items(r.Gives), flags(r.Sets), flags(r.Clears), room(r.Goes))
+	}
+	slices.Sort(all)
+	return all
+}

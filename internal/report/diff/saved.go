@@ -1,0 +1,87 @@
+package diff
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/latch/latch/engine"
+	"github.com/latch/latch/internal/base/name"
+	"github.com/latch/latch/internal/base/prose"
+	"github.com/latch/latch/internal/games/game"
+	"github.com/latch/latch/internal/report/outcome"
+)
+
+// A coverage is what a saved run can speak for. The release that saved it may
+// have lacked some of today's facts, and that must not make a difference. A nil
+// coverage speaks for everything.
+type coverage struct {
+	facts    map[string]bool // that the saved run names, by key
+	keywords map[string]bool // the first words of those
+	forms    func() []game.FactForm
+}
+
+// coverageOf returns that of the saved run, if just one of two is saved.
+func coverageOf(a, b *outcome.Scenario, g *game.Game) *coverage {
+	if a.Saved == b.Saved {
+		return nil
+	}
+	if b.Saved {
+		a = b
+	}
+	c := &coverage{facts: map[string]bool{}, keywords: map[string]bool{}}
+	c.forms = sync.OnceValue(func() []game.FactForm { return g.New(game.Options{}).Facts() })
+	add := func(fact string) {
+		key := name.Key(fact)
+		c.facts[key], c.keywords[keyword(key)] = true, true
+	}
+	for _, fact := range slices.Concat(a.Start, a.Facts) {
+		add(fact.Name)
+	}
+	for _, act := range a.Acts {
+		for _, change := range act.Changes {
+			add(change.Fact)
+		}
+	}
+	return c
+}
+
+func keyword(fact string) string {
+	word, _, _ := strings.Cut(fact, " ")
+	return word
+}
+
+// hasValue reports whether the saved run knows what a fact's value was.
+func (c *coverage) hasValue(key string) bool { return c == nil || c.facts[key] }
+
+// hasChanges reports whether the saved run would have recorded a change to a
+// fact. It would for a room or a flag that the level has gained since; it may
+// not for one of the game's own kinds of fact that it never names.
+func (c *coverage) hasChanges(key string) bool {
+	if c.hasValue(key) || c.keywords[keyword(key)] {
+		return true
+	}
+	return !slices.ContainsFunc(c.forms(), func(f game.FactForm) bool { return f.Keyword() == keyword(key) })
+}
+
+// gaps says what a saved run has kept from being compared.
+func (c *comparer) gaps(a, b *outcome.Scenario) (gaps []string) {
+	mayBeLong := a.Long || b.Long || a.Saved && b.Saved && a.Beats == nil && b.Beats == nil
+	if c.Game.Beat != "" && !c.Final && mayBeLong && (a.Beats == nil || b.Beats == nil) {
+		gaps = append(gaps, "the "+prose.Plural(c.Game.Beat)+" within a long command")
+	}
+	if c.saved == nil {
+		return gaps
+	}
+	var unknown []string
+	for _, fact := range slices.Concat(a.Facts, b.Facts) {
+		isBlank := fact.Value.IsNone() || fact.Value.Equal(engine.Bool(false))
+		if !isBlank && !c.saved.hasValue(name.Key(fact.Name)) {
+			unknown = append(unknown, fact.Name)
+		}
+	}
+	if len(unknown) > 0 {
+		gaps = append(gaps, "the value of "+prose.And(unknown))
+	}
+	return gaps
+}
