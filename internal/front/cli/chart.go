@@ -27,7 +27,7 @@ and optional items told apart. SVG is laid out by Graphviz's dot.`,
 			}
 			return nil
 		},
-	}, func(x *analysis) error { return x.chart(rooms, format) })
+	}, func(x *solverRun) error { return x.chart(rooms, format) })
 	cmd.Flags().BoolVar(&rooms, "map", false, "draw the rooms and doors instead")
 	cmd.Flags().StringVar(&format, "format", format, "`FORMAT` is dot, mermaid or svg")
 	cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(chartFormats, cobra.ShellCompDirectiveNoFileComp))
@@ -36,7 +36,7 @@ and optional items told apart. SVG is laid out by Graphviz's dot.`,
 
 var chartFormats = []string{"dot", "mermaid", "svg"}
 
-func (x *analysis) chart(rooms bool, format string) error {
+func (x *solverRun) chart(rooms bool, format string) error {
 	var c *chart.Chart
 	var unknown error
 	if rooms {

@@ -25,7 +25,7 @@ func (a *app) explainCommand() *cobra.Command {
 the stages in which it opens up and the least capacity that wins, or says why it
 cannot be won. For each scenario it names the first command after which no win
 was left. The exit code is 0 if the level is winnable.`,
-	}, (*analysis).explain)
+	}, (*solverRun).explain)
 }
 
 // An explanation leaves null what does not apply, and lists in Unknown what a budget kept it from finding.
@@ -53,7 +53,7 @@ type fatality struct {
 	remark string // for people, if no command is fatal
 }
 
-func (x *analysis) explain() error {
+func (x *solverRun) explain() error {
 	x.learn()
 	asker, l := x.asker, x.start.Level()
 	e := explanation{Verdict: verdictUnknown, Why: []string{}, Scenarios: []fatality{}, Unknown: []string{}}
@@ -99,7 +99,7 @@ func (x *analysis) explain() error {
 }
 
 // fatality plays a scenario, and finds the first command after which no win was left.
-func (x *analysis) fatality(asker *explain.Asker, run *interp.Run, title string) (fatality, error) {
+func (x *solverRun) fatality(asker *explain.Asker, run *interp.Run, title string) (fatality, error) {
 	f := fatality{Name: title}
 	session, err := run.Start(x.ctx, title)
 	if err != nil {
@@ -137,7 +137,7 @@ func (x *analysis) fatality(asker *explain.Asker, run *interp.Run, title string)
 	return f, nil
 }
 
-func (x *analysis) printExplanation(e *explanation) {
+func (x *solverRun) printExplanation(e *explanation) {
 	switch e.Verdict {
 	case verdictWinnable:
 		x.say("The level is winnable.\n")

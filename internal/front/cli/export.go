@@ -20,13 +20,13 @@ func (a *app) exportCommand() *cobra.Command {
 		Short: "Write a level as a task for a classical planner",
 		Long: `Export writes an adventure level as DIR/domain.pddl and DIR/problem.pddl. A plan
 has one action for each command. A level whose item counts have no bound is refused.`,
-	}, func(x *analysis) error { return x.export(dir) })
+	}, func(x *solverRun) error { return x.export(dir) })
 	cmd.Flags().StringVar(&dir, "pddl", "", "write the two files into this `DIR`")
 	cmd.MarkFlagRequired("pddl")
 	return cmd
 }
 
-func (x *analysis) export(dir string) error {
+func (x *solverRun) export(dir string) error {
 	if dir == "-" {
 		return errors.New("--pddl needs a folder, as there are two files; for one that is named -, write ./-")
 	}

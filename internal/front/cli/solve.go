@@ -23,7 +23,7 @@ func (a *app) solveCommand() *cobra.Command {
 		Long: `Solve prints a shortest win of an adventure level, as a scenario to paste, or
 proves that there is none. When a budget runs out it gives the best win and the
 lower bound that it has, and exits 3.`,
-	}, func(x *analysis) error { return x.solve(anyWin, without) })
+	}, func(x *solverRun) error { return x.solve(anyWin, without) })
 	cmd.Flags().BoolVar(&anyWin, "any", false, "find some win, on a level too big to prove the shortest")
 	cmd.Flags().StringArrayVar(&without, "without", nil, "never hold this `ITEM`; may be given more than once")
 	return cmd
@@ -38,7 +38,7 @@ type solution struct {
 	Commands   []string `json:"commands"`
 }
 
-func (x *analysis) solve(anyWin bool, without []string) error {
+func (x *solverRun) solve(anyWin bool, without []string) error {
 	var items []string
 	var forbidden []adventure.Item
 	for _, item := range x.start.Level().Items {

@@ -23,7 +23,7 @@ func (a *app) trapsCommand() *cobra.Command {
 		Long: `Traps prints a way to get stuck for each fatal command and the room where it is
 given, shortest first, or proves that the level is safe. Each is a shortest way,
 unless it says otherwise.`,
-	}, func(x *analysis) error { return x.traps(hunt) })
+	}, func(x *solverRun) error { return x.traps(hunt) })
 	cmd.Flags().Var((*count)(&hunt.Most), "most", "stop after `N` traps")
 	cmd.Flags().BoolVar(&hunt.NoDrops, "no-drops", false, "the player drops things only when the bag is full or a condition asks for it")
 	return cmd
@@ -45,7 +45,7 @@ type trapJSON struct {
 	Shortest bool     `json:"shortest"`
 }
 
-func (x *analysis) traps(hunt solver.Hunt) error {
+func (x *solverRun) traps(hunt solver.Hunt) error {
 	x.learn()
 	safety, err := x.asker.Solver.Traps(x.asker.Budget, hunt)
 	if err != nil && !errors.Is(err, engine.ErrBudget) {
@@ -79,7 +79,7 @@ func (x *analysis) traps(hunt solver.Hunt) error {
 	return cmp.Or(err, answer(report.Verdict == verdictSafe))
 }
 
-func (x *analysis) printTraps(verdict string, safety solver.Safety, hunt solver.Hunt) {
+func (x *solverRun) printTraps(verdict string, safety solver.Safety, hunt solver.Hunt) {
 	switch {
 	case verdict == verdictSafe && hunt.NoDrops:
 		x.say("The level is safe for a player who drops things only when that is called for: a win is always left.\n")

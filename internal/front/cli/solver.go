@@ -33,8 +33,8 @@ const (
 	verdictTraps      = "traps"
 )
 
-// An analysis is one run of a command that puts questions to the solver.
-type analysis struct {
+// A solverRun is one run of a command that puts questions to the solver.
+type solverRun struct {
 	*app
 	playFlags
 	json bool
@@ -48,8 +48,8 @@ type analysis struct {
 }
 
 // analyse gives a command the solver's flags, and has it run on the level in its last argument.
-func (a *app) analyse(cmd *cobra.Command, run func(*analysis) error) *cobra.Command {
-	x := &analysis{app: a}
+func (a *app) analyse(cmd *cobra.Command, run func(*solverRun) error) *cobra.Command {
+	x := &solverRun{app: a}
 	x.registerBudgets(cmd)
 	cmd.Flags().BoolVar(&x.json, "json", false, "print the answer as JSON")
 	cmd.Args = takes(1, 1)
@@ -78,7 +78,7 @@ func (a *app) analyse(cmd *cobra.Command, run func(*analysis) error) *cobra.Comm
 }
 
 // begin makes the asker, and has it show its progress on a terminal.
-func (x *analysis) begin() {
+func (x *solverRun) begin() {
 	// Most of what a search holds stays in use, so collecting early gains little, until memory runs short.
 	debug.SetGCPercent(400)
 	limits := budget.Limits{Timeout: x.config.Timeout, MaxMemory: x.config.MaxMemory}
@@ -108,7 +108,7 @@ func describeProgress(p budget.Progress) string {
 }
 
 // learn shows the solver what the script's scenarios play, so that it need not search for what they prove.
-func (x *analysis) learn() {
+func (x *solverRun) learn() {
 	const mostSteps = 200_000
 	ctx, run := game.Unaided(x.ctx), x.program.Run(interp.Options{MaxSteps: mostSteps})
 	for _, title := range x.program.Scenarios() {
@@ -127,17 +127,17 @@ func (x *analysis) learn() {
 	}
 }
 
-func (x *analysis) say(format string, args ...any) {
+func (x *solverRun) say(format string, args ...any) {
 	x.quiet()
 	x.out.WriteString(render.Printable(fmt.Sprintf(format, args...)))
 }
 
-func (x *analysis) texts(commands []*adventure.Command) []string {
+func (x *solverRun) texts(commands []*adventure.Command) []string {
 	return puzzle.Spell(x.start.Level(), commands...)
 }
 
 // printScenario prints commands as a scenario to paste, under a name that the script does not use.
-func (x *analysis) printScenario(title string, commands []*adventure.Command, expect string) {
+func (x *solverRun) printScenario(title string, commands []*adventure.Command, expect string) {
 	taken := func(title string) bool {
 		return slices.ContainsFunc(x.program.Scenarios(), func(s string) bool { return name.Key(s) == title })
 	}
