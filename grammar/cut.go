@@ -1,168 +1,157 @@
 package grammar
 
-import (
-	"strings"
-	"unicode/utf8"
+import "strings"
 
-	"github.com/latch/latch/internal/base/name"
-)
-
-// A piece is what a file is cut into before anything is parsed: a statement,
-// a comment, or one of the characters that part statements.
-type piece struct {
-	kind        byte // statement, '#', '\n', ';', '{', '}', or 0 at the end
-	offset, end int
-}
-
-const statement = 's'
-
-// A cutter finds where statements start and end.
+// A cutter groups tokens into statements.
 //
-// Participle parses one statement at a time, not whole files. That gives an
-// error for every bad statement, and lets a statement that repeats be parsed
-// once, which is what makes a million commands fast.
+// A statement ends at a delimiter or a comment. It goes on over a line break
+// while a round bracket is open, or if the line ends in a comma, "and" or "or".
+//
+// The file is cut up first, and participle is given one statement at a time.
+// That yields an error for every bad statement, where parsing the whole file
+// would stop at the first, and it lets a statement that repeats be parsed once.
 type cutter struct {
-	text string
-	at   int
-	line int  // of the position at
-	open bool // the text ended in the middle of a statement
+	scanner
+	words []Token // reused by each statement
 }
 
-// notable marks the bytes that may end a statement or change how it is read.
-// 0xE2 starts the curly quotes.
-var notable = [256]bool{'\n': true, ';': true, '{': true, '}': true, '#': true, '(': true, ')': true, ':': true, '"': true, '`': true, 0xE2: true}
+// A cut is one statement before it is parsed.
+type cut struct {
+	offset, end int
+	// words has no comments or line breaks, and is valid until the next cut.
+	// Its tokens, like mistake, are placed within the statement.
+	words   []Token
+	mistake *mistake // the first that the scanner found
+	// open says that the statement would have gone on over a line break.
+	open bool
+	// unfinished says that it would have gone on if the text had not ended.
+	unfinished bool
+}
 
-func (c *cutter) next() piece {
-	for c.at < len(c.text) {
-		start := c.at
-		switch b := c.text[start]; b {
-		case ' ', '\t':
-			c.at++
-		case '\n':
-			c.line++
-			fallthrough
-		case ';', '{', '}':
-			c.at++
-			return piece{b, start, c.at}
-		case '#':
-			c.at += lineLength(c.text[start:])
-			return piece{b, start, c.at}
-		default:
-			if b >= utf8.RuneSelf {
-				if r, size := utf8.DecodeRuneInString(c.text[start:]); isSpace(r) {
-					c.at += size
-					continue
-				}
+// startsStatement reports whether a token that is outside any statement starts one.
+func startsStatement(t Token) bool {
+	return t.Kind != Delimiter && t.Kind != Comment && t.Kind != endOfText
+}
+
+// statement reads the statement that starts at an offset, and moves to its end.
+//
+// If a bracket is never closed, the statement ends with its first line, so that
+// the later lines are still checked. That is not done when brackets nest past
+// the limit, because every one of those lines would then be read to the end again.
+func (c *cutter) statement(offset int) cut {
+	c.at = offset
+	stmt := cut{offset: offset, words: c.words[:0]}
+	var firstLine cut
+	var last Token
+	depth, deepest := 0, 0
+	for {
+		t, m := c.scan()
+		if stmt.mistake == nil {
+			stmt.mistake = m.movedBy(-offset)
+		}
+		if startsStatement(t) {
+			depth += nesting(t)
+			deepest = max(deepest, depth)
+			stmt.add(t)
+			stmt.unfinished = m != nil && m.unfinished
+			last = t
+			if t.Is(":") && strings.EqualFold(c.text[offset:t.Offset], "commands") {
+				break // the first command may follow on the same line
 			}
-			end, lines := c.statementEnd(start)
-			c.at = end
-			if lines {
-				c.line += strings.Count(c.text[start:end], "\n")
-			}
-			return piece{statement, start, end}
+			continue
+		}
+		stmt.open = depth > 0 || last.Offset > offset && continuesLine(last)
+		stmt.unfinished = stmt.unfinished || stmt.open && t.Kind == endOfText
+		endsLine := t.Kind == Comment || t.Text == "\n"
+		if !stmt.open || !endsLine || t.Offset-offset > MaxLine {
+			break
+		}
+		if firstLine.end == 0 {
+			firstLine = stmt
 		}
 	}
-	return piece{0, c.at, c.at}
+	c.words = stmt.words
+	if depth > 0 && deepest <= MaxDepth && firstLine.end > 0 {
+		firstLine.unfinished = stmt.unfinished
+		stmt = firstLine
+	}
+	if stmt.mistake != nil && offset+stmt.mistake.offset >= stmt.end {
+		stmt.mistake = nil // it is in a comment after the statement
+	}
+	c.at = stmt.end
+	return stmt
 }
 
-// statementEnd finds the end of the statement that starts at start, and
-// reports whether it may span lines. A statement whose bracket is never closed
-// ends with its first line, so that the lines after it are read as they stand;
-// but not past the limit on nesting, or each line would be read to the end again.
-func (c *cutter) statementEnd(start int) (end int, lines bool) {
-	text := c.text
-	depth, firstLine, tooDeep := 0, 0, false
-	end = start
-	for from, i := start, start; ; i++ {
-		for i < len(text) && !notable[text[i]] {
-			i++
-		}
-		b := byte(0)
-		if i < len(text) {
-			b = text[i]
-		}
-		switch b {
-		case '(':
-			depth++
-			tooDeep = tooDeep || depth > MaxDepth
-		case ')':
-			depth--
-		case ':':
-			if i-start == len("commands") && strings.EqualFold(text[start:i], "commands") {
-				return i + 1, false
-			}
-		case '`':
-			size, err := rawLength(text[i:])
-			i, lines, c.open = i+size-1, true, err != nil
-		case '"', 0xE2:
-			if r, _ := utf8.DecodeRuneInString(text[i:]); opensString(r) {
-				size, _ := stringLength(text[i:])
-				i += size - 1
-			}
-		default:
-			if code := trimRight(text[from:i]); code != "" {
-				end = from + len(code)
-			}
-			goesOn := depth > 0 || dangles(text[start:end])
-			if !goesOn || b != '\n' && b != '#' || i-start > MaxLine {
-				c.open = c.open || goesOn && b == 0
-				if depth > 0 && firstLine > 0 && !tooDeep {
-					end = firstLine
-				}
-				return end, lines
-			}
-			if firstLine == 0 {
-				firstLine = end
-			}
-			i += lineLength(text[i:])
-			if i == len(text) {
-				i--
-			}
-			from, lines = i+1, true
+// add appends a token to the statement.
+func (stmt *cut) add(t Token) {
+	stmt.end = t.End
+	colonAfterKeyword := len(stmt.words) == 1 && stmt.words[0].Kind == Word && t.Is(":")
+	if colonAfterKeyword || t.End-stmt.offset > MaxLine {
+		return
+	}
+	t.Offset -= stmt.offset
+	t.End -= stmt.offset
+	stmt.words = append(stmt.words, t)
+}
+
+// nesting returns 1 for an opening round bracket, -1 for a closing one, and 0 for any other token.
+func nesting(t Token) int {
+	switch {
+	case t.Kind == Punct && t.Text == "(":
+		return 1
+	case t.Kind == Punct && t.Text == ")":
+		return -1
+	}
+	return 0
+}
+
+// continuesLine reports whether a statement goes on if its line ends in this token.
+func continuesLine(t Token) bool { return t.Is(",") || t.Is("and") || t.Is("or") }
+
+// scanWords returns the words of a text that should hold one statement, or a part of one.
+func scanWords(text string) ([]Token, *mistake) {
+	var stmt cut
+	s := scanner{text: text}
+	for {
+		t, m := s.scan()
+		switch {
+		case m != nil:
+			return nil, m
+		case t.End > MaxLine:
+			return nil, tooLong()
+		case t.Kind == endOfText:
+			return stmt.words, nil
+		case startsStatement(t):
+			stmt.add(t)
+		case t.Kind == Delimiter && t.Text != "\n":
+			return nil, illegalAt(text, t.Offset)
 		}
 	}
 }
 
-func trimRight(s string) string {
-	if n := len(s); n > 0 && s[n-1] > ' ' && s[n-1] < utf8.RuneSelf {
-		return s
-	}
-	return strings.TrimRightFunc(s, isSpace)
-}
-
-// dangles reports whether a line ends in a comma, "and" or "or".
-func dangles(code string) bool {
-	var word string
-	switch code[len(code)-1] {
-	case ',':
-		return true
-	case 'd', 'D':
-		word = "and"
-	case 'r', 'R':
-		word = "or"
-	}
-	cut := len(code) - len(word)
-	if word == "" || cut <= 0 || code[cut]|0x20 != word[0] || !strings.EqualFold(code[cut:], word) {
-		return false
-	}
-	before, _ := utf8.DecodeLastRuneInString(code[:cut])
-	return !name.IsLetter(before) && !strings.ContainsRune("-.$", before)
-}
+func tooLong() *mistake { return mistakef(0, 1, "this line is longer than the limit of 1 MiB") }
 
 // Incomplete reports whether text stops inside a block, a bracket or raw text,
-// or on a word that carries a line on: whether a prompt should read more.
+// or on a word that continues a line: whether a prompt should read more.
 func Incomplete(text string) bool {
-	c := cutter{text: text}
-	depth := 0
-	for p := c.next(); p.kind != 0; p = c.next() {
-		switch p.kind {
-		case '{':
-			depth++
-		case '}':
-			if depth--; depth < 0 {
-				return false
+	c := cutter{scanner: scanner{text: text}}
+	blocks := 0
+	for {
+		t, _ := c.scan()
+		switch {
+		case t.Kind == endOfText:
+			return blocks > 0
+		case startsStatement(t):
+			if c.statement(t.Offset).unfinished {
+				return true
 			}
+		case t.Text == "{":
+			blocks++
+		case t.Text == "}":
+			if blocks == 0 {
+				return false // more input would not mend this
+			}
+			blocks--
 		}
 	}
-	return depth > 0 || c.open
 }

@@ -1,111 +1,187 @@
 package grammar
 
 import (
+	"iter"
 	"strings"
 )
+
+// A Dialect tells [Format] what it cannot see in a file's syntax tree.
+type Dialect struct {
+	// Declarations has the rule for each keyword that opens a declaration.
+	//
+	// Deprecated: It is only for a file from [Parse].
+	Declarations map[string]Syntax
+	// Verbs has every way to open a command, such as "pick up".
+	//
+	// Deprecated: It is only for a file from [Parse].
+	Verbs []string
+	// Facts has the first word of each of the game's facts. They are written in lower case, as keywords are.
+	Facts []string
+}
 
 // Format returns a file, which must have parsed without errors, in canonical
 // form. Comments, the spelling of names and the author's grouping of
 // statements into lines and paragraphs are kept.
 func Format(f *File, dialect Dialect) string {
-	l := layout{text: f.Source.Text, speller: newSpeller(f, dialect)}
-	ahead := cutter{text: l.text}
-	var open []int
-	for p := ahead.next(); p.kind != 0; p = ahead.next() {
-		switch p.kind {
-		case '{':
-			open = append(open, len(l.inline))
-			l.inline = append(l.inline, true)
-		case '}':
-			open = open[:len(open)-1]
-		case '\n':
-			for _, block := range open {
-				l.inline[block] = false
-			}
-		}
-	}
-	c := cutter{text: l.text}
-	for p := c.next(); p.kind != 0; p = c.next() {
+	l := layout{file: f, speller: newSpeller(f, dialect), inline: inlineBlocks(f)}
+	for p := range f.pieces() {
 		l.place(p)
 	}
-	if l.last != 0 {
+	if l.last != nothing {
 		l.out.WriteByte('\n')
 	}
 	return l.out.String()
 }
 
+// A piece is a statement, or a comment or a delimiter between statements.
+type piece struct {
+	kind    pieceKind
+	stmt    Stmt
+	comment string
+}
+
+// A pieceKind is one of these, or the character of a delimiter.
+type pieceKind byte
+
+const (
+	nothing pieceKind = iota
+	statement
+	comment
+)
+
+// pieces yields all that the file holds, in order.
+func (f *File) pieces() iter.Seq[piece] {
+	return func(yield func(piece) bool) {
+		s, rest := scanner{text: f.Source.Text}, f.Block
+		for {
+			t, _ := s.scan()
+			var p piece
+			switch {
+			case t.Kind == Comment:
+				p = piece{kind: comment, comment: t.Text}
+			case t.Kind == Delimiter:
+				p = piece{kind: pieceKind(t.Text[0])}
+			case t.Kind == endOfText || len(rest) == 0:
+				return
+			default:
+				p = piece{kind: statement, stmt: rest[0]}
+				s.at, rest = f.Span(p.stmt).End, rest[1:]
+			}
+			if !yield(p) {
+				return
+			}
+		}
+	}
+}
+
+// inlineBlocks says for each block, in the order in which they open, whether it stands on one line.
+func inlineBlocks(f *File) (inline []bool) {
+	var open []int
+	for p := range f.pieces() {
+		switch p.kind {
+		case '{':
+			open = append(open, len(inline))
+			inline = append(inline, true)
+		case '}':
+			open = open[:len(open)-1]
+		case '\n':
+			for _, block := range open {
+				inline[block] = false
+			}
+		}
+	}
+	return inline
+}
+
 const indent, beforeComment = "  ", "  "
 
-// A layout decides the lines, and leaves each statement to its speller.
+// A layout decides where lines break and how they are indented. The speller writes each statement.
 type layout struct {
-	text    string
+	file    *File
 	speller *speller
 	out     strings.Builder
-	inline  []bool // for each block still to come, whether it stands on one line
-	open    []bool // the same for the blocks that are open
-	last    byte   // the kind of the last piece written
-	breaks  int    // line breaks due before the next piece
-	forced  bool   // the next statement starts a line, though the author's did not
-	tight   bool   // no blank line may come next
-	dangles bool   // the last piece is a statement that would run on into the next line
+	inline  []bool    // for each block still to come, whether it stands on one line
+	open    []bool    // the same for the blocks that are open
+	last    pieceKind // of the last piece written
+	breaks  int       // line breaks due before the next piece
+	forced  bool      // the next statement starts a line, though the author's did not
+	tight   bool      // no blank line may come next
+	runsOn  bool      // the last piece is a statement that a line break would not end
 }
 
 func (l *layout) place(p piece) {
-	text := ""
 	switch p.kind {
+	case ';':
+		return
 	case '\n':
 		l.breaks++
-	case '#':
+		return
+	case comment:
 		l.start(beforeComment)
-		l.out.WriteString(trimRight(l.text[p.offset:p.end]))
+		l.out.WriteString(strings.TrimRightFunc(p.comment, isSpace))
 	case '{':
-		if l.last == '#' {
-			l.start("")
-		} else {
-			l.out.WriteByte(' ')
-		}
-		l.out.WriteByte('{')
-		l.open, l.inline = append(l.open, l.inline[0]), l.inline[1:]
-		l.breaks, l.forced, l.tight = 0, !l.open[len(l.open)-1], true
+		l.openBlock()
 	case '}':
-		inline := l.open[len(l.open)-1]
-		l.open = l.open[:len(l.open)-1]
-		if !inline {
-			l.breaks = 1
-			l.start("")
-		} else if l.last != '{' {
-			l.out.WriteByte(' ')
-		}
-		l.out.WriteByte('}')
-		l.tight, l.forced = false, false
+		l.closeBlock()
 	case statement:
-		text = l.speller.spell(l.text[p.offset:p.end], strings.Repeat(indent, len(l.open)+2))
-		if text == "commands" && !l.braceFollows(p) {
-			text += ":"
-		}
-		if l.forced {
-			l.breaks = max(l.breaks, 1)
-		}
-		if l.last == '{' || l.last == '}' && (text == "else" || strings.HasPrefix(text, "else ")) {
-			l.start(" ")
-		} else {
-			l.start("; ")
-		}
-		l.out.WriteString(text)
-		l.forced = false
+		l.statement(p.stmt)
 	}
-	if p.kind != '\n' && p.kind != ';' {
-		l.last, l.dangles = p.kind, text != "" && dangles(text)
+	l.last, l.runsOn = p.kind, false
+	if p.kind == statement {
+		words := l.file.Words(p.stmt)
+		l.runsOn = len(words) > 1 && continuesLine(words[len(words)-1])
 	}
+}
+
+func (l *layout) openBlock() {
+	if l.last == comment {
+		l.start("")
+	} else {
+		l.out.WriteByte(' ')
+	}
+	l.out.WriteByte('{')
+	inline := l.inline[0]
+	l.open, l.inline = append(l.open, inline), l.inline[1:]
+	l.breaks, l.forced, l.tight = 0, !inline, true
+}
+
+func (l *layout) closeBlock() {
+	inline := l.open[len(l.open)-1]
+	l.open = l.open[:len(l.open)-1]
+	if !inline {
+		l.breaks = 1
+		l.start("")
+	} else if l.last != '{' {
+		l.out.WriteByte(' ')
+	}
+	l.out.WriteByte('}')
+	l.tight, l.forced = false, false
+}
+
+func (l *layout) statement(stmt Stmt) {
+	if l.forced {
+		l.breaks = max(l.breaks, 1)
+	}
+	node := l.file.Node(stmt)
+	if _, isElse := node.(*Else); isElse || l.last == '{' {
+		l.start(" ")
+	} else {
+		l.start("; ")
+	}
+	l.out.WriteString(l.speller.spell(stmt, len(l.open)+2))
+	if _, isCommands := node.(*Commands); isCommands && !l.braceFollows(stmt) {
+		l.out.WriteByte(':')
+	}
+	l.forced = false
 }
 
 // start begins a piece: on a new line if one is due, else after a separator.
 func (l *layout) start(separator string) {
-	if l.dangles && (l.breaks > 0 || separator == beforeComment) {
+	if l.runsOn && (l.breaks > 0 || separator == beforeComment) {
 		l.out.WriteByte(';')
 	}
 	switch {
-	case l.last == 0:
+	case l.last == nothing:
 	case l.breaks == 0:
 		l.out.WriteString(separator)
 		l.tight = l.tight && separator == beforeComment
@@ -119,11 +195,11 @@ func (l *layout) start(separator string) {
 	l.breaks, l.tight = 0, false
 }
 
-func (l *layout) braceFollows(p piece) bool {
-	c := cutter{text: l.text, at: p.end}
-	for {
-		if next := c.next(); next.kind != '\n' && next.kind != '#' {
-			return next.kind == '{'
+func (l *layout) braceFollows(stmt Stmt) bool {
+	for t := range Scan(l.file.Source.Text[l.file.Span(stmt).End:]) {
+		if t.Kind != Comment && (t.Kind != Delimiter || t.Text != "\n") {
+			return t.Kind == Delimiter && t.Text == "{"
 		}
 	}
+	return false
 }

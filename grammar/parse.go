@@ -1,224 +1,125 @@
 package grammar
 
 import (
-	"fmt"
-	"strings"
-
-	"github.com/alecthomas/participle/v2/lexer"
+	"cmp"
+	"slices"
 
 	"github.com/latch/latch/internal/base/name"
+	"github.com/latch/latch/internal/base/prose"
 )
 
-// statements has the rule for each keyword that every game shares.
-var statements = map[string]Syntax{
-	"game":     &Rule[Game]{Usage: "game NAME"},
-	"include":  &Rule[Include]{Usage: `include "FILE"`},
-	"commands": &Rule[Commands]{Usage: "commands { … }"},
-	"scenario": &Rule[Scenario]{Usage: "scenario NAME [ after OTHER ] { … }"},
-	"macro":    &Rule[Macro]{Usage: "macro NAME(a, b) { … }"},
-	"expect":   &Rule[Expect]{Usage: "expect CONDITION"},
-	"repeat":   &Rule[Repeat]{Usage: "repeat N { … }"},
-	"while":    &Rule[While]{Usage: "while CONDITION { … }"},
-	"if":       &Rule[If]{Usage: "if CONDITION { … }"},
-	"else":     &Rule[Else]{Usage: "} else [ if CONDITION ] { … }"},
+// A Parser parses the pieces of one script: its files, and what is typed at a
+// prompt. It gets faster as it goes, and is for one goroutine at a time. The zero
+// Parser is ready to use. For a single file, [ParseScript] is simpler.
+type Parser struct {
+	// Language is that of text which names no game. The default is [Adventure].
+	Language Language
+
+	templates templates
 }
 
-var phrase = &Rule[Phrase]{}
+func (p *Parser) language() Language { return cmp.Or(p.Language, Adventure) }
 
-func syntaxOf(lexemes []lexer.Token) Syntax {
-	if rule, ok := statements[name.Key(lexemes[0].Value)]; ok {
-		return rule
-	}
-	return phrase
-}
-
-// memoSize caps how many statement texts are remembered, so that a file in
-// which nothing repeats does not pay for a large table too.
-const memoSize = 1 << 17
-
-// Parse parses a source. It returns every mistake that it finds, up to
-// [MaxErrors], and with them a file that has all the other statements.
-func Parse(src *Source) (*File, Errors) {
-	size := strings.Count(src.Text, "\n") + strings.Count(src.Text, ";") + 1
-	p := parser{
-		cutter: cutter{text: src.Text, line: 1},
-		file:   &File{Source: src, Block: make(Block, 0, min(size, len(src.Text)/4+1))},
-		memo:   map[string]int32{},
-		header: -1,
-		closed: -1,
-	}
-	for len(p.errors) < MaxErrors && p.step() {
-	}
-	for len(p.blocks) > 0 {
-		if brace := p.blocks[len(p.blocks)-1].brace; p.at == len(p.text) {
-			p.errorf(brace, "this { is never closed")
+// ParseFile is like [ParseScript], but it leaves every [Call] for the caller to
+// judge. If the level has no command for one, [Parser.ParseWords] says what is wrong.
+func (p *Parser) ParseFile(src *Source) (*File, Errors) {
+	file := &File{Source: src, language: p.language()}
+	errs := parseBlocks(file, func(words []Token) (Node, *mistake) {
+		node, m := p.parse(file.language.syntax(), words)
+		if _, isCall := node.(*Call); isCall {
+			return node, nil
 		}
-		p.closeBlock()
-	}
-	return p.file, p.errors
-}
-
-type parser struct {
-	cutter
-	file   *File
-	memo   map[string]int32
-	errors Errors
-	blocks []openBlock
-	header int // the statement that a { would belong to, or -1
-	closed int // the statement whose } came last on this line, or -1
-}
-
-type openBlock struct {
-	stmt  int
-	brace piece
-}
-
-func (p *parser) errorf(at piece, format string, args ...any) {
-	p.report(&Error{Span: Span{p.file.Source, at.offset, at.end}, Message: fmt.Sprintf(format, args...)})
-}
-
-func (p *parser) report(err *Error) {
-	if len(p.errors) < MaxErrors {
-		p.errors = append(p.errors, err)
-	}
-}
-
-// step takes the next piece, and reports whether to go on.
-func (p *parser) step() bool {
-	line := p.line
-	next := p.next()
-	closed := p.closed
-	p.closed = -1
-	switch next.kind {
-	case '\n':
-		if p.header >= 0 && !p.opensBlock(p.header) {
-			p.header = -1
+		if game, ok := node.(*Game); ok && len(file.Block) == 0 {
+			file.language = Language(game.Name.Key())
+			m = checkGame(game.Name)
 		}
-	case '#':
-		if m := checkComment(p.text[next.offset:next.end]); m != nil {
-			p.report(m.in(Span{p.file.Source, next.offset, next.end}))
-		}
-	case '{':
-		return p.openBlock(next, line)
-	case '}':
-		p.endHeader()
-		if len(p.blocks) == 0 {
-			p.errorf(next, "this } closes no block")
-			break
-		}
-		p.closed = p.closeBlock()
-	case statement:
-		p.endHeader()
-		p.statement(next, line, closed)
-	default:
-		p.endHeader()
-	}
-	return next.kind != 0
+		return node, m
+	})
+	return file, errs
 }
 
-func (p *parser) node(stmt int) Node { return p.file.Node(p.file.Block[stmt]) }
-
-func (p *parser) opensBlock(stmt int) bool {
-	switch p.node(stmt).(type) {
-	case *Phrase, *Game, *Include, *Expect:
-		return false
+func checkGame(game Token) *mistake {
+	if game.Kind != Param && slices.Contains(languages, Language(game.Key())) {
+		return nil
 	}
-	return true
+	var known []string
+	for _, l := range languages {
+		known = append(known, string(l))
+	}
+	hint := cmp.Or(name.Suggest(game.Text, slices.Values(known)), "; it must be "+prose.Or(known))
+	m := mistakef(game.Offset, game.End, "unknown game %s%s", clip(game), hint)
+	m.suggestion = name.Nearest(game.Text, slices.Values(known))
+	return m
 }
 
-// endHeader notes that no { follows the last statement.
-func (p *parser) endHeader() {
-	if p.header < 0 {
-		return
+// ParseWords parses a statement from its words, which are placed within a span.
+// It serves for a statement of a macro, once the arguments are in place.
+//
+// Words that open with no keyword give a [Call]. Words that open with a keyword
+// and do not fit its form give an error.
+func (p *Parser) ParseWords(stmt Span, words []Token) (Node, *Error) {
+	if len(words) == 0 {
+		return nil, mistakef(0, 0, "the statement is empty").in(stmt)
 	}
-	switch p.node(p.header).(type) {
-	case *Scenario, *Macro, *Repeat, *While, *If, *Else:
-		at := p.file.Span(p.file.Block[p.header])
-		p.report(&Error{Span: Span{at.Source, at.End, at.End}, Message: "a block in { } must follow here"})
-	}
-	p.header = -1
-}
-
-func (p *parser) openBlock(brace piece, line int) bool {
-	if len(p.blocks) == MaxDepth {
-		p.errorf(brace, "blocks are nested deeper than the limit of %d", MaxDepth)
-		return false
-	}
-	if p.header < 0 {
-		p.errorf(brace, "this { belongs to no statement")
-		p.add(p.intern(&Bad{}, 1), brace, line)
-	} else if !p.opensBlock(p.header) {
-		stmt := &p.file.Block[p.header]
-		at, hint := p.file.Span(*stmt), ""
-		if phrase, ok := p.node(p.header).(*Phrase); ok {
-			hint = name.Suggest(phrase.Words[0].Text, strings.FieldsSeq("commands scenario macro repeat while if else"))
-		}
-		p.report(&Error{Span: at, Message: "this statement takes no block" + hint})
-		stmt.id = p.intern(&Bad{}, at.End-at.Offset)
-	}
-	p.blocks = append(p.blocks, openBlock{p.header, brace})
-	p.header = -1
-	return true
-}
-
-func (p *parser) closeBlock() (stmt int) {
-	stmt = p.blocks[len(p.blocks)-1].stmt
-	p.blocks = p.blocks[:len(p.blocks)-1]
-	p.file.Block[stmt].inside = int32(len(p.file.Block) - stmt - 1)
-	return stmt
-}
-
-// statement adds a statement. closed is the one whose } stands just before it.
-func (p *parser) statement(at piece, line, closed int) {
-	text := p.text[at.offset:at.end]
-	id, seen := p.memo[text]
-	if !seen {
-		node, m := parseStatement(text)
-		id = p.intern(node, len(text))
-		if m != nil {
-			p.report(m.in(Span{p.file.Source, at.offset, at.end}))
-		} else if len(p.memo) < memoSize {
-			p.memo[text] = id
-		}
-	}
-	if _, isElse := p.file.nodes[id].node.(*Else); isElse && (closed < 0 || !takesElse(p.node(closed))) {
-		p.errorf(at, "else must follow the } of an if, on the same line")
-		id = p.intern(&Bad{}, len(text))
-	}
-	p.add(id, at, line)
-}
-
-func takesElse(node Node) bool {
-	switch node := node.(type) {
-	case *If, *Bad:
-		return true
-	case *Else:
-		return node.Cond != nil
-	}
-	return false
-}
-
-func (p *parser) add(id int32, at piece, line int) {
-	p.header = len(p.file.Block)
-	p.file.Block = append(p.file.Block, Stmt{id: id, line: int32(line), offset: int32(at.offset)})
-}
-
-func (p *parser) intern(node Node, length int) int32 {
-	p.file.nodes = append(p.file.nodes, entry{node, length})
-	return int32(len(p.file.nodes) - 1)
-}
-
-func parseStatement(text string) (Node, *mistake) {
-	if len(text) > MaxLine {
-		return &Bad{}, mistakef(0, 1, "this line is longer than the limit of 1 MiB")
-	}
-	lexemes, m := lex(text)
+	node, m := p.parse(p.language().syntax(), words)
 	if m != nil {
+		return nil, m.in(stmt)
+	}
+	return node, nil
+}
+
+// parse parses one statement. With a mistake, the node is a Call if the words
+// may yet be a command of the level's own, and otherwise Bad.
+func (p *Parser) parse(s *syntax, words []Token) (Node, *mistake) {
+	if m := checkNesting(words); m != nil {
 		return &Bad{}, m
 	}
-	tree, m := syntaxOf(lexemes).tree(lexemes)
-	if m != nil {
-		return &Bad{}, m
+	r := s.ruleFor(words[0])
+	if r == nil {
+		return &Call{Words: words}, nil
 	}
-	return tree.Interface().(Node), nil
+	node, m := p.parseAs(s, r, words)
+	switch {
+	case m == nil:
+		return node, nil
+	case slices.Contains(s.rules, r):
+		return &Call{Words: words}, m
+	}
+	return &Bad{}, m
+}
+
+func (p *Parser) parseAs(s *syntax, r *rule, words []Token) (Node, *mistake) {
+	t := p.templates.get(s.blanker(r), words)
+	if t.failedAt < 0 {
+		return t.filled(words), nil
+	}
+	f := failure{words: words, at: t.failedAt, usage: r.Usages[0], keywords: r.literals, reserved: s.reserved}
+	if r.isCommand() {
+		return nil, f.inCommand()
+	}
+	return nil, f.inStatement()
+}
+
+// wholeCond is a condition with nothing after it.
+type wholeCond struct {
+	part
+	Cond Cond `parser:"@@"`
+}
+
+var condRule = form[wholeCond]("", "COND", "")
+
+// ParseCond parses the condition that a span holds.
+func (p *Parser) ParseCond(span Span) (*Cond, *Error) {
+	words, m := scanWords(span.Text())
+	if m == nil {
+		m = checkNesting(words)
+	}
+	if m != nil {
+		return nil, m.in(span)
+	}
+	node, m := p.parseAs(p.language().syntax(), condRule, words)
+	if m != nil {
+		return nil, m.in(span)
+	}
+	return &node.(*wholeCond).Cond, nil
 }

@@ -4,217 +4,193 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-
-	"github.com/alecthomas/participle/v2/lexer"
-
-	"github.com/latch/latch/internal/base/name"
 )
 
-// A Dialect tells [Format] which words are a game's own, and so are written
-// in lower case. The zero Dialect leaves every phrase's words as they are.
-type Dialect struct {
-	Declarations map[string]Syntax // by keyword
-	Verbs        []string          // every way to open a command, such as "pick up"
-	Facts        []string          // the first word of each fact
-}
-
-// A role is what a token does in its statement.
+// A role is what a token does in its statement, as far as printing it goes.
 type role int8
 
 const (
-	keyword   role = iota
-	value          // spelt as the author has it
-	factWord       // the first word of a fact
-	listItem       // a value that follows another in a declaration's list
-	term           // a value that follows another in a sum
-	commaItem      // a value that follows another in a list that takes commas
+	keyword   role = iota // written in lower case
+	value                 // spelt as the author has it
+	factWord              // the first word of a fact, which is a keyword if the game has that fact
+	listItem              // a value that follows another after a space
+	sumItem               // a value that follows another after a +
+	commaItem             // a value that follows another after a comma
 )
+
+// roles has the role of each token by its offset. A token that the tree does not hold is a keyword.
+type roles map[int]role
 
 // A speller prints single statements.
 type speller struct {
-	Dialect
-	declared map[string]bool // the first word of each name in a declaration
-	memo     map[string]string
+	file    *File
+	dialect Dialect
+	own     ownCommands
+	phrases *phraseSpeller // made when the first Phrase is met
+	spelt   []string       // by the ID of the statement, for those that stand on one line
 }
 
 func newSpeller(f *File, dialect Dialect) *speller {
-	s := &speller{dialect, map[string]bool{}, map[string]string{}}
-	for stmt := range f.Block.All() {
-		switch node := f.Node(stmt).(type) {
-		case *Macro:
-			s.declared[node.Name.Key()] = true
-		case *Phrase:
-			if len(node.Words) > 1 && s.Declarations[node.Words[0].Key()] != nil {
-				first, _, _ := strings.Cut(node.Words[1].Key(), " ")
-				s.declared[first] = true
-			}
-		}
-	}
-	return s
+	return &speller{file: f, dialect: dialect, own: ownCommandsOf(f), spelt: make([]string, f.Distinct())}
 }
 
-// spell returns a statement's canonical text. Its later lines start with margin.
-func (s *speller) spell(text, margin string) string {
-	if out, ok := s.memo[text]; ok {
+// spell returns a statement's canonical text. Its later lines are indented to a depth.
+func (s *speller) spell(stmt Stmt, depth int) string {
+	if out := s.spelt[stmt.id]; out != "" {
 		return out
 	}
-	lexemes, _ := lex(text)
-	roles := s.roles(lexemes)
-	var out []byte
-	var last lexer.Token
-	for i, l := range lexemes {
-		afterComma := keyword // if this is a comma, the role of what follows it
-		if l.Value == "," && i+1 < len(lexemes) {
-			afterComma = roles[lexemes[i+1].Pos.Offset]
+	text := s.file.Span(stmt).Text()
+	tokens := slices.Collect(Scan(text))
+	for len(tokens) > 1 && tokens[0].Kind == Word && tokens[1].Is(":") {
+		tokens = slices.Delete(tokens, 1, 2)
+	}
+	roles := s.rolesIn(stmt)
+	var out strings.Builder
+	var last Token
+	for i, t := range tokens {
+		afterComma := keyword
+		if t.Is(",") && i+1 < len(tokens) {
+			afterComma = roles[tokens[i+1].Offset]
 		}
 		switch {
-		case Kind(l.Type) == newline:
-			if Kind(last.Type) != newline {
-				out = append(out, "\n"+margin...)
-			}
-			last = l
-			continue
 		case afterComma == listItem:
 			continue
-		case afterComma == term:
-			out, last = append(out, " +"...), l
-			continue
-		case Kind(last.Type) == newline || i == 0:
-		case Kind(l.Type) == comment:
-			out = append(out, "  "...)
-		case roles[l.Pos.Offset] == commaItem && last.Value != ",":
-			out = append(out, ", "...)
-		case last.Value == "(" || l.Value == ")" || l.Value == "," || l.Value == ":":
-		case l.Value == "(" && i == 2 && strings.EqualFold(lexemes[0].Value, "macro"):
-		default:
-			out = append(out, ' ')
+		case afterComma == sumItem:
+			out.WriteString(" +")
+		case t.Kind != Delimiter:
+			if i > 0 {
+				opensParams := i == 2 && tokens[0].Is("macro") && t.Is("(")
+				out.WriteString(gap(last, t, roles[t.Offset], opensParams))
+			}
+			out.WriteString(s.word(t, text[t.Offset:t.End], roles[t.Offset]))
+		case last.Kind != Delimiter:
+			out.WriteString("\n" + strings.Repeat(indent, depth))
 		}
-		out = append(out, s.word(l, roles[l.Pos.Offset])...)
-		last = l
+		last = t
 	}
-	if !strings.Contains(text, "\n") && len(s.memo) < memoSize {
-		s.memo[text] = string(out)
+	if !strings.Contains(text, "\n") {
+		s.spelt[stmt.id] = out.String()
 	}
-	return string(out)
+	return out.String()
 }
 
-func (s *speller) word(l lexer.Token, r role) string {
-	t := tokenOf(l)
-	switch t.Kind {
-	case comment:
-		return trimRight(l.Value)
-	case Raw:
-		return l.Value
-	case String:
-		if strings.HasPrefix(l.Value, `"`) {
-			return l.Value
-		}
-	case Word:
-		if key := t.Key(); r == keyword || r == factWord && slices.Contains(s.Facts, key) {
-			return key
-		}
+// gap returns what stands between two tokens.
+func gap(last, t Token, r role, opensParams bool) string {
+	switch {
+	case last.Kind == Delimiter:
+		return ""
+	case t.Kind == Comment:
+		return beforeComment
+	case r == commaItem && !last.Is(","):
+		return ", "
+	case last.Is("("), t.Is(")"), t.Is(","), t.Is(":"), opensParams:
+		return ""
+	}
+	return " "
+}
+
+// word returns the canonical form of a token, given the text that it was typed as.
+func (s *speller) word(t Token, typed string, r role) string {
+	switch {
+	case t.Kind == Comment:
+		return strings.TrimRightFunc(typed, isSpace)
+	case t.Kind == Raw, t.Kind == String && typed[0] == '"':
+		return typed
+	case t.Kind == Word && (r == keyword || r == factWord && slices.Contains(s.dialect.Facts, t.Key())):
+		return t.Key()
 	}
 	return t.String()
 }
 
-// roles finds the role of each token, by its offset.
-func (s *speller) roles(lexemes []lexer.Token) map[int]role {
-	roles := map[int]role{}
-	syntax := syntaxOf(lexemes)
-	if syntax == phrase {
-		syntax = s.Declarations[name.Key(lexemes[0].Value)]
-	}
-	if syntax != nil {
-		if tree, m := syntax.tree(lexemes); m == nil {
-			markValues(tree, roles)
-			return roles
+func (s *speller) rolesIn(stmt Stmt) roles {
+	r, words := roles{}, s.file.Words(stmt)
+	switch node := s.file.Node(stmt).(type) {
+	case *Phrase:
+		if s.phrases == nil {
+			s.phrases = newPhraseSpeller(s.file, s.dialect)
 		}
-	}
-	for _, l := range lexemes[s.verbLength(lexemes):] {
-		roles[l.Pos.Offset] = value
-	}
-	return roles
-}
-
-// verbLength counts the words of the verb that opens a command.
-func (s *speller) verbLength(lexemes []lexer.Token) int {
-	longest := 0
-	if s.declared[name.Key(lexemes[0].Value)] {
-		return 0
-	}
-	for _, verb := range s.Verbs {
-		words := strings.Fields(verb)
-		if len(words) > longest && (len(words) == 1 || len(words) < len(lexemes)) &&
-			slices.EqualFunc(words, lexemes[:len(words)], func(w string, l lexer.Token) bool { return strings.EqualFold(w, l.Value) }) {
-			longest = len(words)
+		s.phrases.mark(r, s.file.Span(stmt), words)
+	case *Call:
+		r.markList(words, value)
+	case Cmd:
+		if s.own.has(words) {
+			r.markList(words, value)
+		} else {
+			r.markCommand(node, words)
 		}
-	}
-	return longest
-}
-
-// markValues gives a role to each token that a parsed statement captured.
-// The words that it did not capture are its keywords.
-func markValues(v reflect.Value, roles map[int]role) {
-	switch v.Kind() {
-	case reflect.Pointer:
-		if !v.IsNil() {
-			markValues(v.Elem(), roles)
-		}
-	case reflect.Slice:
-		for _, element := range v.Seq2() {
-			markValues(element, roles)
-		}
-	case reflect.Struct:
-		markNode(v, roles)
-	}
-}
-
-func markNode(v reflect.Value, roles map[int]role) {
-	switch node := v.Interface().(type) {
-	case Token:
-		roles[node.Offset] = value
-	case Game:
-	case Macro:
-		roles[node.Name.Offset] = value
-		markList(node.Params, commaItem, roles)
-	case Test:
-		markTest(node, roles)
 	default:
-		for field, part := range v.Fields() {
-			switch list, isList := part.Interface().([]Token); {
-			case !isList:
-				markValues(part, roles)
-			case strings.Contains(field.Tag.Get("parser"), "'+'"):
-				markList(list, term, roles)
-			default:
-				markList(list, listItem, roles)
-			}
+		r.markNode(node)
+	}
+	return r
+}
+
+// markCommand marks the words of a command's names. Its commas stay as they were typed.
+func (r roles) markCommand(command Cmd, words []Token) {
+	Walk(command, func(node Node) bool {
+		if t, ok := node.(*Token); ok {
+			first, last := wordRange(t, words)
+			r.markList(words[first:last+1], value)
 		}
+		return true
+	})
+}
+
+// markNode gives a role to each token that a node holds.
+func (r roles) markNode(node Node) {
+	switch node := node.(type) {
+	case *Token:
+		r[node.Offset] = value
+	case *Game: // the game's name is written as a keyword
+	case *SettingDecl: // and so is a setting's
+		r.markNode(&node.Value)
+	case *Macro:
+		r.markNode(&node.Name)
+		r.markList(node.Params, commaItem)
+	case *RecipeDecl:
+		r.markParts(node)
+		r.markList(node.Inputs, sumItem)
+		r.markList(node.Outputs, sumItem)
+	case *Test:
+		r.markTest(node)
+	default:
+		r.markParts(node)
 	}
 }
 
-func markTest(test Test, roles map[int]role) {
-	var values []Token
-	for _, t := range test.Values {
-		values = append(values, t.Token)
+var tokenListType = reflect.TypeFor[[]Token]()
+
+func (r roles) markParts(node Node) {
+	lastField := ""
+	for child, field := range children(node) {
+		r.markNode(child)
+		if field.Type == tokenListType && field.Name == lastField {
+			r[child.(*Token).Offset] = listItem
+		}
+		lastField = field.Name
 	}
-	markList(values, commaItem, roles)
+}
+
+func (r roles) markTest(test *Test) {
 	for i, t := range slices.Concat(test.Fact, test.Values) {
 		switch {
-		case t.Kind == Word && name.IsReserved(t.Key()):
-			roles[t.Offset] = keyword
+		case t.Is("none"), t.Is("true"), t.Is("false"):
+			r[t.Offset] = keyword
 		case i == 0 && len(test.Fact) > 0:
-			roles[t.Offset] = factWord
-		case i < len(test.Fact):
-			roles[t.Offset] = value
+			r[t.Offset] = factWord
+		case i <= len(test.Fact):
+			r[t.Offset] = value
+		default:
+			r[t.Offset] = commaItem
 		}
 	}
 }
 
-// markList marks the first token as a value, and gives the others the role later.
-func markList(list []Token, later role, roles map[int]role) {
-	r := value
-	for _, t := range list {
-		roles[t.Offset], r = r, later
+// markList marks the first token as a value, and gives the others another role.
+func (r roles) markList(list []Token, others role) {
+	for i, t := range list {
+		r[t.Offset] = others
+		if i == 0 {
+			r[t.Offset] = value
+		}
 	}
 }

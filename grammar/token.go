@@ -3,36 +3,34 @@ package grammar
 import (
 	"strings"
 
-	"github.com/alecthomas/participle/v2"
-	"github.com/alecthomas/participle/v2/lexer"
-
 	"github.com/latch/latch/internal/base/name"
 )
 
 // Kind tells what a [Token] is.
 type Kind int8
 
-// The kinds of token.
+// The kinds of token. A syntax tree holds only the first six; [Scan] yields them all.
 const (
-	Word   Kind = iota + 1 // a keyword, an unquoted name or a number
-	String                 // text in double quotes
-	Raw                    // text in backquotes
-	Cell                   // (1,3)
-	Param                  // $a, in a macro
-	Punct                  // an operator, a bracket, a comma or a colon
-
-	comment
-	newline
+	Word      Kind = iota + 1 // a keyword, an unquoted name or a number
+	String                    // text in double quotes
+	Raw                       // text in backquotes
+	Cell                      // (1,3)
+	Param                     // $a, in a macro
+	Punct                     // an operator, a round bracket, a comma or a colon
+	Comment                   // from # to the end of the line
+	Delimiter                 // a line break, a semicolon or a brace
+	Illegal                   // a character that the language has no use for
 )
 
-// A Token is one word or sign of a statement. As a field of a [Rule]'s struct
-// it matches any one value: neither a sign nor a reserved word.
+// A Token is one word or sign of a script. In the grammar, a Token field
+// matches any one value: a token that is neither a sign nor a reserved word.
 type Token struct {
 	Kind Kind
 	// Text is what the token means: a string without its quotes, a number
 	// without leading zeros, a parameter without its $, "->" for any arrow.
 	Text string
-	// Offset and End place the token within its statement's text.
+	// Offset and End place the token, in bytes, within the text of its
+	// statement, or within the text that was given to [Scan].
 	Offset, End int
 }
 
@@ -61,63 +59,33 @@ func (t Token) String() string {
 	return t.Text
 }
 
-// Parse implements [participle.Parseable].
-func (t *Token) Parse(lex *lexer.PeekingLexer) error {
-	return t.take(lex, func(key string) bool { return !name.IsReserved(key) })
-}
-
-// A Term is a token of a condition, where none, true and false are values too.
+// A Term is a value in a condition, where none, true and false are values too.
 type Term struct{ Token }
 
-// Parse implements [participle.Parseable].
-func (t *Term) Parse(lex *lexer.PeekingLexer) error {
-	return t.take(lex, func(key string) bool {
-		return !name.IsReserved(key) || key == "none" || key == "true" || key == "false"
-	})
-}
+// A Name is a name in a command, where its quotes may be left out. It matches
+// one value, or else a run of bare words, which it holds as [Join] returns them.
+type Name struct{ Token }
 
-func (t *Token) take(lex *lexer.PeekingLexer, allow func(key string) bool) error {
-	next := lex.Peek()
-	if kind := Kind(next.Type); next.EOF() || kind == Punct || kind == Word && !allow(name.Key(next.Value)) {
-		return participle.NextMatch
+// Join returns the name that some words spell: the word itself if there is only
+// one, and otherwise a String that covers them all. It reports false if there
+// are no words, or if there are several and one is not a bare word.
+func Join(words []Token) (Token, bool) {
+	switch len(words) {
+	case 0:
+		return Token{}, false
+	case 1:
+		return words[0], true
 	}
-	*t = tokenOf(*lex.Next())
-	return nil
-}
-
-// tokenOf works out what a lexeme means.
-func tokenOf(l lexer.Token) Token {
-	t := Token{Kind: Kind(l.Type), Text: l.Value, Offset: l.Pos.Offset, End: l.Pos.Column}
-	switch t.Kind {
-	case Word:
-		t.Text = trimZeros(t.Text)
-	case String:
-		t.Text = unquote(t.Text)
-	case Raw:
-		n := backquotes(t.Text)
-		t.Text = t.Text[n : len(t.Text)-n]
-	case Param:
-		t.Text = t.Text[1:]
-	}
-	return t
-}
-
-func trimZeros(word string) string {
-	if name.IsDigits(word) {
-		return strings.TrimLeft(word[:len(word)-1], "0") + word[len(word)-1:]
-	}
-	return word
-}
-
-func unquote(quoted string) string {
-	runes := []rune(quoted)
-	runes = runes[1 : len(runes)-1]
-	var b strings.Builder
-	for i := 0; i < len(runes); i++ {
-		if runes[i] == '\\' && i+1 < len(runes) && (runes[i+1] == '"' || runes[i+1] == '\\') {
-			i++
+	for _, word := range words {
+		if word.Kind != Word {
+			return Token{}, false
 		}
-		b.WriteRune(runes[i])
 	}
-	return b.String()
+	var text strings.Builder
+	text.WriteString(words[0].Text)
+	for _, word := range words[1:] {
+		text.WriteByte(' ')
+		text.WriteString(word.Text)
+	}
+	return Token{Kind: String, Text: text.String(), Offset: words[0].Offset, End: words[len(words)-1].End}, true
 }

@@ -15,7 +15,7 @@ import (
 type routine struct {
 	file *grammar.File
 	code []instr
-	// implicit says that it is the game's default command, which stands nowhere in the file.
+	// implicit says that it is the game's default command, which is not written in the file.
 	implicit bool
 }
 
@@ -48,10 +48,6 @@ const (
 	opRound  // count one off, or stop counting and jump
 )
 
-func commandOp(cmd engine.Command) *op {
-	return &op{kind: opCommand, command: cmd, text: cmd.String()}
-}
-
 // span finds the statement that an instruction came from.
 func (r *routine) span(in instr) grammar.Span {
 	first, _ := slices.BinarySearchFunc(r.file.Block, int(in.line), func(s grammar.Stmt, line int) int { return s.Line() - line })
@@ -73,8 +69,7 @@ type compiler struct {
 
 	code    []instr
 	depth   int   // of the deepest call
-	varies  bool  // the statement in hand has a parameter
-	exits   []int // the jumps to the end of the if in hand
+	exits   []int // the jumps to the end of the if that is being compiled
 	verdict bool  // the last statement was an expect
 }
 
@@ -152,50 +147,51 @@ func (c *compiler) emit(o *op, stmt grammar.Stmt) int {
 func (c *compiler) land(from int) { c.code[from].jump = int32(len(c.code)) }
 
 // resolve turns a statement, without its block, into ops.
-func (c *compiler) resolve(stmt grammar.Stmt) (ops []*op) {
-	r := c.r
-	if r.log.Failures() > 100*grammar.MaxErrors || len(r.log.Errors) >= grammar.MaxErrors {
+func (c *compiler) resolve(stmt grammar.Stmt) []*op {
+	log := &c.r.log
+	if log.Failures() > 100*grammar.MaxErrors || log.IsFull() {
 		return nil
 	}
-	site := &game.Site{Log: &r.log, Stmt: c.unit.Span(stmt), Via: c.via}
-	failures := r.log.Failures()
-	c.varies = false
-	test := func(kind opKind, cond *grammar.Cond) []*op {
-		o := &op{kind: kind, cond: c.condition(site, cond)}
-		if kind == opExpect {
-			o.text = "expect " + o.cond.String()
-		}
-		return []*op{o}
+	site := c.r.site(c.unit, stmt)
+	site.Via = c.via
+	failures := log.Failures()
+	ops := c.opsFor(site, c.unit.Node(stmt))
+	for _, o := range ops {
+		o.stmt = stmt.ID()
 	}
-	switch node := c.unit.Node(stmt).(type) {
-	case *grammar.Phrase:
-		words := make([]grammar.Token, len(node.Words))
-		for i, w := range node.Words {
-			words[i] = c.substitute(site, w)
+	// Later statements with the same text can reuse the ops, unless they have something of their own to report.
+	if !game.HasParam(c.unit.Words(stmt)) && !log.Index && log.Failures() == failures {
+		c.unit.ops[stmt.ID()] = ops
+	}
+	return ops
+}
+
+func (c *compiler) opsFor(site *game.Site, node grammar.Node) []*op {
+	unless := func(cond *grammar.Cond) []*op { return []*op{{kind: opUnless, cond: c.condition(site, cond)}} }
+	switch node := node.(type) {
+	case grammar.Cmd, grammar.Decl, *grammar.Call: // a Decl such as "start engine" may name an action
+		if !game.HasParam(site.Words) {
+			return c.r.command(site, node)
 		}
-		ops = r.phrase(site, words)
+		site.Words = c.substituteAll(site, site.Words)
+		return c.r.command(site, nil)
 	case *grammar.Expect:
-		ops = test(opExpect, &node.Cond)
+		cond := c.condition(site, &node.Cond)
+		return []*op{{kind: opExpect, cond: cond, text: "expect " + cond.String()}}
 	case *grammar.While:
-		ops = test(opUnless, &node.Cond)
+		return unless(&node.Cond)
 	case *grammar.If:
-		ops = test(opUnless, &node.Cond)
+		return unless(&node.Cond)
 	case *grammar.Else:
 		if node.Cond != nil {
-			ops = test(opUnless, node.Cond)
+			return unless(node.Cond)
 		}
 	case *grammar.Repeat:
 		n, _ := site.Number(c.substitute(site, node.Count), "the count", 0, math.MaxInt)
-		ops = []*op{{kind: opRepeat, count: n}}
+		return []*op{{kind: opRepeat, count: n}}
 	case *grammar.Bad:
 	default:
 		site.Errorf(game.Whole, "this statement must stand outside any block")
 	}
-	for _, o := range ops {
-		o.stmt = stmt.ID()
-	}
-	if !c.varies && !r.log.Index && r.log.Failures() == failures {
-		c.unit.ops[stmt.ID()] = ops
-	}
-	return ops
+	return nil
 }

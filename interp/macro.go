@@ -71,7 +71,7 @@ func (r *resolver) defineMacro(site *game.Site, s *levelStmt) {
 		site.Report(err)
 	}
 	r.macros.names.Kind = "macro"
-	if game.Taken(site, r.binding, node.Name, "a macro") {
+	if !game.CheckUnreserved(site, r.game.Language(), r.facts.Forms, node.Name, "a macro") {
 		return
 	}
 	if _, ok := r.macros.names.Declare(site, node.Name); ok {
@@ -82,7 +82,7 @@ func (r *resolver) defineMacro(site *game.Site, s *levelStmt) {
 func (r *resolver) checkMacros() {
 	for _, m := range r.macros.all {
 		site := r.site(m.unit, m.stmt)
-		if r.own != nil && r.own.Command(site, []grammar.Token{m.node.Name}) != nil {
+		if r.vocabulary != nil && r.vocabulary.Action(site, []grammar.Token{m.node.Name}) != nil {
 			site.Errorf(m.node.Name, "there is already an action named %s", game.Show(m.node.Name))
 		}
 		r.check(m)
@@ -110,7 +110,8 @@ func (r *resolver) call(site *game.Site, m *macro, words []grammar.Token) []*op 
 		for _, caller := range r.macros.active[i:] {
 			cycle = append(cycle, caller.node.Name.String())
 		}
-		site.Errorf(game.Whole, "macro %s calls itself, and recursion is not allowed: %s -> %s", title, prose.Clip(strings.Join(cycle, " -> "), 200), title)
+		site.Errorf(game.Whole, "macro %s calls itself, and recursion is not allowed: %s -> %[1]s",
+			title, prose.Clip(strings.Join(cycle, " -> "), 200))
 		return nil
 	}
 	tooDeep := func() []*op {
@@ -121,16 +122,19 @@ func (r *resolver) call(site *game.Site, m *macro, words []grammar.Token) []*op 
 		return tooDeep()
 	}
 	args, ok := r.arguments(site, m, words)
-	if r.check(m); !ok || m.broken {
+	r.check(m)
+	if !ok || m.broken {
 		return nil
 	}
 	if r.macros.compiled > maxCompiled {
 		if len(r.macros.active) == 0 || r.log.Failures() == 0 {
-			site.Errorf(game.Whole, "macros are called with too many different arguments: the limit is %s statements in all", prose.Number(maxCompiled))
+			site.Errorf(game.Whole, "macros are called with too many different arguments: the limit is %s statements in all",
+				prose.Number(maxCompiled))
 		}
 		return nil
 	}
-	inst := r.instantiate(m, args, &game.Via{Note: grammar.Note{Span: site.Stmt, Message: "in macro " + title + ", called from here"}, Outer: site.Via})
+	from := grammar.Note{Span: site.Stmt, Message: "in macro " + title + ", called from here"}
+	inst := r.instantiate(m, args, &game.Via{Note: from, Outer: site.Via})
 	if inst == nil {
 		return nil
 	}
@@ -200,12 +204,19 @@ func (r *resolver) instantiate(m *macro, args []argument, via *game.Via) *instan
 	return inst
 }
 
+func (c *compiler) substituteAll(site *game.Site, words []grammar.Token) []grammar.Token {
+	words = slices.Clone(words)
+	for i := range words {
+		words[i] = c.substitute(site, words[i])
+	}
+	return words
+}
+
 // substitute replaces a parameter with its argument, which takes its place in the statement.
 func (c *compiler) substitute(site *game.Site, t grammar.Token) grammar.Token {
 	if t.Kind != grammar.Param {
 		return t
 	}
-	c.varies = true
 	if c.macro == nil {
 		site.Errorf(t, "%s is a parameter, which only a macro has", t)
 		return t

@@ -9,15 +9,6 @@ import (
 	"github.com/latch/latch/internal/games/game"
 )
 
-type wholeCond struct {
-	Cond grammar.Cond `parser:"@@"`
-}
-
-var (
-	conditionRule = &grammar.Rule[wholeCond]{Usage: "CONDITION"}
-	factRule      = &grammar.Rule[grammar.Test]{Usage: "FACT"}
-)
-
 // A Probe reads a fact, or a condition as true or false, in a [Debugger]'s present.
 type Probe struct {
 	d    *Debugger
@@ -36,32 +27,40 @@ func (d *Debugger) Probe(text string) (*Probe, error) {
 func (p *Probe) resolve() error {
 	r := p.d.program.r
 	span := grammar.Span{Source: &grammar.Source{Name: promptName, Text: p.text}, End: len(p.text)}
+	tree, malformed := r.parser.ParseCond(span)
+	if malformed != nil {
+		return grammar.Errors{malformed}
+	}
 	site := &game.Site{Log: &r.log, Stmt: span}
-	asCondition := r.aside(func() {
-		if tree, err := conditionRule.Parse(span); err != nil {
-			site.Report(err)
-		} else {
-			p.cond, p.bare = (&compiler{r: r}).condition(site, &tree.Cond), false
-		}
-	})
-	if asCondition == nil {
-		p.of = p.d.program
+	var cond *condition
+	err := r.aside(func() { cond = (&compiler{r: r}).condition(site, tree) })
+	if err == nil {
+		p.of, p.cond, p.bare = p.d.program, cond, false
 		return nil
 	}
-	test, malformed := factRule.Parse(span)
-	if malformed != nil || test.Op != "" {
-		return asCondition
+	// It is no condition, but it may be a fact such as "room 2".
+	words := bareFact(tree)
+	if words == nil {
+		return err
 	}
 	var fact *game.Fact
-	words := make([]grammar.Token, len(test.Fact))
-	for i, term := range test.Fact {
-		words[i] = term.Token
-	}
-	if r.aside(func() { fact = r.facts.Find(site, words) }); fact == nil {
-		return asCondition
+	r.aside(func() { fact = r.facts.Find(site, words) })
+	if fact == nil {
+		return err
 	}
 	p.of, p.bare = p.d.program, true
 	p.cond = &condition{join: leaf, test: game.Test{Fact: fact}, onTally: slices.Contains(r.common, fact)}
+	return nil
+}
+
+// bareFact returns the words of a condition that is one fact with no operator, or nil.
+func bareFact(cond *grammar.Cond) []grammar.Token {
+	if len(cond.Any) > 1 || len(cond.Any[0].All) > 1 {
+		return nil
+	}
+	if test := cond.Any[0].All[0].Test; test != nil && test.Op == "" {
+		return game.Tokens(test.Fact)
+	}
 	return nil
 }
 

@@ -35,10 +35,14 @@ type Config struct {
 
 // A Program is a script resolved against its game. Any number of sessions may play it at once.
 type Program struct {
+	bound
 	r         *resolver
 	scenarios []*scenario
 	named     map[string]*scenario // by the key of the name
 }
+
+// bound lets Latch's own packages reach a program's game. The alias keeps the embedded field unexported.
+type bound = game.Bound
 
 type scenario struct {
 	name  string
@@ -82,7 +86,7 @@ func load(src *grammar.Source, amendments []*grammar.Source, config Config) (*Pr
 	collected := len(r.log.Errors)
 	r.declare()
 	r.checkMacros()
-	p := &Program{r: r, scenarios: r.compileScenarios(), named: map[string]*scenario{}}
+	p := &Program{bound: game.Bind(r.game, r.binding), r: r, scenarios: r.compileScenarios(), named: map[string]*scenario{}}
 	for _, s := range p.scenarios {
 		p.named[name.Key(s.name)] = s
 	}
@@ -95,14 +99,17 @@ func load(src *grammar.Source, amendments []*grammar.Source, config Config) (*Pr
 		}
 		return p, r.sorted(r.log.Errors)
 	}
-	if r.own != nil {
-		r.own.Review(&game.Site{Log: &r.log})
+	if reviewer, ok := r.binding.(game.Reviewer); ok {
+		reviewer.Review(&game.Site{Log: &r.log})
 	}
 	return p, nil
 }
 
 // Game returns the name of the script's game.
 func (p *Program) Game() string { return p.r.game.Name }
+
+// Syntax returns the syntax tree of the script itself, without its includes. The caller must not change it.
+func (p *Program) Syntax() *grammar.File { return p.r.root.File }
 
 // Scenarios returns the names of the script's scenarios, in order. A script
 // that has none can still be started, as an empty scenario named main.

@@ -13,11 +13,14 @@ import (
 // all files, hands them to the game's binding, and then compiles the macros and
 // scenarios against the finished level. It goes on after errors, to find them all.
 type resolver struct {
-	config  Config
-	log     game.Log
-	game    *game.Game
-	binding game.Binding
-	vocabulary
+	config     Config
+	log        game.Log
+	parser     grammar.Parser
+	game       *game.Game
+	binding    game.Binding
+	vocabulary game.LevelVocabulary // nil if the game's levels add no words
+	facts      game.FactTable
+	common     []*game.Fact // the facts that are read from a tally
 
 	root       *unit
 	units      map[*grammar.Source]*unit
@@ -26,11 +29,14 @@ type resolver struct {
 	including  []*grammar.Source
 	size       int
 	amendments []*unit // what was typed at a prompt to change the level
-	partial    bool    // an include is missing, so names that seem unknown may not be
+	partial    bool    // an include is missing, so a name that seems unknown may be declared there
 
 	level  []*levelStmt          // the declarations and macros, in order
-	slots  map[string]*levelStmt // what fills each single-valued slot
+	slots  map[string]*levelStmt // what fills each slot
 	macros macroTable
+	// misfits has the calls that open with a declaration's keyword. Each is either
+	// a command of the level's own, such as "lock door", or a malformed declaration.
+	misfits []*levelStmt
 	// displaced has the statements that the latest amendment replaced without filling all their slots.
 	displaced []string
 }
@@ -57,9 +63,9 @@ type levelStmt struct {
 	unit     *unit
 	stmt     grammar.Stmt
 	body     grammar.Block
-	decl     *game.Declaration // nil for a macro
-	slots    []string          // the single-valued things that it declares
-	replaced bool
+	decl     grammar.Decl // nil for a macro
+	slots    []game.Slot
+	replaced bool // by one that was typed at a prompt
 }
 
 func newResolver(src *grammar.Source, config Config) *resolver {
@@ -73,16 +79,26 @@ func newResolver(src *grammar.Source, config Config) *resolver {
 	}
 	r.log = game.Log{Index: config.Index, Open: r.open}
 	r.root = r.parse(src, nil)
-	r.game = r.gameOf(r.root, games.Default())
+	r.game = cmp.Or(games.For(r.root.Language()), games.Default())
+	r.parser.Language = r.game.Language()
 	r.binding = r.game.New(game.Options{AllowExec: config.AllowExec, Timeout: config.Timeout, MaxMemory: config.MaxMemory})
-	r.vocabulary = newVocabulary(r.game, r.binding)
+	r.vocabulary, _ = r.binding.(game.LevelVocabulary)
+	r.common = tallyFacts(r.game)
+	r.facts = game.FactTable{Forms: slices.Clip(r.binding.Facts()), Level: r.vocabulary}
+	for i, form := range game.CommonFacts {
+		form.Bind = game.Always(r.common[i])
+		r.facts.Forms = append(r.facts.Forms, form)
+	}
 	return r
 }
 
 func (r *resolver) parse(src *grammar.Source, via *game.Via) *unit {
-	file, errs := grammar.Parse(src)
+	file, errs := r.parser.ParseFile(src)
 	for _, err := range errs {
 		(&game.Site{Log: &r.log, Via: via}).Report(err)
+	}
+	if games.For(file.Language()) == nil {
+		file.Block = nil // the unknown game has been reported, and nothing else in the file can be understood
 	}
 	u := &unit{File: file, via: via, roles: make([]role, file.Distinct()), ops: make([][]*op, file.Distinct())}
 	r.units[src] = u
@@ -90,76 +106,72 @@ func (r *resolver) parse(src *grammar.Source, via *game.Via) *unit {
 }
 
 func (r *resolver) site(u *unit, stmt grammar.Stmt) *game.Site {
-	return &game.Site{Log: &r.log, Stmt: u.Span(stmt), Via: u.via}
-}
-
-// gameOf returns the game that a file names in its first statement, if it does.
-func (r *resolver) gameOf(u *unit, otherwise *game.Game) *game.Game {
-	if len(u.Block) == 0 {
-		return otherwise
+	return &game.Site{
+		Log:    &r.log,
+		Stmt:   u.Span(stmt),
+		Origin: game.Origin{File: u.File, Stmt: stmt},
+		Words:  u.Words(stmt),
+		Via:    u.via,
 	}
-	node, ok := u.Node(u.Block[0]).(*grammar.Game)
-	if !ok {
-		return otherwise
-	}
-	if _, ok := r.site(u, u.Block[0]).OneOf(node.Name, "game", games.Names()); ok {
-		return games.Named(node.Name.Key())
-	}
-	u.Block = nil // nothing else in it can be understood
-	return otherwise
 }
 
 // collect gathers a file's declarations and macros, and those of its includes.
 func (r *resolver) collect(u *unit) {
-	if g := r.gameOf(u, r.game); g != r.game {
-		r.site(u, u.Block[0]).Errorf(game.Whole, "this file is for the %s game, but the script is for the %s game", g.Name, r.game.Name)
+	if u.Language() != r.game.Language() && len(u.Block) > 0 {
+		r.site(u, u.Block[0]).Errorf(game.Whole,
+			"this file is for the %s game, but the script is for the %s game", u.Language(), r.game.Name)
 		return
 	}
 	r.including = append(r.including, u.Source)
-	defer func() { r.including = r.including[:len(r.including)-1] }()
 	for stmt, body := range u.Block.All() {
-		role := &u.roles[stmt.ID()]
-		if *role == isCommand {
-			continue
-		}
-		*role = isLevel
-		switch node := u.Node(stmt).(type) {
-		case *grammar.Game:
-			if stmt != u.Block[0] {
-				r.site(u, stmt).Errorf(game.Whole, "game must be the first statement of a file")
-			}
-		case *grammar.Include:
-			r.include(r.site(u, stmt), node)
-		case *grammar.Macro:
-			r.addLevel(&levelStmt{unit: u, stmt: stmt, body: body, slots: []string{"macro " + node.Name.Key()}})
-		case *grammar.Phrase:
-			decl := r.declaration(node.Words)
-			if decl == nil {
-				*role = isCommand
-			} else if i := slices.IndexFunc(node.Words, func(t grammar.Token) bool { return t.Kind == grammar.Param }); i >= 0 {
-				r.site(u, stmt).Errorf(node.Words[i], "%s is a parameter, which only a macro has", node.Words[i])
-			} else if decl.Slots == nil {
-				r.addLevel(&levelStmt{unit: u, stmt: stmt, decl: decl})
-			} else {
-				r.addLevel(&levelStmt{unit: u, stmt: stmt, decl: decl, slots: decl.Slots(node.Words)})
-			}
-		default:
-			*role = isCommand
+		if u.roles[stmt.ID()] != isCommand {
+			u.roles[stmt.ID()] = r.collectStmt(u, stmt, body)
 		}
 	}
+	r.including = r.including[:len(r.including)-1]
+}
+
+func (r *resolver) collectStmt(u *unit, stmt grammar.Stmt, body grammar.Block) role {
+	switch node := u.Node(stmt).(type) {
+	case *grammar.Game:
+		if stmt != u.Block[0] {
+			r.site(u, stmt).Errorf(game.Whole, "game must be the first statement of a file")
+		}
+	case *grammar.Include:
+		r.include(r.site(u, stmt), node)
+	case *grammar.Macro:
+		r.addLevel(&levelStmt{unit: u, stmt: stmt, body: body, slots: game.OneSlot("macro " + node.Name.Key())})
+	case grammar.Decl:
+		words := u.Words(stmt)
+		if i := slices.IndexFunc(words, game.IsParam); i >= 0 {
+			r.site(u, stmt).Errorf(words[i], "%s is a parameter, which only a macro has", words[i])
+			break
+		}
+		r.addLevel(&levelStmt{unit: u, stmt: stmt, decl: node, slots: r.binding.Slots(node)})
+	case *grammar.Call:
+		if !r.opensDeclaration(node.Words[0]) {
+			return isCommand
+		}
+		r.misfits = append(r.misfits, &levelStmt{unit: u, stmt: stmt})
+	default:
+		return isCommand
+	}
+	return isLevel
 }
 
 // borrow takes the declarations of another script in place of those gathered so far, and keeps the macros.
 func (r *resolver) borrow(src *grammar.Source) {
+	isMacro := func(s *levelStmt) bool { return s.decl == nil }
 	own := r.level
-	r.level, r.units, r.opened = nil, map[*grammar.Source]*unit{}, map[string]*grammar.Source{identity(src.Name): src}
+	r.level = nil
+	r.units = map[*grammar.Source]*unit{}
+	r.opened = map[string]*grammar.Source{identity(src.Name): src}
 	r.sources = append(r.sources, src)
 	clear(r.slots)
 	r.collect(r.parse(src, nil))
-	r.level = slices.DeleteFunc(r.level, func(s *levelStmt) bool { return s.decl == nil })
+	r.level = slices.DeleteFunc(r.level, isMacro)
 	for _, s := range own {
-		// What is malformed as a declaration may be a command.
-		if s.decl == nil || !r.log.Try(func() { s.decl.Parse(r.site(s.unit, s.stmt)) }) {
+		if isMacro(s) {
 			r.level = append(r.level, s)
 		}
 	}
@@ -168,60 +180,41 @@ func (r *resolver) borrow(src *grammar.Source) {
 // addLevel adds a statement to the level. One that was typed at a prompt replaces those that fill its slots.
 func (r *resolver) addLevel(s *levelStmt) {
 	for _, slot := range s.slots {
-		switch earlier := r.slots[slot]; {
+		switch earlier := r.slots[slot.Name]; {
 		case earlier == nil || earlier.replaced:
 		case len(r.amendments) > 0:
 			earlier.replaced = true
 			if len(earlier.slots) > len(s.slots) {
 				r.displaced = append(r.displaced, earlier.extent().Text())
 			}
-		case s.decl == nil || !s.decl.FindsClashes:
-			r.site(s.unit, s.stmt).Conflictf(game.Whole, earlier.unit.Span(earlier.stmt), "%s is declared twice", slot)
+		case !slot.Unchecked:
+			r.site(s.unit, s.stmt).Conflictf(game.Whole, earlier.unit.Span(earlier.stmt), "%s is declared twice", slot.Name)
 			return
 		}
-		r.slots[slot] = s
+		r.slots[slot.Name] = s
 	}
 	r.level = append(r.level, s)
 }
 
-// declare builds the level, pass by pass.
+// declare defines the macros, and has the binding build the level.
 func (r *resolver) declare() {
 	r.level = slices.DeleteFunc(r.level, func(s *levelStmt) bool { return s.replaced })
-	var passes [][]func()
-	var malformed []*levelStmt
-	for _, s := range r.level {
-		site := r.site(s.unit, s.stmt)
+	sites := make([]*game.Site, len(r.level))
+	for i, s := range r.level {
+		sites[i] = r.site(s.unit, s.stmt)
 		if s.decl == nil {
-			r.defineMacro(site, s)
-			continue
-		}
-		var steps []func()
-		if !r.log.Try(func() { steps = s.decl.Parse(site) }) {
-			malformed = append(malformed, s)
-		}
-		for i, step := range steps {
-			if i == len(passes) {
-				passes = append(passes, nil)
-			}
-			if step != nil {
-				passes[i] = append(passes[i], step)
-			}
+			r.defineMacro(sites[i], s)
 		}
 	}
-	for _, step := range slices.Concat(passes...) {
-		step()
+	for _, pass := range r.binding.Passes() {
+		for i, s := range r.level {
+			if s.decl != nil {
+				pass(sites[i], s.decl)
+			}
+		}
 	}
 	r.binding.Finish(&game.Site{Log: &r.log, Stmt: r.opening()})
-
-	// What opens like a declaration may be the level's own command, such as "lock door".
-	for _, s := range malformed {
-		site := r.site(s.unit, s.stmt)
-		if r.isOwn(site, s.unit.Node(s.stmt).(*grammar.Phrase).Words) {
-			s.unit.roles[s.stmt.ID()], s.replaced = isCommand, true
-		} else {
-			s.decl.Parse(site)
-		}
-	}
+	r.checkMisfits()
 	r.checkIncluded()
 }
 
@@ -233,8 +226,19 @@ func (r *resolver) opening() grammar.Span {
 	return r.root.Span(r.root.Block[0])
 }
 
-// checkIncluded resolves nothing, but finds the misspelt declarations in included
-// files: their commands are never played, so such a line would pass unseen.
+// checkMisfits decides what each misfit is, now that the level's own commands are known.
+func (r *resolver) checkMisfits() {
+	for _, s := range r.misfits {
+		if site := r.site(s.unit, s.stmt); r.isOwn(site) {
+			s.unit.roles[s.stmt.ID()] = isCommand
+		} else {
+			r.reparse(site)
+		}
+	}
+}
+
+// checkIncluded finds misspelt declarations in included files. Such a line reads
+// as a command, and an included file's commands are never compiled.
 func (r *resolver) checkIncluded() {
 	for _, src := range r.sources[1:] {
 		u := r.units[src]
@@ -242,11 +246,12 @@ func (r *resolver) checkIncluded() {
 			continue
 		}
 		for stmt := range u.Block.All() {
-			node, ok := u.Node(stmt).(*grammar.Phrase)
-			if ok && u.roles[stmt.ID()] == isCommand && len(r.log.Errors) < grammar.MaxErrors {
-				if site := r.site(u, stmt); !r.isKnown(site, node.Words) {
-					r.unknown(site, node.Words)
-				}
+			_, isCall := u.Node(stmt).(*grammar.Call)
+			if !isCall || u.roles[stmt.ID()] != isCommand || r.log.IsFull() {
+				continue
+			}
+			if site := r.site(u, stmt); !r.opensCommand(site) {
+				r.unknownCommand(site)
 			}
 		}
 	}
@@ -255,8 +260,9 @@ func (r *resolver) checkIncluded() {
 // sorted returns errors in reading order, file by file.
 func (r *resolver) sorted(errs grammar.Errors) grammar.Errors {
 	errs = slices.Clone(errs)
+	file := func(e *grammar.Error) int { return slices.Index(r.sources, e.Span.Source) }
 	slices.SortStableFunc(errs, func(a, b *grammar.Error) int {
-		return cmp.Or(slices.Index(r.sources, a.Span.Source)-slices.Index(r.sources, b.Span.Source), a.Span.Offset-b.Span.Offset)
+		return cmp.Or(file(a)-file(b), a.Span.Offset-b.Span.Offset)
 	})
 	return errs[:min(len(errs), grammar.MaxErrors)]
 }

@@ -78,7 +78,7 @@ func (r *resolver) compileScenarios() []*scenario {
 	}
 	if main != nil {
 		main.code, main.verdict = commands.routine(), commands.verdict
-		if len(commands.code) == 0 && r.game.Default != "" && len(r.log.Errors)+len(r.log.Lacks) == 0 {
+		if len(commands.code) == 0 && r.game.Default != nil && len(r.log.Errors)+len(r.log.Lacks) == 0 {
 			main.code = r.defaultPlay()
 		}
 	}
@@ -93,7 +93,7 @@ func (r *resolver) defaultPlay() *routine {
 	site := &game.Site{Log: &r.log, Stmt: r.opening()}
 	play := &routine{file: r.root.File, implicit: true}
 	line, _ := site.Stmt.Position()
-	for _, o := range r.phrase(site, []grammar.Token{{Kind: grammar.Word, Text: r.game.Default}}) {
+	for _, o := range commandOps(r.binding.Command(site, r.game.Default)) {
 		play.code = append(play.code, instr{op: o, line: int32(line)})
 	}
 	return play

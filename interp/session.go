@@ -224,7 +224,7 @@ func (s *Session) expect(f *frame, in instr) error {
 	s.step = Step{File: f.routine.file.Source.Name, Line: int(in.line), Text: in.op.text}
 	if !holds {
 		s.fail(f, in, func() string {
-			message := "expected " + prose.Clip(strings.TrimPrefix(in.op.text, "expect "), 400)
+			message := "expected " + prose.Clip(in.op.cond.String(), 400)
 			if actual := in.op.cond.actual(true, &s.tally, &s.work, nil); len(actual) > 0 {
 				message += ", but " + strings.Join(actual, ", and ")
 			}

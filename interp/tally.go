@@ -27,7 +27,7 @@ func (t *tally) common() [len(game.CommonFacts)]engine.Value {
 func (t *tally) Facts() []engine.Fact {
 	facts := t.State.Facts()
 	for i, value := range t.common() {
-		facts = append(facts, engine.Fact{Name: game.CommonFacts[i].Usage, Value: value})
+		facts = append(facts, engine.Fact{Name: game.CommonFacts[i].Name, Value: value})
 	}
 	return facts
 }

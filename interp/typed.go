@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/latch/latch/grammar"
-	"github.com/latch/latch/internal/games/game"
 )
 
 // promptName is the file name of what is typed into a debugger.
@@ -24,7 +23,8 @@ func (d *Debugger) Exec(ctx context.Context, text string, o *Observer, changed f
 	code, amends, err := d.program.r.compileTyped(src)
 	if amends {
 		r := d.program.r
-		if next, amendment, err = d.reloaded(ctx, r.root.Source, append(r.typedSources(), src), true); err == nil {
+		next, amendment, err = d.reloaded(ctx, r.root.Source, append(r.typedSources(), src), true)
+		if err == nil {
 			code, _, err = next.program.r.compileTyped(src)
 		}
 	}
@@ -69,7 +69,8 @@ func (r *resolver) aside(f func()) error {
 	r.log.Errors, r.macros.compiled = nil, 0
 	f()
 	errs := r.log.Errors
-	if r.log = kept; len(errs) == 0 {
+	r.log = kept
+	if len(errs) == 0 {
 		return nil
 	}
 	return r.sorted(errs)
@@ -82,18 +83,11 @@ func (r *resolver) compileTyped(src *grammar.Source) (code *routine, amends bool
 		c := compiler{r: r, unit: r.parse(src, nil)}
 		delete(r.units, src)
 		for stmt, body := range c.unit.Block.All() {
-			switch node := c.unit.Node(stmt).(type) {
-			case *grammar.Game, *grammar.Include, *grammar.Macro, *grammar.Scenario:
+			if r.changesScript(c.unit, stmt) {
 				amends = true
-			case *grammar.Commands:
+			} else if _, ok := c.unit.Node(stmt).(*grammar.Commands); ok {
 				c.block(body)
-			case *grammar.Phrase:
-				if r.declaration(node.Words) != nil && !r.isOwn(r.site(c.unit, stmt), node.Words) {
-					amends = true
-				} else {
-					c.statement(stmt, body)
-				}
-			default:
+			} else {
 				c.statement(stmt, body)
 			}
 		}
@@ -105,28 +99,44 @@ func (r *resolver) compileTyped(src *grammar.Source) (code *routine, amends bool
 	return code, amends, err
 }
 
+// changesScript reports whether a typed statement is one to add to the script, not one to play.
+func (r *resolver) changesScript(u *unit, stmt grammar.Stmt) bool {
+	switch u.Node(stmt).(type) {
+	case *grammar.Game, *grammar.Include, *grammar.Macro, *grammar.Scenario:
+		return true
+	case grammar.Decl, *grammar.Call:
+		site := r.site(u, stmt)
+		return r.opensDeclaration(site.Words[0]) && !r.isOwn(site)
+	}
+	return false
+}
+
 // Knows reports whether a text opens with a statement of the script's own
 // language: a keyword, a declaration or a command.
 func (d *Debugger) Knows(text string) (known bool) {
 	r := d.program.r
-	r.aside(func() {
-		file, _ := grammar.Parse(&grammar.Source{Name: promptName, Text: text})
-		if len(file.Block) == 0 {
-			return
+	file, _ := r.parser.ParseFile(&grammar.Source{Name: promptName, Text: text})
+	if len(file.Block) == 0 {
+		return false
+	}
+	first := file.Block[0]
+	switch file.Node(first).(type) {
+	case *grammar.Bad:
+		return false
+	case *grammar.Scenario:
+		return hasBrace(text) // with no block, it is how a prompt asks for a scenario
+	case *grammar.Call:
+		r.aside(func() { known = r.opensCommand(r.site(&unit{File: file}, first)) })
+		return known
+	}
+	return true
+}
+
+func hasBrace(text string) bool {
+	for t := range grammar.Scan(text) {
+		if t.Kind == grammar.Delimiter && t.Text == "{" {
+			return true
 		}
-		if phrase, ok := file.Node(file.Block[0]).(*grammar.Phrase); ok {
-			site := &game.Site{Log: &r.log, Stmt: file.Span(file.Block[0])}
-			decl := r.declaration(phrase.Words)
-			known = r.isKnown(site, phrase.Words) || decl != nil && decl.Parse(site) != nil
-		} else {
-			switch file.Node(file.Block[0]).(type) {
-			case *grammar.Bad:
-			case *grammar.Scenario:
-				known = strings.Contains(text, "{")
-			default:
-				known = true
-			}
-		}
-	})
-	return known
+	}
+	return false
 }

@@ -2,6 +2,7 @@
 package games
 
 import (
+	"github.com/latch/latch/grammar"
 	"github.com/latch/latch/internal/games/adventure"
 	"github.com/latch/latch/internal/games/fungorium"
 	"github.com/latch/latch/internal/games/game"
@@ -29,10 +30,10 @@ func Names() []string {
 	return names
 }
 
-// Named returns the game with this name, or nil.
-func Named(name string) *game.Game {
+// For returns the game whose scripts are in a language, or nil.
+func For(language grammar.Language) *game.Game {
 	for _, g := range table {
-		if g.Name == name {
+		if g.Language() == language {
 			return g
 		}
 	}

@@ -239,7 +239,7 @@ func (d *differ) compare(ctx context.Context, argA, argB string) (*comparison, e
 		played = b.program.Game()
 	}
 	// With --level the runs are on a level that their expectations were not written for.
-	options := diff.Options{Game: games.Named(played), Final: d.final, AnyVerdict: d.level != ""}
+	options := diff.Options{Game: games.For(grammar.Language(played)), Final: d.final, AnyVerdict: d.level != ""}
 	c.Scenarios, err = diff.Outcomes(ctx, a.outcome, b.outcome, options)
 	if err != nil {
 		return nil, err
@@ -248,7 +248,7 @@ func (d *differ) compare(ctx context.Context, argA, argB string) (*comparison, e
 	if c.saved || a.program.Game() != b.program.Game() {
 		return c, nil
 	}
-	if advisor := games.Named(a.program.Game()).Advisor; advisor != nil {
+	if advisor := game.Of(a.program).Advisor; advisor != nil {
 		startA, _ := a.program.State() // both have just been played
 		startB, _ := b.program.State()
 		c.Puzzle = append(c.Puzzle, advisor.Compare(ctx, startA, startB, d.advice)...)
@@ -273,7 +273,7 @@ func statements(program *interp.Program) (all []string) {
 			all = append(all, src.Text)
 			continue
 		}
-		file, _ := grammar.Parse(&grammar.Source{Text: text})
+		file, _ := grammar.ParseScript(&grammar.Source{Text: text})
 		for _, stmt := range file.Block {
 			all = append(all, file.Span(stmt).Text())
 		}

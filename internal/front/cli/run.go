@@ -14,7 +14,6 @@ import (
 	"github.com/latch/latch/internal/base/prose"
 	"github.com/latch/latch/internal/base/watch"
 	"github.com/latch/latch/internal/front/replay"
-	"github.com/latch/latch/internal/games"
 	"github.com/latch/latch/internal/games/game"
 	"github.com/latch/latch/internal/report/outcome"
 	"github.com/latch/latch/internal/report/render"
@@ -96,7 +95,7 @@ func (a *app) run(path string, f *runFlags, advice game.Options) error {
 				a.printf("\n")
 			}
 			a.printf("%s\n", a.style.Bold("scenario "+session.Scenario()))
-			if drawing := games.Named(program.Game()).View.Map(session.State()); drawing != drawn {
+			if drawing := game.Of(program).View.Map(session.State()); drawing != drawn {
 				drawn = drawing
 				a.printf("%s\n", render.Printable(drawing))
 			}
@@ -146,7 +145,7 @@ func (a *app) transcribe(ctx context.Context, session *interp.Session) error {
 
 // advise points from a walkthrough that did not win to the command that says why.
 func (a *app) advise(program *interp.Program, session *interp.Session, path string, hasCommands bool) {
-	if session.Passed() || session.State().Outcome().Success || games.Named(program.Game()).Advisor == nil {
+	if session.Passed() || session.State().Outcome().Success || game.Of(program).Advisor == nil {
 		return
 	}
 	if !hasCommands {

@@ -13,7 +13,7 @@ import (
 	"github.com/latch/latch/engine"
 	"github.com/latch/latch/internal/base/prose"
 	"github.com/latch/latch/internal/base/safefile"
-	"github.com/latch/latch/internal/games"
+	"github.com/latch/latch/internal/games/game"
 	"github.com/latch/latch/internal/report/diff"
 	"github.com/latch/latch/internal/report/junit"
 	"github.com/latch/latch/internal/report/outcome"
@@ -52,7 +52,7 @@ func (t *tester) testScenarios(ctx context.Context, path string, program *interp
 	options := interp.Options{MaxSteps: t.maxSteps, Strict: t.strict}
 	trial := trial{
 		run: program.Run(options), replays: outcome.NewReplays(program), saved: saved,
-		compare: diff.Options{Game: games.Named(program.Game()), AnyVerdict: t.strict},
+		compare: diff.Options{Game: game.Of(program), AnyVerdict: t.strict},
 		judged:  len(program.Scenarios()) > 0,
 	}
 	for _, title := range names {

@@ -12,7 +12,6 @@ import (
 	"github.com/latch/latch/engine"
 	"github.com/latch/latch/grammar"
 	"github.com/latch/latch/internal/base/prose"
-	"github.com/latch/latch/internal/games"
 	"github.com/latch/latch/internal/games/game"
 	"github.com/latch/latch/internal/report/render"
 	"github.com/latch/latch/interp"
@@ -109,7 +108,7 @@ func (d *document) findings(ctx context.Context) (found grammar.Errors) {
 		found, unfinished = d.play(ctx)
 	}
 	close(d.played)
-	advisor, options := games.Named(d.program.Game()).Advisor, game.Options{Timeout: patience, MaxMemory: maxMemory}
+	advisor, options := game.Of(d.program).Advisor, game.Options{Timeout: patience, MaxMemory: maxMemory}
 	if err != nil || advisor == nil || !slices.ContainsFunc(d.mentions, func(m interp.Mention) bool { return m.Span.Source == d.source }) {
 		return found
 	}
@@ -134,9 +133,9 @@ func (d *document) findings(ctx context.Context) (found grammar.Errors) {
 
 // goal returns the line that says what the level is for, or else its first statement.
 func (d *document) goal() grammar.Span {
-	file, _ := grammar.Parse(d.source)
+	file := d.program.Syntax()
 	for _, stmt := range file.Block {
-		if phrase, ok := file.Node(stmt).(*grammar.Phrase); ok && phrase.Words[0].Is("goal") {
+		if _, ok := file.Node(stmt).(*grammar.GoalDecl); ok {
 			return file.Span(stmt)
 		}
 	}

@@ -2,12 +2,9 @@ package lsp
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
-	"unicode/utf8"
 
 	"go.lsp.dev/protocol"
 
@@ -79,11 +76,6 @@ func (d *document) formatting(int) []protocol.TextEdit {
 
 var tokenTypes = []string{"keyword", "comment", "string", "number", "operator", "parameter", "property", "variable", "namespace", "function"}
 
-// lexeme matches closely enough for colours, in text that need not parse.
-var lexeme = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("#.*|\"(?:[^\"\\\\\n]|\\\\.)*\"?|[“„][^“”\"\n]*[“”\"]?|`+|\\$?[\\pL\\pM\\pN_]+(?:[-.][\\pL\\pM\\pN_]+)*|<?[-=]>|[<>!]?=|[+<>→↔]")
-})
-
 func (d *document) semanticTokens(int) *protocol.SemanticTokens {
 	var data []uint32
 	var last protocol.Position
@@ -103,66 +95,65 @@ func (d *document) semanticTokens(int) *protocol.SemanticTokens {
 			start += len(line)
 		}
 	}
-	mentions, words := map[int]interp.Mention{}, d.wordTypes()
+	mentions := map[int]interp.Mention{}
 	for _, m := range d.mentions {
 		if m.Span.Source == d.source {
 			mentions[m.Span.Offset] = m
 		}
 	}
-	for text, at := d.source.Text, 0; ; {
-		match := lexeme().FindStringIndex(text[at:])
-		if match == nil {
-			return &protocol.SemanticTokens{Data: append([]uint32{}, data...)}
+	words, covered := d.wordTypes(), 0
+	for t := range grammar.Scan(d.source.Text) {
+		if t.Offset < covered {
+			continue // a later word of a name that has no quotes
 		}
-		start, end := at+match[0], at+match[1]
-		word, kind := text[start:end], ""
-		first, _ := utf8.DecodeRuneInString(word)
-		switch m, mentioned := mentions[start]; {
-		case mentioned:
-			end, kind = max(end, m.Span.End), cmp.Or(map[string]string{"room": "namespace", "macro": "function", "action": "function", "scenario": "function", "flag": "property"}[m.Kind], "variable")
-		case first == '#':
-			kind = "comment"
-		case first == '`':
-			if _, rest, closed := strings.Cut(text[end:], word); closed {
-				end = len(text) - len(rest)
-			}
-			kind = "string"
-		case strings.ContainsRune(`"“„`, first):
-			kind = "string"
-		case first == '$':
-			kind = "parameter"
-		case name.IsDigits(word):
-			kind = "number"
-		case !name.IsLetter(first):
-			kind = "operator"
-		case name.IsReserved(name.Key(word)):
-			kind = "keyword"
-		default:
-			kind = words[name.Key(word)]
+		kind := tokenType(t, words)
+		covered = t.End
+		if m, ok := mentions[t.Offset]; ok {
+			kind, covered = cmp.Or(nameTypes[m.Kind], "variable"), max(t.End, m.Span.End)
 		}
-		if at = end; kind != "" {
-			emit(start, end, kind)
+		if kind != "" {
+			emit(t.Offset, covered, kind)
 		}
 	}
+	return &protocol.SemanticTokens{Data: append([]uint32{}, data...)}
+}
+
+var nameTypes = map[string]string{
+	"room": "namespace", "macro": "function", "action": "function", "scenario": "function", "flag": "property",
+}
+
+// tokenType returns the colour of a token that names nothing, or "".
+func tokenType(t grammar.Token, words map[string]string) string {
+	switch t.Kind {
+	case grammar.Comment:
+		return "comment"
+	case grammar.String, grammar.Raw:
+		return "string"
+	case grammar.Param:
+		return "parameter"
+	case grammar.Cell:
+		return "number"
+	case grammar.Punct:
+		if !strings.Contains("(),:", t.Text) {
+			return "operator"
+		}
+	case grammar.Word:
+		if name.IsDigits(strings.TrimPrefix(t.Text, "-")) {
+			return "number"
+		}
+		return words[t.Key()]
+	}
+	return ""
 }
 
 // wordTypes returns the type of each word of the game's own.
 func (d *document) wordTypes() map[string]string {
-	v, types := complete.Of(d.program), map[string]string{"after": "keyword"}
-	for _, fact := range v.Facts {
+	types := map[string]string{}
+	for _, fact := range complete.Of(d.program).Facts {
 		types[fact.Keyword()] = "property"
 	}
-	var usages []string
-	for _, form := range slices.Concat(complete.Statements, v.Declarations) {
-		usages = append(usages, form.Usage)
-	}
-	for _, verb := range v.Verbs {
-		usages = append(append(usages, verb.Usage), verb.Also...)
-	}
-	for _, usage := range usages {
-		for _, word := range game.Keywords(usage) {
-			types[word] = "keyword"
-		}
+	for _, word := range game.Of(d.program).Language().Keywords() {
+		types[word] = "keyword"
 	}
 	return types
 }

@@ -49,7 +49,7 @@ func (r *repl) complete(line string) []complete.Candidate {
 		}
 	case w.Keyword() == "help":
 		choices = append(slices.Collect(wordNames), "language")
-		for _, verb := range v.Verbs {
+		for _, verb := range v.Commands {
 			choices = append(choices, verb.Keyword())
 		}
 	}

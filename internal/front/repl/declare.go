@@ -7,14 +7,14 @@ import (
 	"strings"
 
 	"github.com/latch/latch/grammar"
-	"github.com/latch/latch/internal/games/game"
 )
 
 // isDeclaration reports whether a text is one well-formed declaration.
 func (r *repl) isDeclaration(text string) bool {
 	first, _ := splitWord(text)
-	opens := func(decl game.Declaration) bool { return decl.Keyword() == first }
-	return !strings.ContainsAny(text, ";{") && slices.ContainsFunc(r.game().New(game.Options{}).Declarations(), opens) && r.Knows(text)
+	form, _ := r.game().Language().FormOf(grammar.Token{Kind: grammar.Word, Text: first})
+	_, opens := form.Node.(grammar.Decl)
+	return opens && !strings.ContainsAny(text, ";{") && r.Knows(text)
 }
 
 // declare adds a declaration to the level. In a file they may come in any

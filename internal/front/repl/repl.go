@@ -14,7 +14,6 @@ import (
 	"github.com/latch/latch/grammar"
 	"github.com/latch/latch/internal/base/name"
 	"github.com/latch/latch/internal/base/prose"
-	"github.com/latch/latch/internal/games"
 	"github.com/latch/latch/internal/games/game"
 	"github.com/latch/latch/internal/report/render"
 	"github.com/latch/latch/interp"
@@ -175,7 +174,7 @@ func (r *repl) do(ctx context.Context, text string) error {
 	return err
 }
 
-func (r *repl) game() *game.Game { return games.Named(r.Program().Game()) }
+func (r *repl) game() *game.Game { return game.Of(r.Program()) }
 
 // state returns the present state, for the words that are marked as playing.
 func (r *repl) state() engine.State {

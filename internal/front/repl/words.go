@@ -17,7 +17,7 @@ import (
 
 // A word is one of the REPL's own commands.
 type word struct {
-	game.Form
+	complete.Form
 	also  string
 	plays bool // it needs a whole level
 	do    func(r *repl, ctx context.Context, rest string) error
@@ -26,10 +26,10 @@ type word struct {
 // words returns the table that feeds dispatch, help and completion.
 func words() []word {
 	playing := func(usage, also, help string, do func(*repl, context.Context, string) error) word {
-		return word{game.Form{Usage: usage, Help: help}, also, true, do}
+		return word{complete.Form{Usage: usage, Help: help}, also, true, do}
 	}
 	always := func(usage, also, help string, do func(*repl, context.Context, string) error) word {
-		return word{game.Form{Usage: usage, Help: help}, also, false, do}
+		return word{complete.Form{Usage: usage, Help: help}, also, false, do}
 	}
 	return []word{
 		playing("step [N]", "s", "Plays the script's next command, or of a long one its next beat.", (*repl).step),
@@ -128,29 +128,23 @@ func (r *repl) quit(context.Context, string) error {
 
 func (r *repl) help(_ context.Context, topic string) error {
 	v := complete.Of(r.Program())
-	var own, verbs, facts []game.Form
+	var own []complete.Form
 	for _, w := range words() {
 		if w.also != "" {
 			w.Help += " Also: " + w.also + "."
 		}
 		own = append(own, w.Form)
 	}
-	for _, verb := range v.Verbs {
-		verbs = append(verbs, verb.Form)
-	}
-	for _, fact := range v.Facts {
-		facts = append(facts, fact.Form)
-	}
 	switch topic = strings.TrimPrefix(name.Key(topic), ":"); topic {
 	case "":
-		r.printForms("Commands of the game", verbs)
+		r.printForms("Commands of the game", v.Commands)
 		r.printForms("Words of the REPL (a leading : makes sure)", own)
 		r.printf("Any statement of the language works too: see help language, and help facts.\n")
 	case "language":
-		r.printForms("Statements", complete.Statements)
+		r.printForms("Statements", v.Statements)
 		r.printForms("Declarations", v.Declarations)
 	case "facts":
-		r.printForms("Facts", facts)
+		r.printForms("Facts", v.Facts)
 	default:
 		forms := v.Forms(topic)
 		if w, _, _ := findWord(topic); w != nil {
@@ -164,7 +158,7 @@ func (r *repl) help(_ context.Context, topic string) error {
 	return nil
 }
 
-func (r *repl) printForms(title string, forms []game.Form) {
+func (r *repl) printForms(title string, forms []complete.Form) {
 	const column = 26
 	if title != "" {
 		fmt.Fprintln(r.out, r.style.Bold(title))

@@ -14,7 +14,6 @@ import (
 
 	"github.com/latch/latch/engine"
 	"github.com/latch/latch/internal/base/prose"
-	"github.com/latch/latch/internal/games"
 	"github.com/latch/latch/internal/games/game"
 	"github.com/latch/latch/internal/games/picture"
 	"github.com/latch/latch/internal/report/render"
@@ -100,7 +99,7 @@ func Write(ctx context.Context, w io.Writer, program *interp.Program, scenarios 
 		if err != nil {
 			return err
 		}
-		r := recorder{page: p, scenario: scenario{Name: session.Scenario()}, game: games.Named(program.Game())}
+		r := recorder{page: p, scenario: scenario{Name: session.Scenario()}, game: game.Of(program)}
 		if err := r.play(ctx, session, advice); err != nil {
 			return err
 		}

@@ -1,4 +1,8 @@
-// Package adventure binds the lock-and-key game's syntax to its engine.
+// Package adventure binds the lock-and-key game's syntax, which is in
+// grammar/adventure.go, to its rules, which are in engine/adventure.
+//
+// Start with [Game]. declare.go builds a level from the declarations, commands.go
+// and facts.go resolve a script against it, and view.go and paint.go show its states.
 package adventure
 
 import (
@@ -41,24 +45,17 @@ type binding struct {
 	options game.Options
 	design  rules.Design
 	level   *rules.Level
-	verbs   []game.Verb
 	facts   []game.FactForm
+	origins origins
 
 	rooms, items, flags, actions game.Names
 
-	named   bool // a room has a name, so this is no classic level
-	settled bool // all the rooms are declared
-	hasGoal bool
-	start   grammar.Span
-	stacks  map[rules.Item]bool
-	placed  map[rules.Item]grammar.Span
-	ways    map[[2]rules.Room]grammar.Span
-	locked  map[rules.Room]bool // a lock line replaces the room's own lock
+	hasNamedRoom bool // if not, this is a classic level
+	stacks       map[rules.Item]bool
+	doorOn       map[[2]rules.Room]int // the index of the door that leads from one room to another
+	flagsRead    map[rules.Flag]bool
 	// subjects says what each bound fact is about, for the level's own conditions.
 	subjects map[*game.Fact]subject
-	// recipeAt and actionAt place the design's recipes and actions, for warnings.
-	recipeAt, actionAt []grammar.Span
-	flagsRead          map[rules.Flag]bool
 }
 
 func newBinding(options game.Options) game.Binding {
@@ -70,17 +67,15 @@ func newBinding(options game.Options) game.Binding {
 		flags:     game.Names{Kind: "flag"},
 		actions:   game.Names{Kind: "action"},
 		stacks:    map[rules.Item]bool{},
-		placed:    map[rules.Item]grammar.Span{},
-		ways:      map[[2]rules.Room]grammar.Span{},
-		locked:    map[rules.Room]bool{},
+		origins:   newOrigins(),
+		doorOn:    map[[2]rules.Room]int{},
 		subjects:  map[*game.Fact]subject{},
 		flagsRead: map[rules.Flag]bool{},
 	}
-	b.verbs, b.facts = b.verbTable(), append(b.factTable(), b.futureFacts()...)
+	b.facts = append(b.factTable(), b.futureFacts()...)
 	return b
 }
 
-func (b *binding) Verbs() []game.Verb     { return b.verbs }
 func (b *binding) Facts() []game.FactForm { return b.facts }
 
 func (b *binding) Start(context.Context) (engine.State, error) { return b.level.Start(), nil }
@@ -91,16 +86,17 @@ func (b *binding) Words() (commands, facts []string) {
 
 // Finish fills in the classic level's defaults, and makes the level.
 func (b *binding) Finish(site *game.Site) {
-	b.settle(site)
+	b.addClassicNames(site)
+	b.growDesign()
 	d := &b.design
 	for _, sym := range b.rooms.Symbols {
 		room := rules.Room(sym.Index)
-		if name.IsDigits(sym.Name) && !b.locked[room] {
+		if name.IsDigits(sym.Name) && len(b.origins.locks[room]) == 0 {
 			key := b.items.Builtin(site, keyOf(sym.Name))
 			d.Rooms[room].Locks = []rules.Check{{Cond: has(rules.Inventory, rules.Item(key.Index), 1)}}
 		}
 	}
-	b.grow()
+	b.growDesign()
 	if d.Start == rules.NoRoom {
 		d.Start = 0
 		if zero := b.rooms.Find("0"); zero != nil {
@@ -108,38 +104,35 @@ func (b *binding) Finish(site *game.Site) {
 		}
 	}
 	switch {
-	case b.hasGoal:
-	case !b.named:
+	case b.origins.goal.File != nil:
+	case !b.hasNamedRoom:
 		d.Goal = rules.Cond{Op: rules.At, Place: 9}
-	case len(d.Rooms) > 0: // with none, each room's name was refused
-		site.Lacks("this level has named rooms, so it needs a goal, such as `goal at %s`", name.Quote(d.Rooms[len(d.Rooms)-1].Name))
+	case len(d.Rooms) > 0: // there are none if every room's name was an error
+		last := d.Rooms[len(d.Rooms)-1]
+		site.Lacks("this level has named rooms, so it needs a goal, such as `goal at %s`", name.Quote(last.Name))
 	}
 	if len(d.Holding) > d.Capacity {
-		site.Report(&grammar.Error{Span: b.start, Message: fmt.Sprintf("the player starts with %s, but the capacity is %d", prose.Count(len(d.Holding), "item"), d.Capacity)})
+		message := fmt.Sprintf("the player starts with %s, but the capacity is %d", prose.Count(len(d.Holding), "item"), d.Capacity)
+		site.Report(&grammar.Error{Span: b.origins.start.Span(), Code: game.CodeInvalid, Message: message})
 	}
 	b.level = rules.NewLevel(*d)
 }
 
-// settle ends the declaring of rooms. With no named room this is a classic
-// level: it has all ten rooms, in order, and the items A to Z.
-func (b *binding) settle(site *game.Site) {
-	if b.settled {
+// addClassicNames gives a classic level its ten rooms, in order, and the items A to Z, unless it has them.
+func (b *binding) addClassicNames(site *game.Site) {
+	if b.hasNamedRoom || len(b.rooms.Symbols) > 0 {
 		return
 	}
-	b.settled = true
-	if !b.named {
-		for r := '0'; r <= '9'; r++ {
-			b.rooms.Builtin(site, string(r))
-		}
-		for item := 'A'; item <= 'Z'; item++ {
-			b.items.Builtin(site, string(item))
-		}
+	for r := '0'; r <= '9'; r++ {
+		b.rooms.Builtin(site, string(r))
 	}
-	b.grow()
+	for item := 'A'; item <= 'Z'; item++ {
+		b.items.Builtin(site, string(item))
+	}
 }
 
-// grow gives the design a room, an item and a flag for each name declared so far.
-func (b *binding) grow() {
+// growDesign gives the design a room, an item and a flag for each name declared so far.
+func (b *binding) growDesign() {
 	d := &b.design
 	for _, sym := range b.rooms.Symbols[len(d.Rooms):] {
 		d.Rooms = append(d.Rooms, rules.RoomDesign{Name: sym.Name})
@@ -154,9 +147,8 @@ func (b *binding) grow() {
 
 // room resolves a room's name.
 func (b *binding) room(site *game.Site, t grammar.Token) (rules.Room, bool) {
-	b.settle(site)
-	if b.rooms.Find(t.Text) == nil && t.Kind != grammar.Param && !b.named {
-		site.Errorf(t, "there is no room %s; the rooms are 0 to 9", game.Show(t))
+	if !b.hasNamedRoom && t.Kind != grammar.Param && b.rooms.Find(t.Text) == nil {
+		site.Report(site.NewError(t, game.CodeUnknownName, "there is no room %s; the rooms are 0 to 9", game.Show(t)))
 		return 0, false
 	}
 	return resolve[rules.Room](site, &b.rooms, t)
@@ -164,8 +156,9 @@ func (b *binding) room(site *game.Site, t grammar.Token) (rules.Room, bool) {
 
 // item resolves an item's name.
 func (b *binding) item(site *game.Site, t grammar.Token) (rules.Item, bool) {
-	if !b.named && isRun(t) && b.items.Find(t.Text) == nil {
-		site.Errorf(t, "unknown item %s; only in a numbered room's list is a run of capitals so many items", t.Text)
+	if !b.hasNamedRoom && isCapitals(t) && b.items.Find(t.Text) == nil {
+		site.Report(site.NewError(t, game.CodeUnknownName,
+			"unknown item %s; capitals count as separate items only in a numbered room's list", t.Text))
 		return 0, false
 	}
 	return resolve[rules.Item](site, &b.items, t)
@@ -179,7 +172,7 @@ func resolve[T ~int32](site *game.Site, names *game.Names, t grammar.Token) (T, 
 	return T(sym.Index), true
 }
 
-// each applies one of the resolving methods to a list, and keeps what resolved.
+// each resolves every token of a list, and returns the results of those that have no error.
 func each[T any](site *game.Site, tokens []grammar.Token, one func(*game.Site, grammar.Token) (T, bool)) []T {
 	var all []T
 	for _, t := range tokens {
@@ -190,12 +183,7 @@ func each[T any](site *game.Site, tokens []grammar.Token, one func(*game.Site, g
 	return all
 }
 
-// isRun reports whether a word is several capitals, such as YZ.
-func isRun(t grammar.Token) bool {
+// isCapitals reports whether a word is several capitals, such as YZ.
+func isCapitals(t grammar.Token) bool {
 	return t.Kind == grammar.Word && len(t.Text) > 1 && strings.Trim(t.Text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == ""
-}
-
-// letter returns one character of a word as a word of its own.
-func letter(t grammar.Token, i int) grammar.Token {
-	return grammar.Token{Kind: grammar.Word, Text: t.Text[i : i+1], Offset: t.Offset + i, End: t.Offset + i + 1}
 }

@@ -1,7 +1,6 @@
 package adventure
 
 import (
-	"slices"
 	"strings"
 
 	rules "github.com/latch/latch/engine/adventure"
@@ -53,7 +52,7 @@ func joined(op rules.Op, args ...rules.Cond) rules.Cond {
 	return rules.Cond{Op: op, Args: args}
 }
 
-func (b *binding) checks(site *game.Site, c *check) []rules.Check {
+func (b *binding) checks(site *game.Site, c *grammar.Check) []rules.Check {
 	if c == nil {
 		return nil
 	}
@@ -65,7 +64,6 @@ func (b *binding) checks(site *game.Site, c *check) []rules.Check {
 }
 
 func (b *binding) cond(site *game.Site, c *grammar.Cond) rules.Cond {
-	b.settle(site)
 	var either []rules.Cond
 	for _, conjunction := range c.Any {
 		var both []rules.Cond
@@ -88,10 +86,10 @@ func (b *binding) factor(site *game.Site, f *grammar.Factor) rules.Cond {
 		site.Errorf(f.Test.Fact[0].Token, "a level's own conditions cannot use %s; only a script's can", f.Test.Fact[0].Key())
 		return never
 	}
-	if len(f.Test.Fact) == 1 && slices.ContainsFunc(game.CommonFacts[:], func(c game.Form) bool { return f.Test.Fact[0].Is(c.Usage) }) {
+	if len(f.Test.Fact) == 1 && f.Test.Fact[0].Kind == grammar.Word && game.IsCommonFact(f.Test.Fact[0].Key()) {
 		return forbidden()
 	}
-	test, ok := game.FactTable{Forms: b.facts, Own: b}.Test(site, *f.Test)
+	test, ok := game.FactTable{Forms: b.facts, Level: b}.Test(site, *f.Test)
 	if !ok {
 		return never
 	}

@@ -10,17 +10,29 @@ import (
 )
 
 func (b *binding) factTable() []game.FactForm {
-	fixed := func(usage, names, help string, fact *game.Fact) game.FactForm {
-		return game.FactForm{Form: game.Form{Usage: usage, Help: help}, Names: names, Bind: func(*game.Site, []grammar.Token) *game.Fact { return fact }}
-	}
 	return []game.FactForm{
-		fixed("at", "room", "The room where the player is. `at R` is short for `at = R`.", b.atFact()),
-		fixed("inventory", "item", "What the player holds. `has X` is short for `inventory has X`.", b.placeFact(rules.Inventory)),
-		{Form: game.Form{Usage: "room ROOM", Help: "What lies in a room."}, Names: "item", Bind: b.roomFact},
-		fixed("here", "item", "What lies in the room where the player is.", b.placeFact(rules.Here)),
-		{Form: game.Form{Usage: "count ITEM", Help: "How many of an item the player holds."}, Bind: b.countFact},
-		fixed("won", "", "Whether the goal has held.", b.boolFact(subject{about: aboutWon}, (*rules.State).Won)),
-		fixed("lost", "", "Whether the level is lost.", b.boolFact(subject{about: aboutLost}, (*rules.State).Lost)),
+		{
+			Name: "at", Values: "room", Bind: game.Always(b.atFact()),
+			Help: "The room where the player is. `at R` is short for `at = R`.",
+		},
+		{
+			Name: "inventory", Values: "item", Bind: game.Always(b.placeFact(rules.Inventory)),
+			Help: "What the player holds. `has X` is short for `inventory has X`.",
+		},
+		{Name: "room", Args: []string{"room"}, Values: "item", Bind: b.roomFact, Help: "What lies in a room."},
+		{
+			Name: "here", Values: "item", Bind: game.Always(b.placeFact(rules.Here)),
+			Help: "What lies in the room where the player is.",
+		},
+		{Name: "count", Args: []string{"item"}, Bind: b.countFact, Help: "How many of an item the player holds."},
+		{
+			Name: "won", Bind: game.Always(b.boolFact(subject{about: aboutWon}, (*rules.State).Won)),
+			Help: "Whether the goal has held.",
+		},
+		{
+			Name: "lost", Bind: game.Always(b.boolFact(subject{about: aboutLost}, (*rules.State).Lost)),
+			Help: "Whether the level is lost.",
+		},
 	}
 }
 
@@ -33,7 +45,10 @@ func (b *binding) about(s subject, fact *game.Fact) *game.Fact {
 }
 
 func (b *binding) boolFact(s subject, read func(*rules.State) bool) *game.Fact {
-	return b.about(s, &game.Fact{Kind: engine.KindBool, Read: game.Reader(func(s *rules.State) engine.Value { return engine.Bool(read(s)) })})
+	return b.about(s, &game.Fact{
+		Kind: engine.KindBool,
+		Read: game.Reader(func(s *rules.State) engine.Value { return engine.Bool(read(s)) }),
+	})
 }
 
 func (b *binding) atFact() *game.Fact {
@@ -89,8 +104,8 @@ func (b *binding) countFact(site *game.Site, args []grammar.Token) *game.Fact {
 	})
 }
 
-// Fact resolves a flag.
-func (b *binding) Fact(site *game.Site, words []grammar.Token) *game.Fact {
+// Flag resolves the name of a flag.
+func (b *binding) Flag(site *game.Site, words []grammar.Token) *game.Fact {
 	sym := b.flags.Find(words[0].Text)
 	if sym == nil || len(words) > 1 {
 		return nil

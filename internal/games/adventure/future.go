@@ -10,7 +10,6 @@ import (
 
 	"github.com/latch/latch/engine"
 	rules "github.com/latch/latch/engine/adventure"
-	"github.com/latch/latch/grammar"
 	"github.com/latch/latch/internal/games/adventure/explain"
 	"github.com/latch/latch/internal/games/game"
 	"github.com/latch/latch/internal/solver"
@@ -37,9 +36,9 @@ func (b *binding) futureFacts() []game.FactForm {
 			}
 			return evidence(a, found, want)
 		}
-		row := game.FactForm{Form: game.Form{Usage: title, Help: help}, Bind: func(*game.Site, []grammar.Token) *game.Fact { return fact }}
+		row := game.FactForm{Name: title, Help: help, Bind: game.Always(fact)}
 		if kind == engine.KindList {
-			row.Names = "item"
+			row.Values = "item"
 		}
 		return row
 	}

@@ -24,7 +24,7 @@ func (b *binding) reviewCopies(site *game.Site) {
 	d := &b.design
 	warn := func(at grammar.Span, what string, spends, gives []rules.Item) {
 		for i, item := range gives {
-			placed, exists := b.placed[item]
+			placed, exists := b.origins.firstPlaced(item)
 			twice := slices.Index(gives, item) < i
 			if b.stacks[item] || slices.Contains(spends, item) || !exists && !twice {
 				continue
@@ -38,17 +38,17 @@ func (b *binding) reviewCopies(site *game.Site) {
 	}
 	unconditional := map[string]bool{}
 	for i, r := range d.Recipes {
-		warn(b.recipeAt[i], "recipe", r.Inputs, r.Outputs)
+		warn(b.origins.recipes[i].Span(), "recipe", r.Inputs, r.Outputs)
 		text := b.level.Combine(r.Inputs...).String()
 		if unconditional[text] {
-			site.Warnf(b.recipeAt[i], "this recipe is never used: an earlier one has the same inputs and no condition")
+			site.Warnf(b.origins.recipes[i].Span(), "this recipe is never used: an earlier one has the same inputs and no condition")
 		}
 		unconditional[text] = unconditional[text] || len(r.If) == 0
 	}
 	for i, a := range d.Actions {
-		warn(b.actionAt[i], "action", a.Spends, a.Gives)
+		warn(b.origins.actions[i].Span(), "action", a.Spends, a.Gives)
 		if givesWithoutEnd(a) {
-			site.Warnf(b.actionAt[i], "this action can give without end; make it spend something, or set a flag that its condition checks")
+			site.Warnf(b.origins.actions[i].Span(), "this action can give without end; make it spend something, or set a flag that its condition checks")
 		}
 	}
 }
@@ -96,7 +96,7 @@ func (b *binding) reviewFlags(site *game.Site) {
 // reviewItems warns of items that rules use but that are nowhere, which is how a misspelt one shows.
 func (b *binding) reviewItems(site *game.Site) {
 	exists := func(sym *game.Symbol) bool {
-		_, placed := b.placed[rules.Item(sym.Index)]
+		_, placed := b.origins.firstPlaced(rules.Item(sym.Index))
 		return placed || len(b.level.Makers(rules.Item(sym.Index))) > 0
 	}
 	existing := func(yield func(string) bool) {

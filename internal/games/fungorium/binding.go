@@ -1,4 +1,8 @@
-// Package fungorium binds the syntax of the game of fungi and insects to its engine.
+// Package fungorium binds the syntax of the game of fungi and insects, which is
+// in grammar/fungorium.go, to its rules, which are in engine/fungorium.
+//
+// Start with [Game]. declare.go builds a level from the declarations, commands.go
+// and facts.go resolve a script against it, and view.go and paint.go show its states.
 package fungorium
 
 import (
@@ -40,7 +44,6 @@ func ending(state engine.State) string {
 type binding struct {
 	numbers rules.Rules
 	setup   *rules.Setup // made once the numbers are set
-	verbs   []game.Verb
 	facts   []game.FactForm
 
 	tectons, growers, keepers, insects game.Names
@@ -51,7 +54,8 @@ type binding struct {
 	earlier map[claim]grammar.Span
 }
 
-// A claim is something that only one declaration may do, and the reason for which a second is invalid.
+// A claim is something that only one declaration may do, such as put a body on a
+// tecton. Its reason is the error that the engine gives for a second one.
 type claim struct {
 	reason engine.Reason
 	names  [3]string
@@ -68,11 +72,10 @@ func newBinding(game.Options) game.Binding {
 		kinds:   map[string]rules.Kind{},
 		earlier: map[claim]grammar.Span{},
 	}
-	b.verbs, b.facts = b.verbTable(), b.factTable()
+	b.facts = b.factTable()
 	return b
 }
 
-func (b *binding) Verbs() []game.Verb     { return b.verbs }
 func (b *binding) Facts() []game.FactForm { return b.facts }
 
 func (b *binding) Finish(site *game.Site) {
@@ -135,7 +138,8 @@ func declaredOrBorn(site *game.Site, names *game.Names, t grammar.Token) (string
 		if dot <= 0 || !name.IsDigits(n) {
 			return names.Word(site, part(t, 0, len(ancestor)))
 		}
-		if ancestor = ancestor[:dot]; n == "1" || n[0] == '0' {
+		ancestor = ancestor[:dot]
+		if n == "1" || n[0] == '0' {
 			site.Errorf(t, "no %s is ever named %s; those made from %s are %s, %s and so on",
 				names.Kind, game.Show(t), name.Quote(ancestor), name.Quote(ancestor+".2"), name.Quote(ancestor+".3"))
 			return "", false
@@ -145,8 +149,8 @@ func declaredOrBorn(site *game.Site, names *game.Names, t grammar.Token) (string
 	return spelt + t.Text[len(ancestor):], ok
 }
 
-// part returns some of a token's text as a token. It has a place of its own
-// where the text stands as it is, and otherwise that of the whole.
+// part returns some of a token's text as a token. Its place is narrowed to match
+// only for a bare word, since quotes and escapes would shift it.
 func part(t grammar.Token, from, to int) grammar.Token {
 	if t.Kind == grammar.Word && t.End-t.Offset == len(t.Text) {
 		t.Offset, t.End = t.Offset+from, t.Offset+to
@@ -162,7 +166,7 @@ func (b *binding) player(site *game.Site, t grammar.Token) (string, bool) {
 	if b.growers.Find(t.Text) != nil {
 		return b.growers.Word(site, t)
 	}
-	return b.players.Word(site, t) // which words the error
+	return b.players.Word(site, t) // it is unknown, and this reports it
 }
 
 // thread resolves A-B, keeping the order in which it is typed.
@@ -174,7 +178,7 @@ func (b *binding) thread(site *game.Site, t grammar.Token) (string, bool) {
 	}
 	halves := []grammar.Token{part(t, 0, dash), part(t, dash+1, len(t.Text))}
 	if _, passed := site.Args[t.Offset]; passed {
-		halves[1].Offset = t.Offset // by which a macro's argument is found
+		halves[1].Offset = t.Offset // Site.Args finds a macro's argument by this offset
 	}
 	ends, ok := resolveAll(site, halves, b.tecton, b.tecton)
 	if ok && ends[0] == ends[1] {

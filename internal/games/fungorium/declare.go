@@ -11,21 +11,63 @@ import (
 	"github.com/latch/latch/internal/games/game"
 )
 
-// Declarations are applied in four passes, so that they may come in any order:
-// the numbers and kinds; the tectons and players; the links; and what stands on the map.
-func (b *binding) Declarations() []game.Declaration {
-	return []game.Declaration{
-		game.Declare("set PARAMETER N", "Sets one of the game's numbers, such as rounds, seed or points.", b.set).OnceEach(),
-		game.Declare("tecton NAME [ KIND ]", "A piece of the crust: open, single, barren, absorbing or sustaining.", nil, b.addTecton),
-		game.Declare("kind TECTON KIND", "Changes the kind of a tecton.", b.noteKind, nil, b.checkKind).OnceEach(),
-		game.Declare("link TECTON TECTONS", "Makes a tecton the neighbour of each of the others.", nil, nil, b.link),
-		game.Declare("grower NAME [ thread TYPE ] [ spores SPORES ]", "A player with a fungus, whose threads are thin or thick.", nil, b.addGrower),
-		game.Declare("keeper NAME", "A player with insects.", nil, b.addKeeper),
-		game.Declare("body GROWER TECTON [ age N ] [ shots N ]", "A body that is ready to shoot. It scores 1.", nil, nil, nil, b.addBody),
-		game.Declare("thread GROWER TECTON TECTONS", "A grower's threads along a path.", nil, nil, nil, b.addThreads),
-		game.Declare("spores TECTON: SPORES", "Fresh spores, oldest first: plain, fast, slow, stun, nocut or divide.", nil, nil, nil, b.addSpores),
-		game.Declare("insect NAME KEEPER TECTON [ EFFECT ]", "A keeper's insect, which may start fast, slow, stun or nocut.", nil, nil, nil, b.addInsect),
-		game.Declare("rolls N …", "Random values that are used before any of the generator's.", nil, nil, nil, b.addRolls),
+// Slots returns what a declaration sets that a level has only one of.
+func (b *binding) Slots(decl grammar.Decl) []game.Slot {
+	switch d := decl.(type) {
+	case *grammar.ParameterDecl:
+		return game.OneSlot("set " + d.Name.Key())
+	case *grammar.KindDecl:
+		return game.OneSlot("kind " + d.Tecton.Key())
+	}
+	return nil
+}
+
+// Passes returns the steps that build the level. Each needs what the one before it has added.
+func (b *binding) Passes() []game.Pass {
+	return []game.Pass{b.addNumbersAndKinds, b.addTectonsAndPlayers, b.addLinks, b.addPieces}
+}
+
+func (b *binding) addNumbersAndKinds(site *game.Site, decl grammar.Decl) {
+	switch d := decl.(type) {
+	case *grammar.ParameterDecl:
+		b.set(site, d)
+	case *grammar.KindDecl:
+		b.kinds[d.Tecton.Key()] = readKind(site, d.Kind)
+	}
+}
+
+func (b *binding) addTectonsAndPlayers(site *game.Site, decl grammar.Decl) {
+	switch d := decl.(type) {
+	case *grammar.TectonDecl:
+		b.addTecton(site, d)
+	case *grammar.GrowerDecl:
+		b.addGrower(site, d)
+	case *grammar.KeeperDecl:
+		b.addKeeper(site, d)
+	}
+}
+
+func (b *binding) addLinks(site *game.Site, decl grammar.Decl) {
+	switch d := decl.(type) {
+	case *grammar.KindDecl:
+		b.tectons.Resolve(site, d.Tecton) // the first pass could not yet check the name
+	case *grammar.LinkDecl:
+		b.link(site, d)
+	}
+}
+
+func (b *binding) addPieces(site *game.Site, decl grammar.Decl) {
+	switch d := decl.(type) {
+	case *grammar.BodyDecl:
+		b.addBody(site, d)
+	case *grammar.ThreadDecl:
+		b.addThreads(site, d)
+	case *grammar.SporesDecl:
+		b.addSpores(site, d)
+	case *grammar.InsectDecl:
+		b.addInsect(site, d)
+	case *grammar.RollsDecl:
+		b.addRolls(site, d)
 	}
 }
 
@@ -37,7 +79,8 @@ func (b *binding) level() *rules.Setup {
 	return b.setup
 }
 
-// report places the set-up's answer at a token, and notes the claims of a declaration that it took.
+// report reports the set-up's error at a token, pointing to the earlier declaration
+// that made the same claim. With no error, it records this declaration's claims.
 func (b *binding) report(site *game.Site, t grammar.Token, err error, claims ...claim) {
 	invalid, failed := errors.AsType[*rules.SetupError](err)
 	if failed && invalid.Reason == rules.Unknown {
@@ -57,7 +100,7 @@ func (b *binding) report(site *game.Site, t grammar.Token, err error, claims ...
 	}
 }
 
-// presence returns a fungus's claims to those of some tectons that are single.
+// presence returns a claim for each of these tectons that is single, and so has room for one fungus.
 func (b *binding) presence(tectons ...string) (claims []claim) {
 	for _, tecton := range tectons {
 		if b.kinds[name.Key(tecton)] == rules.Single {
@@ -75,7 +118,7 @@ func (b *binding) parameterNames() (names []string) {
 	return append(names, "seed")
 }
 
-func (b *binding) set(site *game.Site, d *setDecl) {
+func (b *binding) set(site *game.Site, d *grammar.ParameterDecl) {
 	params := b.numbers.Parameters()
 	switch i, ok := site.OneOf(d.Name, "parameter", b.parameterNames()); {
 	case !ok:
@@ -101,13 +144,7 @@ func readKind(site *game.Site, t grammar.Token) rules.Kind {
 	return kind
 }
 
-func (b *binding) noteKind(site *game.Site, d *kindDecl) {
-	b.kinds[d.Tecton.Key()] = readKind(site, d.Kind)
-}
-
-func (b *binding) checkKind(site *game.Site, d *kindDecl) { b.tectons.Resolve(site, d.Tecton) }
-
-func (b *binding) addTecton(site *game.Site, d *tectonDecl) {
+func (b *binding) addTecton(site *game.Site, d *grammar.TectonDecl) {
 	kind, key := rules.Open, d.Name.Key()
 	if d.Kind != nil {
 		kind = readKind(site, *d.Kind)
@@ -120,7 +157,7 @@ func (b *binding) addTecton(site *game.Site, d *tectonDecl) {
 	}
 }
 
-func (b *binding) link(site *game.Site, d *linkDecl) {
+func (b *binding) link(site *game.Site, d *grammar.LinkDecl) {
 	from, fromOK := b.tectons.Word(site, d.From)
 	for _, t := range d.To {
 		if to, ok := b.tectons.Word(site, t); ok && fromOK {
@@ -139,7 +176,7 @@ func declarePlayer(site *game.Site, t grammar.Token, role, other *game.Names) (*
 
 func threadTypes() []string { return []string{"thin", "thick"} }
 
-func (b *binding) addGrower(site *game.Site, d *growerDecl) {
+func (b *binding) addGrower(site *game.Site, d *grammar.GrowerDecl) {
 	var fungus rules.Fungus
 	typed := false
 	for _, trait := range d.Traits {
@@ -157,11 +194,12 @@ func (b *binding) addGrower(site *game.Site, d *growerDecl) {
 
 // once reports whether an option is given for the first time. A second is an error.
 func once(site *game.Site, t grammar.Token, option string, given *bool) bool {
-	first := !*given
-	if *given = true; !first {
+	if *given {
 		site.Errorf(t, "%s is given twice", option)
+		return false
 	}
-	return first
+	*given = true
+	return true
 }
 
 func readSpores(site *game.Site, list []grammar.Token) []rules.Spore {
@@ -172,16 +210,16 @@ func readSpores(site *game.Site, list []grammar.Token) []rules.Spore {
 	return spores
 }
 
-func (b *binding) addKeeper(site *game.Site, d *keeperDecl) {
+func (b *binding) addKeeper(site *game.Site, d *grammar.KeeperDecl) {
 	if sym, ok := declarePlayer(site, d.Name, &b.keepers, &b.growers); ok {
 		b.report(site, d.Name, b.level().Keeper(sym.Name))
 	}
 }
 
-func (b *binding) addBody(site *game.Site, d *bodyDecl) {
+func (b *binding) addBody(site *game.Site, d *grammar.BodyDecl) {
 	age, shots := 0, b.numbers.Shots
 	var hasAge, hasShots bool
-	for _, c := range d.Counters {
+	for _, c := range d.Traits {
 		if c.Age != nil && once(site, *c.Age, "age", &hasAge) {
 			age, _ = site.Number(*c.Age, "age", 0, rules.MaxNumber)
 		} else if c.Shots != nil && once(site, *c.Shots, "shots", &hasShots) {
@@ -195,7 +233,7 @@ func (b *binding) addBody(site *game.Site, d *bodyDecl) {
 	}
 }
 
-func (b *binding) addThreads(site *game.Site, d *threadDecl) {
+func (b *binding) addThreads(site *game.Site, d *grammar.ThreadDecl) {
 	grower, growerOK := b.growers.Word(site, d.Grower)
 	if len(d.Path) < 2 {
 		site.Errorf(d.Path[0], "a thread needs two tectons or more, as in `thread %s %s`", game.Show(d.Grower), pathHint(d.Path[0]))
@@ -212,7 +250,7 @@ func (b *binding) addThreads(site *game.Site, d *threadDecl) {
 	}
 }
 
-// pathHint spells a path that was typed as facts show threads.
+// pathHint returns an example of a path. For "A-B", which is how facts show a thread, it is "A B".
 func pathHint(t grammar.Token) string {
 	if t.Kind == grammar.Word && strings.Contains(t.Text, "-") {
 		return strings.ReplaceAll(game.Show(t), "-", " ")
@@ -220,7 +258,7 @@ func pathHint(t grammar.Token) string {
 	return "A B"
 }
 
-func (b *binding) addSpores(site *game.Site, d *sporesDecl) {
+func (b *binding) addSpores(site *game.Site, d *grammar.SporesDecl) {
 	tecton, ok := b.tectons.Word(site, d.Tecton)
 	if spores := readSpores(site, d.Spores); len(spores) == 0 {
 		site.Errorf(game.Whole, "this list of spores is empty; name one or more, as in `spores %s: plain`", game.Show(d.Tecton))
@@ -229,7 +267,7 @@ func (b *binding) addSpores(site *game.Site, d *sporesDecl) {
 	}
 }
 
-func (b *binding) addInsect(site *game.Site, d *insectDecl) {
+func (b *binding) addInsect(site *game.Site, d *grammar.InsectDecl) {
 	effect := rules.Plain
 	if d.Effect != nil {
 		effect, _ = oneOf(site, *d.Effect, "effect", rules.Fast, rules.NoCut)
@@ -240,7 +278,7 @@ func (b *binding) addInsect(site *game.Site, d *insectDecl) {
 	}
 }
 
-func (b *binding) addRolls(site *game.Site, d *rollsDecl) {
+func (b *binding) addRolls(site *game.Site, d *grammar.RollsDecl) {
 	for _, t := range d.Rolls {
 		b.level().Rolls(unsigned(site, t, "a roll"))
 	}

@@ -10,9 +10,9 @@ import (
 	"github.com/latch/latch/internal/games/game"
 )
 
-// A subject is what a family of facts is about: the rest of its usage, and how those words are read.
+// A subject is what a family of facts is about: the kind of each name that follows, and how it is resolved.
 type subject struct {
-	usage     string
+	kinds     []string
 	resolvers []resolver
 }
 
@@ -33,12 +33,12 @@ func list(names string, r resolver) shape {
 func (b *binding) factTable() []game.FactForm {
 	var (
 		all    = subject{}
-		tecton = subject{" TECTON", []resolver{b.tecton}}
-		grower = subject{" GROWER", []resolver{b.growers.Word}}
-		keeper = subject{" KEEPER", []resolver{b.keepers.Word}}
-		player = subject{" PLAYER", []resolver{b.player}}
-		insect = subject{" INSECT", []resolver{b.insect}}
-		thread = subject{" GROWER TECTON-TECTON", []resolver{b.growers.Word, b.thread}}
+		tecton = subject{[]string{"tecton"}, []resolver{b.tecton}}
+		grower = subject{[]string{"grower"}, []resolver{b.growers.Word}}
+		keeper = subject{[]string{"keeper"}, []resolver{b.keepers.Word}}
+		player = subject{[]string{"player"}, []resolver{b.player}}
+		insect = subject{[]string{"insect"}, []resolver{b.insect}}
+		thread = subject{[]string{"grower", "tecton-tecton"}, []resolver{b.growers.Word, b.thread}}
 
 		truth   = shape{Fact: game.Fact{Kind: engine.KindBool}}
 		number  = shape{Fact: game.Fact{Kind: engine.KindNumber}}
@@ -78,8 +78,10 @@ func (b *binding) factTable() []game.FactForm {
 // family makes a row of the table.
 func family(topic rules.Topic, of subject, values shape, help string) game.FactForm {
 	return game.FactForm{
-		Form:  game.Form{Usage: topic.String() + of.usage, Help: help},
-		Names: values.names,
+		Name:   topic.String(),
+		Args:   of.kinds,
+		Values: values.names,
+		Help:   help,
 		Bind: func(site *game.Site, args []grammar.Token) *game.Fact {
 			names, ok := resolveAll(site, args, of.resolvers...)
 			if !ok {

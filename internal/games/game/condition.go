@@ -7,7 +7,6 @@ import (
 
 	"github.com/latch/latch/engine"
 	"github.com/latch/latch/grammar"
-	"github.com/latch/latch/internal/base/name"
 )
 
 // Op is how a [Test] compares.
@@ -31,58 +30,64 @@ type Test struct {
 	Op   Op
 	Want engine.Value // for Contains, a list
 
-	quick func(engine.State) bool
+	quick func(engine.State) bool // from [Fact.Has], or nil
 }
 
 // A FactTable resolves the facts in conditions.
 type FactTable struct {
 	Forms []FactForm
-	Own   Own // or nil
+	Level LevelVocabulary // or nil
 }
 
 // Find resolves the name of a fact. It returns nil after an error, or for a parameter.
 func (ft FactTable) Find(site *Site, words []grammar.Token) *Fact {
-	if words[0].Kind == grammar.Param {
+	first := words[0]
+	if first.Kind == grammar.Param {
 		return nil
 	}
-	if len(words) == 1 && (words[0].Is("true") || words[0].Is("false")) {
-		value := engine.Bool(words[0].Is("true"))
+	if len(words) == 1 && (first.Is("true") || first.Is("false")) {
+		value := engine.Bool(first.Is("true"))
 		return &Fact{Kind: engine.KindBool, Read: Reader(func(engine.State) engine.Value { return value })}
 	}
-	var known []string
-	if ft.Own != nil {
-		if fact := ft.Own.Fact(site, words); fact != nil {
+	if ft.Level != nil {
+		if fact := ft.Level.Flag(site, words); fact != nil {
 			return fact
 		}
 	}
-	for _, form := range ft.Forms {
-		if words[0].Is(form.Keyword()) {
-			arity := strings.Count(form.Usage, " ")
-			if !site.Arity(words[1:], arity, arity, form.Usage) {
-				return nil
-			}
-			return form.Bind(site, words[1:])
+	for i := range ft.Forms {
+		form := &ft.Forms[i]
+		if !first.Is(form.Name) {
+			continue
 		}
-		known = append(known, form.Keyword())
+		if args := words[1:]; len(args) != len(form.Args) {
+			site.WrongCount(args, len(form.Args), form.Usage())
+			return nil
+		}
+		return form.Bind(site, words[1:])
 	}
-	if site.IsFull() {
-		site.Errorf(words[0], "unknown fact")
-		return nil
-	}
-	if ft.Own != nil {
-		_, own := ft.Own.Words()
-		known = append(known, own...)
-	}
-	site.Errorf(words[0], "unknown fact %s%s", Show(words[0]), name.Suggest(words[0].Text, slices.Values(known)))
+	site.Unknown(first, "fact", ft.names)
 	return nil
+}
+
+// names yields the name of every fact.
+func (ft FactTable) names(yield func(string) bool) {
+	var names []string
+	for _, form := range ft.Forms {
+		names = append(names, form.Name)
+	}
+	if ft.Level != nil {
+		_, flags := ft.Level.Words()
+		names = append(names, flags...)
+	}
+	slices.Values(names)(yield)
 }
 
 // Test resolves a test. It reports false after an error, or for a parameter.
 func (ft FactTable) Test(site *Site, t grammar.Test) (Test, bool) {
-	if ft.Own != nil {
-		t = ft.Own.Expand(t)
+	if ft.Level != nil {
+		t = ft.Level.Expand(t)
 	}
-	words, values := tokens(t.Fact), tokens(t.Values)
+	words, values := Tokens(t.Fact), Tokens(t.Values)
 	if len(words) == 0 {
 		site.Errorf(values[0], "a fact must stand before %s", t.Op)
 		return Test{}, false
@@ -91,11 +96,10 @@ func (ft FactTable) Test(site *Site, t grammar.Test) (Test, bool) {
 	if test.Fact == nil {
 		return test, false
 	}
-	spelt := make([]string, len(words))
-	for i, w := range words {
-		spelt[i] = w.String()
+	test.Name = words[0].String()
+	for _, word := range words[1:] {
+		test.Name += " " + word.String()
 	}
-	test.Name = strings.Join(spelt, " ")
 	kind, subject := test.Fact.Kind, Through(words)
 	switch {
 	case test.Op == "" && kind == engine.KindBool:
@@ -113,7 +117,8 @@ func (ft FactTable) Test(site *Site, t grammar.Test) (Test, bool) {
 	return test, false
 }
 
-func tokens(terms []grammar.Term) []grammar.Token {
+// Tokens returns the tokens of some terms.
+func Tokens(terms []grammar.Term) []grammar.Token {
 	words := make([]grammar.Token, len(terms))
 	for i, term := range terms {
 		words[i] = term.Token
@@ -128,24 +133,12 @@ func (t *Test) readWant(site *Site, values []grammar.Token) (ok bool) {
 	case len(values) == 1 && first.Is("none") && t.Op != Contains && t.Fact.Kind != engine.KindBool:
 		return true
 	case t.Fact.Kind == engine.KindList:
-		words := make([]string, len(values))
-		for i, v := range values {
-			if words[i], ok = t.Fact.Word(site, v); !ok && v.Kind != grammar.Param {
-				return false
-			}
-		}
-		t.Want = engine.List(words...)
-		if !t.Fact.Ordered {
-			t.Want = engine.Sorted(words...)
-		}
-		if ok && t.Op == Contains && t.Fact.Has != nil && len(words) == 1 {
-			t.quick = t.Fact.Has(words[0])
-		}
-		return !HasParam(values)
+		return t.readList(site, values)
 	case len(values) > 1:
 		site.Errorf(Through(values), "%s has one value, not a list; a name with spaces needs quotes", t.Name)
 	case t.Fact.Kind == engine.KindBool:
-		if ok = first.Is("true") || first.Is("false"); !ok {
+		ok = first.Is("true") || first.Is("false")
+		if !ok {
 			site.Expected(first, "true or false")
 		}
 		t.Want = engine.Bool(first.Is("true"))
@@ -165,6 +158,28 @@ func (t *Test) readWant(site *Site, values []grammar.Token) (ok bool) {
 	return ok
 }
 
+func (t *Test) readList(site *Site, values []grammar.Token) bool {
+	words := make([]string, len(values))
+	for i, v := range values {
+		word, ok := t.Fact.Word(site, v)
+		if !ok && v.Kind != grammar.Param {
+			return false
+		}
+		words[i] = word
+	}
+	if HasParam(values) {
+		return false
+	}
+	t.Want = engine.List(words...)
+	if !t.Fact.Ordered && len(words) > 1 {
+		t.Want = engine.Sorted(words...)
+	}
+	if t.Op == Contains && t.Fact.Has != nil && len(words) == 1 {
+		t.quick = t.Fact.Has(words[0])
+	}
+	return true
+}
+
 // Holds answers the test in a state.
 func (t *Test) Holds(state engine.State, step *engine.Step) (bool, error) {
 	if t.quick != nil {
@@ -174,7 +189,7 @@ func (t *Test) Holds(state engine.State, step *engine.Step) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	// Long values cost time, so a loop over them must not be free.
+	// Reading a long value takes time, so it is charged to the budget.
 	if err := step.Work(len(got.List())/4 + len(got.Word())/4096); err != nil {
 		return false, err
 	}
@@ -188,7 +203,15 @@ func (t *Test) Holds(state engine.State, step *engine.Step) (bool, error) {
 		return false, nil
 	}
 	a, b := got.Number(), t.Want.Number()
-	return t.Op == Less && a < b || t.Op == AtMost && a <= b || t.Op == More && a > b || t.Op == AtLeast && a >= b, nil
+	switch t.Op {
+	case Less:
+		return a < b, nil
+	case AtMost:
+		return a <= b, nil
+	case More:
+		return a > b, nil
+	}
+	return a >= b, nil
 }
 
 // wantIn returns the wanted value as a state would spell it.
@@ -215,30 +238,11 @@ func holdsAll(list, want []string) bool {
 	for _, word := range list {
 		counts[word]++
 	}
-	return !slices.ContainsFunc(want, func(word string) bool { counts[word]--; return counts[word] < 0 })
-}
-
-// CommonFacts are the facts that every game has. The interpreter keeps them.
-var CommonFacts = [...]Form{
-	{"steps", "How many game commands have been tried."},
-	{"refused", "Whether the last command was refused."},
-	{"reason", "Why the last command was refused, or none."},
-}
-
-// Taken reports, as an error, a name that a level may not give to a flag, an
-// action or a macro, because a fact or a verb has it.
-func Taken(site *Site, b Binding, t grammar.Token, kind string) bool {
-	key := t.Key()
-	var what string
-	switch {
-	case slices.ContainsFunc(b.Verbs(), func(v Verb) bool { return v.Keyword() == key }):
-		what = "verb"
-	case slices.ContainsFunc(b.Facts(), func(f FactForm) bool { return f.Keyword() == key && !f.Later }),
-		slices.ContainsFunc(CommonFacts[:], func(f Form) bool { return f.Usage == key }):
-		what = "fact"
-	default:
-		return false
+	for _, word := range want {
+		if counts[word] == 0 {
+			return false
+		}
+		counts[word]--
 	}
-	site.Errorf(t, "%s is the name of a %s, so it cannot name %s", key, what, kind)
 	return true
 }

@@ -2,7 +2,6 @@ package game
 
 import (
 	"iter"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -50,7 +49,8 @@ func (n *Names) Builtin(site *Site, text string) *Symbol {
 		site.Spaces = append(site.Spaces, n)
 	}
 	sym := &Symbol{Kind: n.Kind, Name: name.Display(text), Index: len(n.Symbols)}
-	n.Symbols, n.byKey[name.Key(text)] = append(n.Symbols, sym), sym
+	n.Symbols = append(n.Symbols, sym)
+	n.byKey[name.Key(text)] = sym
 	return sym
 }
 
@@ -83,30 +83,33 @@ func (n *Names) Resolve(site *Site, t grammar.Token) (*Symbol, bool) {
 	}
 	sym := n.Find(t.Text)
 	if sym == nil {
-		site.Errorf(t, "unknown %s %s%s", n.Kind, Show(t), n.hint(site, t))
+		n.unknown(site, t)
 		return nil, false
 	}
 	site.Refer(t, sym)
 	return sym, true
 }
 
-func (n *Names) hint(site *Site, t grammar.Token) string {
+// unknown reports a name that is not in the namespace, with the likeliest cause.
+func (n *Names) unknown(site *Site, t grammar.Token) {
 	if site.IsFull() {
-		return ""
+		site.Unknown(t, n.Kind, n.All())
+		return
 	}
 	for _, other := range site.Spaces {
 		if other.Find(t.Text) != nil {
-			return "; that is " + other.article()
+			site.Report(site.NewError(t, CodeUnknownName, "unknown %s %s; that is %s", n.Kind, Show(t), other.article()))
+			return
 		}
 	}
-	if near := name.Nearest(t.Text, n.All()); near != "" {
-		return "; did you mean " + name.Quote(near) + "?"
+	hint, firstWord := "", t.Key()+" "
+	for known := range n.All() {
+		if strings.HasPrefix(name.Key(known), firstWord) {
+			hint = "; did you mean " + name.Quote(known) + ", with its quotes?"
+			break
+		}
 	}
-	first := t.Key() + " "
-	if i := slices.IndexFunc(n.Symbols, func(s *Symbol) bool { return strings.HasPrefix(name.Key(s.Name), first) }); i >= 0 {
-		return "; did you mean " + name.Quote(n.Symbols[i].Name) + ", with its quotes?"
-	}
-	return ""
+	site.unknown(t, n.Kind, n.All(), hint)
 }
 
 // Word is a [Fact.Word] for a fact whose values are these names.
@@ -144,70 +147,4 @@ func (s *Site) Refer(t grammar.Token, sym *Symbol) {
 	if s.Index {
 		s.Mentions = append(s.Mentions, Mention{s.Span(t), sym})
 	}
-}
-
-// Join makes one token of several words, for a name whose quotes were left out.
-// It reports false if one of them is no plain word.
-func Join(words []grammar.Token) (grammar.Token, bool) {
-	if len(words) == 1 {
-		return words[0], true
-	}
-	texts := make([]string, len(words))
-	for i, w := range words {
-		if w.Kind != grammar.Word {
-			return w, false
-		}
-		texts[i] = w.Text
-	}
-	t := Through(words)
-	t.Kind, t.Text = grammar.String, strings.Join(texts, " ")
-	return t, len(words) > 0
-}
-
-// HasParam reports whether one of the words is a macro's parameter.
-func HasParam(words []grammar.Token) bool {
-	return slices.ContainsFunc(words, func(t grammar.Token) bool { return t.Kind == grammar.Param })
-}
-
-// Split cuts words into the names that known accepts, joining several where a
-// name's quotes were left out. It returns one such reading and how many there
-// are, counting no further than two. With parts above 0, only readings with
-// just that many names count.
-func Split(words []grammar.Token, parts int, known func(t grammar.Token, joined bool) bool) (names []grammar.Token, ways int) {
-	const longest = 16 // words in one name
-	type reading struct {
-		first grammar.Token
-		rest  *reading
-		ways  int
-	}
-	// from[i] holds the readings of words[i:], by their number of names.
-	from := make([]map[int]*reading, len(words)+1)
-	from[len(words)] = map[int]*reading{0: {ways: 1}}
-	for i := len(words) - 1; i >= 0; i-- {
-		from[i] = map[int]*reading{}
-		for end := i + 1; end <= min(len(words), i+longest); end++ {
-			t, ok := Join(words[i:end])
-			if !ok || !known(t, end > i+1) {
-				continue
-			}
-			for n, rest := range from[end] {
-				if parts > 0 {
-					n++
-				}
-				if same := from[i][n]; same != nil {
-					same.ways = 2
-				} else if n <= parts {
-					from[i][n] = &reading{t, rest, rest.ways}
-				}
-			}
-		}
-	}
-	r := from[0][parts]
-	if r == nil {
-		return nil, 0
-	}
-	for ways = r.ways; r.rest != nil; r = r.rest {
-		names = append(names, r.first)
-	}
-	return names, ways
 }

@@ -1,8 +1,13 @@
-// Package pursuit binds the chase's syntax to its engine.
+// Package pursuit binds the maze chase's syntax, which is in grammar/pursuit.go,
+// to its rules, which are in engine/pursuit.
+//
+// Start with [Game]. declare.go builds a level from the declarations, commands.go
+// and facts.go resolve a script against it, and view.go and paint.go show its states.
 package pursuit
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,7 +26,7 @@ func Game() *game.Game {
 		Reasons:   []engine.Reason{rules.GameOver},
 		New:       newBinding,
 		View:      view{},
-		Default:   "play",
+		Default:   &grammar.PlayCmd{},
 		Beat:      "turn",
 		Forecasts: []string{"next"},
 		Ending:    ending,
@@ -69,7 +74,7 @@ func (b *binding) Start(context.Context) (engine.State, error) { return b.level.
 
 // Finish reports what the level lacks, and robots for which it has no room.
 func (b *binding) Finish(site *game.Site) {
-	b.name(site)
+	b.addNames(site)
 	if b.mapAt.Source == nil && b.firstRow.Source == nil {
 		site.Lacks("this level needs a maze, such as `map 10 x 10`, or rows such as `row \"S.#.W~C\"`")
 	}
@@ -79,13 +84,14 @@ func (b *binding) Finish(site *game.Site) {
 		}
 	}
 	if room := max(0, b.level.Movers-int(rules.FirstRobot)); len(b.robotAt) > room {
-		site.Report(&grammar.Error{Span: b.robotAt[room], Message: "there is no room for this robot among " + prose.Count(b.level.Movers, "mover") +
-			", as the three characters count too; it takes `set movers " + strconv.Itoa(int(rules.FirstRobot)+len(b.robotAt)) + "`"})
+		message := fmt.Sprintf("there is no room for this robot among %s, as the three characters count too; it takes `set movers %d`",
+			prose.Count(b.level.Movers, "mover"), int(rules.FirstRobot)+len(b.robotAt))
+		site.Report(&grammar.Error{Span: b.robotAt[room], Code: game.CodeInvalid, Message: message})
 	}
 }
 
-// name fills the namespaces, unless that has been done.
-func (b *binding) name(site *game.Site) {
+// addNames fills the namespaces, unless that has been done.
+func (b *binding) addNames(site *game.Site) {
 	if len(b.movers.Symbols) > 0 {
 		return
 	}
@@ -143,7 +149,7 @@ func (b *binding) direction(site *game.Site, t grammar.Token) (rules.Direction, 
 	return rules.Direction(rules.Directions[i]), ok
 }
 
-// resolve finds a name among a few built-in ones, all of which an error lists.
+// resolve finds a name among a few built-in ones. Its error lists them all.
 func resolve[T ~int | ~int8](site *game.Site, names *game.Names, t grammar.Token) (T, bool) {
 	i, ok := site.OneOf(t, names.Kind, slices.Collect(names.All()))
 	if ok {

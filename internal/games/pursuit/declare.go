@@ -15,25 +15,63 @@ import (
 	"github.com/latch/latch/internal/games/game"
 )
 
-// Declarations are applied in three passes, so that they may come in any
-// order: the maze's size, its walls, and then those who stand in it.
-func (b *binding) Declarations() []game.Declaration {
-	const traits = " [ CELL ] [ rule LETTERS ] [ hp N ] [ exp N ]"
-	return []game.Declaration{
-		game.Declare("map ROWS x COLUMNS", "The size of the maze.", b.size).Once("map"),
-		game.Declare("wall CELLS", "Cells that nobody enters.", nil, b.walls),
-		game.Declare("fakewall CELLS", "Cells that Watson enters only with enough EXP.", nil, b.walls),
-		game.Declare(`row "TILES"`, "The next row of a drawn maze: . path, # wall, ~ fake wall; S, W and C are start cells.", b.measure, b.draw),
-		game.Declare("sherlock"+traits, "How Sherlock starts. By default he has no rule, HP 500 and EXP 900.", nil, nil, b.traits).Once("sherlock"),
-		game.Declare("watson"+traits, "How Watson starts. By default he has no rule, HP 500 and EXP 900.", nil, nil, b.traits).Once("watson"),
-		game.Declare("criminal [ CELL ]", "Where the criminal starts.", nil, nil, b.criminal).Once("criminal"),
-		game.Declare("bag DETECTIVE: ITEMS", "What a detective's bag holds at the start, front first.", b.bag).OnceEach(),
-		game.Declare("robot KIND CELL", "A robot of kind C, S, W or SW that is there from the start.", nil, nil, b.robot),
-		game.Declare("set SETTING VALUE", "Sets movers (default 10), rounds (100) or stop (both-zero, either-zero or either-one).", b.set).OnceEach(),
+// Slots returns what a declaration sets that a level has only one of.
+func (b *binding) Slots(decl grammar.Decl) []game.Slot {
+	switch d := decl.(type) {
+	case *grammar.MapDecl:
+		return game.OneSlot("map")
+	case *grammar.DetectiveDecl:
+		return game.OneSlot(detectiveOf(d).String())
+	case *grammar.CriminalDecl:
+		return game.OneSlot("criminal")
+	case *grammar.BagDecl:
+		return game.OneSlot("bag " + d.Detective.Key())
+	case *grammar.SettingDecl:
+		return game.OneSlot("set " + d.Name.Key())
+	}
+	return nil
+}
+
+// Passes returns the steps that build the level: the maze's size, then its walls, and then those who stand in it.
+func (b *binding) Passes() []game.Pass {
+	return []game.Pass{b.addSizesAndSettings, b.addTiles, b.addMovers}
+}
+
+func (b *binding) addSizesAndSettings(site *game.Site, decl grammar.Decl) {
+	b.addNames(site)
+	switch d := decl.(type) {
+	case *grammar.MapDecl:
+		b.size(site, d)
+	case *grammar.RowDecl:
+		b.measure(site, d)
+	case *grammar.BagDecl:
+		b.bag(site, d)
+	case *grammar.SettingDecl:
+		b.set(site, d)
 	}
 }
 
-func (b *binding) size(site *game.Site, d *mapDecl) {
+func (b *binding) addTiles(site *game.Site, decl grammar.Decl) {
+	switch d := decl.(type) {
+	case *grammar.WallDecl:
+		b.walls(site, d)
+	case *grammar.RowDecl:
+		b.draw(site, d)
+	}
+}
+
+func (b *binding) addMovers(site *game.Site, decl grammar.Decl) {
+	switch d := decl.(type) {
+	case *grammar.DetectiveDecl:
+		b.traits(site, d)
+	case *grammar.CriminalDecl:
+		b.criminal(site, d)
+	case *grammar.RobotDecl:
+		b.robot(site, d)
+	}
+}
+
+func (b *binding) size(site *game.Site, d *grammar.MapDecl) {
 	if b.firstRow.Source != nil {
 		site.Conflictf(game.Whole, b.firstRow, "a maze has either a map or rows, not both")
 		return
@@ -48,8 +86,8 @@ func (b *binding) size(site *game.Site, d *mapDecl) {
 	b.level.Maze.Columns, _ = site.Number(columns, "the number of columns", 1, rules.MaxSide)
 }
 
-// sides returns a map's two numbers, without an x that was typed against them.
-func sides(d *mapDecl) (rows, columns grammar.Token, ok bool) {
+// sides returns a map's two numbers, also where the x touches them, as in "10x10" or "10x 10".
+func sides(d *grammar.MapDecl) (rows, columns grammar.Token, ok bool) {
 	rows, columns = d.Rows, d.Rows
 	if d.Columns == nil {
 		rows.Text, columns.Text, ok = strings.Cut(d.Rows.Key(), "x")
@@ -66,40 +104,42 @@ func sides(d *mapDecl) (rows, columns grammar.Token, ok bool) {
 }
 
 // measure grows the maze by a drawn row.
-func (b *binding) measure(site *game.Site, d *rowDecl) {
+func (b *binding) measure(site *game.Site, d *grammar.RowDecl) {
 	if b.mapAt.Source != nil {
 		site.Conflictf(game.Whole, b.mapAt, "a maze has either a map or rows, not both")
 		return
 	}
-	text, ok := site.Text(d.Text, "a row")
+	text, ok := site.Text(d.Tiles, "a row")
 	maze, width := &b.level.Maze, utf8.RuneCountInString(text)
 	if b.firstRow.Source == nil {
 		b.firstRow, maze.Columns = site.Stmt, width
 	}
-	switch maze.Rows++; {
+	maze.Rows++
+	switch {
 	case !ok:
 	case width == 0:
-		site.Errorf(d.Text, "a row needs at least one cell")
+		site.Errorf(d.Tiles, "a row needs at least one cell")
 	case width > rules.MaxSide || maze.Rows == rules.MaxSide+1:
-		site.Errorf(d.Text, "the maze is larger than the limit of %s a side", prose.Count(rules.MaxSide, "cell"))
+		site.Errorf(d.Tiles, "the maze is larger than the limit of %s a side", prose.Count(rules.MaxSide, "cell"))
 	case width != maze.Columns && maze.Columns > 0:
-		site.Conflictf(d.Text, b.firstRow, "this row has %s, but the first has %s", prose.Count(width, "cell"), prose.Number(maze.Columns))
+		site.Conflictf(d.Tiles, b.firstRow, "this row has %s, but the first has %s", prose.Count(width, "cell"), prose.Number(maze.Columns))
 	}
 }
 
 // tiles has the character that draws each tile.
 const tiles = ".~#"
 
-func (b *binding) draw(site *game.Site, d *rowDecl) {
+func (b *binding) draw(site *game.Site, d *grammar.RowDecl) {
 	cell := rules.Cell{Row: b.rowsDrawn}
 	b.rowsDrawn++
-	for i, r := range d.Text.Text {
+	for i, r := range d.Tiles.Text {
 		if tile := strings.IndexRune(tiles, r); tile >= 0 {
 			b.level.Maze.Add(cell, rules.Tile(tile))
 		} else if who := strings.IndexRune("CSW", unicode.ToUpper(r)); who >= 0 {
-			b.start(site, character(site, d.Text, i), rules.Who(who), cell)
+			b.start(site, character(site, d.Tiles, i), rules.Who(who), cell)
 		} else {
-			site.Errorf(character(site, d.Text, i), "unexpected %q in a row; draw with . for a path, # for a wall, ~ for a fake wall, and S, W and C", r)
+			site.Errorf(character(site, d.Tiles, i),
+				"unexpected %q in a row; draw with . for a path, # for a wall, ~ for a fake wall, and S, W and C", r)
 			return
 		}
 		cell.Column++
@@ -122,12 +162,13 @@ func character(site *game.Site, t grammar.Token, i int) grammar.Token {
 func (b *binding) cell(site *game.Site, t grammar.Token) (c rules.Cell, outside string, ok bool) {
 	c.Row, c.Column, ok = site.Cell(t)
 	if maze := &b.level.Maze; ok && maze.Rows > 0 && maze.Columns > 0 && !maze.Contains(c) {
-		outside = fmt.Sprintf("%s is outside the map, whose cells go from (0,0) to %s", c, rules.Cell{Row: maze.Rows - 1, Column: maze.Columns - 1})
+		last := rules.Cell{Row: maze.Rows - 1, Column: maze.Columns - 1}
+		outside = fmt.Sprintf("%s is outside the map, whose cells go from (0,0) to %s", c, last)
 	}
 	return c, outside, ok
 }
 
-func (b *binding) walls(site *game.Site, d *wallDecl) {
+func (b *binding) walls(site *game.Site, d *grammar.WallDecl) {
 	tile := rules.Wall
 	if d.Fake {
 		tile = rules.FakeWall
@@ -141,8 +182,8 @@ func (b *binding) walls(site *game.Site, d *wallDecl) {
 	}
 }
 
-// foothold reads the cell on which a mover starts.
-func (b *binding) foothold(site *game.Site, t grammar.Token) rules.Cell {
+// startCell reads the cell on which a mover starts.
+func (b *binding) startCell(site *game.Site, t grammar.Token) rules.Cell {
 	cell, outside, _ := b.cell(site, t)
 	if outside != "" {
 		site.Errorf(t, "%s", outside)
@@ -160,30 +201,34 @@ func (b *binding) start(site *game.Site, t grammar.Token, who rules.Who, cell ru
 	if who == rules.Criminal {
 		b.level.Criminal = cell
 	} else {
-		b.sleuth(who).At = cell
+		b.detectiveAtStart(who).At = cell
 	}
 }
 
-// sleuth returns the level's Sherlock or Watson.
-func (b *binding) sleuth(who rules.Who) *rules.Detective {
+// detectiveAtStart returns the level's Sherlock or Watson.
+func (b *binding) detectiveAtStart(who rules.Who) *rules.Detective {
 	if who == rules.Watson {
 		return &b.level.Watson
 	}
 	return &b.level.Sherlock
 }
 
-func (b *binding) criminal(site *game.Site, d *criminalDecl) {
+func (b *binding) criminal(site *game.Site, d *grammar.CriminalDecl) {
 	if d.At != nil {
-		b.start(site, *d.At, rules.Criminal, b.foothold(site, *d.At))
+		b.start(site, *d.At, rules.Criminal, b.startCell(site, *d.At))
 	}
 }
 
-func (b *binding) traits(site *game.Site, d *detectiveDecl) {
-	who := rules.Sherlock
+func detectiveOf(d *grammar.DetectiveDecl) rules.Who {
 	if d.Watson {
-		who = rules.Watson
+		return rules.Watson
 	}
-	detective, given := b.sleuth(who), map[string]grammar.Span{}
+	return rules.Sherlock
+}
+
+func (b *binding) traits(site *game.Site, d *grammar.DetectiveDecl) {
+	who := detectiveOf(d)
+	detective, given := b.detectiveAtStart(who), map[string]grammar.Span{}
 	once := func(what string, t grammar.Token) grammar.Token {
 		if earlier, twice := given[what]; twice {
 			site.Conflictf(t, earlier, "%s's %s is given twice", who.Title(), what)
@@ -202,7 +247,7 @@ func (b *binding) traits(site *game.Site, d *detectiveDecl) {
 		case t.EXP != nil:
 			detective.EXP = points(site, once("EXP", *t.EXP), "EXP", rules.MaxEXP)
 		case t.At.Kind == grammar.Cell:
-			b.start(site, *t.At, who, b.foothold(site, *t.At))
+			b.start(site, *t.At, who, b.startCell(site, *t.At))
 		default:
 			site.Expected(*t.At, "a cell such as (1,3), rule, hp or exp")
 			return
@@ -211,7 +256,8 @@ func (b *binding) traits(site *game.Site, d *detectiveDecl) {
 }
 
 func rule(site *game.Site, t grammar.Token) string {
-	if i := strings.IndexFunc(t.Text, func(r rune) bool { return !strings.ContainsRune(rules.Directions, unicode.ToUpper(r)) }); i >= 0 {
+	isOther := func(r rune) bool { return !strings.ContainsRune(rules.Directions, unicode.ToUpper(r)) }
+	if i := strings.IndexFunc(t.Text, isOther); i >= 0 {
 		site.Errorf(character(site, t, i), "a rule is made of the letters U, D, L and R, so it cannot be %s", game.Show(t))
 	}
 	return strings.ToUpper(t.Text)
@@ -226,37 +272,34 @@ func points(site *game.Site, t grammar.Token, what string, most int) int {
 	return n
 }
 
-func (b *binding) bag(site *game.Site, d *bagDecl) {
-	b.name(site)
+func (b *binding) bag(site *game.Site, d *grammar.BagDecl) {
 	var items []rules.Item
 	for _, t := range d.Items {
 		item, _ := resolve[rules.Item](site, &b.items, t)
 		items = append(items, item)
 	}
-	who, ok := b.detective(site, d.Who)
+	who, ok := b.detective(site, d.Detective)
 	if !ok {
 		return
 	}
 	if size := rules.BagSize(who); len(items) > size {
 		site.Errorf(game.Through(d.Items[size:]), "%s's bag holds only %d items, not %s", who.Title(), size, prose.Number(len(items)))
 	}
-	b.sleuth(who).Bag = items
+	b.detectiveAtStart(who).Bag = items
 }
 
-func (b *binding) robot(site *game.Site, d *robotDecl) {
-	b.name(site)
+func (b *binding) robot(site *game.Site, d *grammar.RobotDecl) {
 	t := d.Kind
 	if short, ok := strings.CutPrefix(t.Key(), "robot"); ok && b.kinds.Find(short) != nil {
 		t.Text = short // as the assignment names them: RobotSW
 	}
 	kind, _ := resolve[rules.RobotKind](site, &b.kinds, t)
-	b.level.Robots = append(b.level.Robots, rules.Robot{Kind: kind, At: b.foothold(site, d.At)})
+	b.level.Robots = append(b.level.Robots, rules.Robot{Kind: kind, At: b.startCell(site, d.At)})
 	b.robotAt = append(b.robotAt, site.Stmt)
 }
 
-func (b *binding) set(site *game.Site, d *setDecl) {
-	b.name(site)
-	switch strings.ToLower(d.Name) {
+func (b *binding) set(site *game.Site, d *grammar.SettingDecl) {
+	switch d.Name.Key() {
 	case "movers":
 		if n, ok := site.Number(d.Value, "the number of movers", 0, rules.MaxMovers); ok {
 			b.level.Movers = n
@@ -266,6 +309,6 @@ func (b *binding) set(site *game.Site, d *setDecl) {
 	case "stop":
 		b.level.Stop, _ = resolve[rules.StopRule](site, &b.values, d.Value)
 	default:
-		site.Expected(*d.Unknown, prose.Or(slices.Collect(b.settings.All())))
+		site.Expected(d.Name, prose.Or(slices.Collect(b.settings.All())))
 	}
 }

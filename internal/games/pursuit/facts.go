@@ -15,30 +15,37 @@ func (b *binding) Facts() []game.FactForm {
 		items  = game.Fact{Kind: engine.KindList, Ordered: true, Word: b.itemWord}
 		person = game.Fact{Kind: engine.KindWord, Word: b.detectiveWord}
 	)
+	mover, detective := subject{b.movers.Kind, b.mover}, subject{b.detectives.Kind, b.detective}
 	return []game.FactForm{
-		whole("round", "The present round, from 0.", number, func(s *rules.State) engine.Value { return engine.Number(s.Round()) }),
-		about(b.mover, "at MOVER", "A mover's cell, or none for a robot that is not yet born.", cell, at),
-		about(b.mover, "next MOVER", "Where a mover would go now, or none.", cell, next),
-		about(b.detective, "hp DETECTIVE", "A detective's HP, from 0 to 500.", number, func(s *rules.State, who rules.Who) engine.Value { return engine.Number(s.HP(who)) }),
-		about(b.detective, "exp DETECTIVE", "A detective's EXP, from 0 to 900.", number, func(s *rules.State, who rules.Who) engine.Value { return engine.Number(s.EXP(who)) }),
-		valued(&b.items, about(b.detective, "bag DETECTIVE", "A detective's items, front first.", items, bag)),
-		whole("robots", "How many robots there are.", number, func(s *rules.State) engine.Value { return engine.Number(s.Robots()) }),
-		whole("caught", "Whether a detective is on the criminal's cell.", truth, func(s *rules.State) engine.Value { return engine.Bool(s.Outcome().Success) }),
-		whole("escaped", "Whether the chase is over with no catch.", truth, func(s *rules.State) engine.Value { return engine.Bool(s.Escaped()) }),
-		valued(&b.detectives, whole("catcher", "Who caught the criminal, or none.", person, catcher)),
+		ofChase("round", number, round, "The present round, from 0."),
+		ofOne("at", mover, cell, at, "A mover's cell, or none for a robot that is not yet born."),
+		ofOne("next", mover, cell, next, "Where a mover would go now, or none."),
+		ofOne("hp", detective, number, hp, "A detective's HP, from 0 to 500."),
+		ofOne("exp", detective, number, exp, "A detective's EXP, from 0 to 900."),
+		valued(&b.items, ofOne("bag", detective, items, bag, "A detective's items, front first.")),
+		ofChase("robots", number, robots, "How many robots there are."),
+		ofChase("caught", truth, caught, "Whether a detective is on the criminal's cell."),
+		ofChase("escaped", truth, escaped, "Whether the chase is over with no catch."),
+		valued(&b.detectives, ofChase("catcher", person, catcher, "Who caught the criminal, or none.")),
 	}
 }
 
-// whole makes a fact about the chase as a whole.
-func whole(usage, help string, fact game.Fact, read func(*rules.State) engine.Value) game.FactForm {
+// ofChase makes a fact about the chase as a whole.
+func ofChase(name string, fact game.Fact, read func(*rules.State) engine.Value, help string) game.FactForm {
 	fact.Read = game.Reader(read)
-	return game.FactForm{Form: game.Form{Usage: usage, Help: help}, Bind: func(*game.Site, []grammar.Token) *game.Fact { return &fact }}
+	return game.FactForm{Name: name, Help: help, Bind: game.Always(&fact)}
 }
 
-// about makes a fact about any one of the movers that find resolves.
-func about(find func(*game.Site, grammar.Token) (rules.Who, bool), usage, help string, fact game.Fact, read func(*rules.State, rules.Who) engine.Value) game.FactForm {
+// A subject is a kind of mover that a fact can be about, and how to resolve the name of one.
+type subject struct {
+	kind    string
+	resolve func(*game.Site, grammar.Token) (rules.Who, bool)
+}
+
+// ofOne makes a fact about one mover.
+func ofOne(name string, of subject, fact game.Fact, read func(*rules.State, rules.Who) engine.Value, help string) game.FactForm {
 	bind := func(site *game.Site, args []grammar.Token) *game.Fact {
-		who, ok := find(site, args[0])
+		who, ok := of.resolve(site, args[0])
 		if !ok {
 			return nil
 		}
@@ -46,15 +53,22 @@ func about(find func(*game.Site, grammar.Token) (rules.Who, bool), usage, help s
 		bound.Read = game.Reader(func(s *rules.State) engine.Value { return read(s, who) })
 		return &bound
 	}
-	return game.FactForm{Form: game.Form{Usage: usage, Help: help}, Bind: bind}
+	return game.FactForm{Name: name, Args: []string{of.kind}, Help: help, Bind: bind}
 }
 
 // valued says which names are a fact's values.
 func valued(names *game.Names, form game.FactForm) game.FactForm {
-	form.Names = names.Kind
+	form.Values = names.Kind
 	return form
 }
 
+func round(s *rules.State) engine.Value   { return engine.Number(s.Round()) }
+func robots(s *rules.State) engine.Value  { return engine.Number(s.Robots()) }
+func caught(s *rules.State) engine.Value  { return engine.Bool(s.Outcome().Success) }
+func escaped(s *rules.State) engine.Value { return engine.Bool(s.Escaped()) }
+
+func hp(s *rules.State, who rules.Who) engine.Value  { return engine.Number(s.HP(who)) }
+func exp(s *rules.State, who rules.Who) engine.Value { return engine.Number(s.EXP(who)) }
 func bag(s *rules.State, who rules.Who) engine.Value { return engine.List(s.Bag(who)...) }
 
 func at(s *rules.State, who rules.Who) engine.Value {
@@ -73,7 +87,7 @@ func next(s *rules.State, who rules.Who) engine.Value {
 }
 
 func catcher(s *rules.State) engine.Value {
-	if who, caught := s.Catcher(); caught {
+	if who, ok := s.Catcher(); ok {
 		return engine.Word(who.String())
 	}
 	return engine.Value{}

@@ -1,4 +1,8 @@
-// Package stonecutter binds the syntax of the game of self-rewriting programs to its engine.
+// Package stonecutter binds the syntax of the game of self-rewriting programs,
+// which is in grammar/stonecutter.go, to its rules, which are in engine/stonecutter.
+//
+// Start with [Game]. declare.go builds an entry from the declarations, this file
+// resolves commands and facts, and view.go and paint.go show the states.
 package stonecutter
 
 import (
@@ -21,7 +25,7 @@ func Game() *game.Game {
 		Reasons:  []engine.Reason{rules.Failed, rules.Timeout, rules.TooLong, rules.BadSegments, rules.Unchanged},
 		New:      newBinding,
 		View:     view{},
-		Default:  "verify",
+		Default:  &grammar.VerifyCmd{},
 		Executes: true,
 		Verbatim: true,
 		Beat:     "wish",
@@ -77,17 +81,17 @@ func (b *binding) Start(ctx context.Context) (engine.State, error) {
 	if b.first == nil {
 		first, err := b.entry.Start(ctx)
 		if err != nil {
-			return nil, b.placed(err)
+			return nil, b.withSpans(err)
 		}
 		b.first = first
 	}
 	return b.first.Clone(), nil
 }
 
-// placed gives an error about the cycle's languages their places in the script.
-func (b *binding) placed(err error) error {
+// withSpans gives an error about the cycle's languages their places in the script.
+func (b *binding) withSpans(err error) error {
 	if breach, ok := errors.AsType[*rules.CycleError](err); ok && breach.At >= 0 {
-		return grammar.Errors{{Span: b.cycleAt[breach.At], Message: breach.Error()}}
+		return grammar.Errors{{Span: b.cycleAt[breach.At], Code: game.CodeInvalid, Message: breach.Error()}}
 	}
 	missing, ok := errors.AsType[rules.MissingError](err)
 	if !ok {
@@ -95,44 +99,31 @@ func (b *binding) placed(err error) error {
 	}
 	var errs grammar.Errors
 	for _, m := range missing[:min(len(missing), grammar.MaxErrors)] {
-		errs = append(errs, &grammar.Error{Span: b.cycleAt[m.At], Message: m.Message})
+		errs = append(errs, &grammar.Error{Span: b.cycleAt[m.At], Code: game.CodeInvalid, Message: m.Message})
 	}
 	return errs
 }
 
-func (b *binding) Verbs() []game.Verb {
-	return []game.Verb{
-		{
-			Form: game.Form{Usage: "wish [N]", Help: "Runs the present program and rewrites it by what it prints, N times."},
-			Bind: counted("wish [N]", "the number of wishes", rules.Wish(1)),
-		},
-		{
-			Form: game.Form{Usage: "verify [LAPS]", Help: "Wishes until the cycle is proved or broken, or has held for LAPS laps (10)."},
-			Bind: counted("verify [LAPS]", "the number of laps", rules.DefaultLaps),
-		},
-	}
-}
-
-// counted binds a verb whose one argument, a count, may be left out.
-func counted[C interface {
-	~int
-	engine.Command
-}](usage, what string, plain C) func(*game.Site, []grammar.Token) engine.Command {
-	return func(site *game.Site, args []grammar.Token) engine.Command {
-		if len(args) == 0 {
-			return plain
+// Command resolves wish or verify.
+func (b *binding) Command(site *game.Site, cmd grammar.Cmd) engine.Command {
+	switch cmd := cmd.(type) {
+	case *grammar.WishCmd:
+		if n, ok := site.Count(cmd.N, "the number of wishes", math.MaxInt32, 1); ok {
+			return rules.Wish(n)
 		}
-		if n, ok := site.Number(args[0], what, 1, math.MaxInt32); site.Arity(args, 0, 1, usage) && ok {
-			return C(n)
+	case *grammar.VerifyCmd:
+		if n, ok := site.Count(cmd.Laps, "the number of laps", math.MaxInt32, int(rules.DefaultLaps)); ok {
+			return rules.Verify(n)
 		}
-		return nil
 	}
+	return nil
 }
 
 func (b *binding) Facts() []game.FactForm {
 	verdict := func(state engine.State, _ *engine.Step, _ engine.Value) string { return state.(*rules.State).Verdict() }
 	broken := game.FactForm{
-		Form:  game.Form{Usage: "broken", Help: "Whether the outcome is broken."},
+		Name:  "broken",
+		Help:  "Whether the outcome is broken.",
 		Later: true,
 		Bind: func(*game.Site, []grammar.Token) *game.Fact {
 			read := func(s *rules.State) engine.Value { return engine.Bool(isBroken(s)) }
@@ -152,7 +143,8 @@ func (b *binding) Facts() []game.FactForm {
 	}
 }
 
-// fact makes the row for one of the engine's facts. Whichever fails an expectation, a broken entry is the likely cause.
+// fact makes the row for one of the engine's facts. If an expectation on it
+// fails while the entry is broken, the evidence says why it is broken.
 func fact(name, help string, f game.Fact) game.FactForm {
 	f.Read = game.Reader(func(s *rules.State) engine.Value {
 		facts := s.Facts()
@@ -166,7 +158,7 @@ func fact(name, help string, f game.Fact) game.FactForm {
 			return ""
 		}
 	}
-	return game.FactForm{Form: game.Form{Usage: name, Help: help}, Bind: func(*game.Site, []grammar.Token) *game.Fact { return &f }}
+	return game.FactForm{Name: name, Help: help, Bind: game.Always(&f)}
 }
 
 // refusal returns why the last wish was refused, or nil.

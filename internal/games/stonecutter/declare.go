@@ -2,6 +2,7 @@ package stonecutter
 
 import (
 	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,32 +15,32 @@ import (
 	"github.com/latch/latch/internal/games/game"
 )
 
-// The declarations' syntax, for participle.
-type (
-	programDecl struct {
-		From bool          `parser:"'program' (@'from' ':'?)?"`
-		Text grammar.Token `parser:"@@"`
+// Slots returns what a declaration sets that an entry has only one of.
+func (b *binding) Slots(decl grammar.Decl) []game.Slot {
+	switch d := decl.(type) {
+	case *grammar.ProgramDecl:
+		return game.OneSlot("program")
+	case *grammar.CycleDecl:
+		return game.OneSlot("cycle")
+	case *grammar.LanguageDecl:
+		return game.OneSlot("language " + d.Name.Key())
 	}
-	cycleDecl struct {
-		Languages []grammar.Token `parser:"'cycle' @@ ('->' @@)*"`
-	}
-	languageDecl struct {
-		Name    grammar.Token  `parser:"'language' @@ ':'?"`
-		Command grammar.Token  `parser:"'runs' ':'? @@"`
-		Family  *grammar.Token `parser:"('family' ':'? @@)?"`
-	}
-)
+	return nil
+}
 
-// Declarations are applied in two passes: the languages, and then the cycle that uses them.
-func (b *binding) Declarations() []game.Declaration {
-	return []game.Declaration{
-		game.Declare("program [ from ] TEXT", "The first program, in backquotes; or after from, the path of its file.", b.program).Once("program"),
-		game.Declare("cycle LANGUAGE -> LANGUAGE", "The entry's languages. The last leads back to the first.", nil, b.cycle).Once("cycle"),
-		game.Declare(`language NAME runs "COMMAND {}" [ family F ]`, "Adds or replaces a language; {} is the program's file.", b.declareLanguage).OnceEach(),
+// Passes returns the steps that build the entry: the languages, and then the cycle that uses them.
+func (b *binding) Passes() []game.Pass { return []game.Pass{b.addProgramAndLanguages, b.addCycle} }
+
+func (b *binding) addProgramAndLanguages(site *game.Site, decl grammar.Decl) {
+	switch d := decl.(type) {
+	case *grammar.ProgramDecl:
+		b.program(site, d)
+	case *grammar.LanguageDecl:
+		b.declareLanguage(site, d)
 	}
 }
 
-func (b *binding) program(site *game.Site, d *programDecl) {
+func (b *binding) program(site *game.Site, d *grammar.ProgramDecl) {
 	b.hasProgram = true
 	switch t := d.Text; {
 	case d.From:
@@ -47,7 +48,8 @@ func (b *binding) program(site *game.Site, d *programDecl) {
 			b.entry.Program = src.Text
 		}
 	case t.Kind == grammar.Raw || t.Kind == grammar.String:
-		if b.entry.Program = t.Text; t.Kind == grammar.String && isPath(t.Text) {
+		b.entry.Program = t.Text
+		if t.Kind == grammar.String && isPath(t.Text) {
 			site.Warnf(site.Span(t), "this is taken as the program's text; to read a file, write `program from %s`", game.Show(t))
 		}
 	default:
@@ -75,7 +77,7 @@ func (b *binding) addBuiltins(site *game.Site) {
 	}
 }
 
-func (b *binding) declareLanguage(site *game.Site, d *languageDecl) {
+func (b *binding) declareLanguage(site *game.Site, d *grammar.LanguageDecl) {
 	b.addBuiltins(site)
 	sym, ok := b.names.Mention(site, d.Name)
 	if !ok {
@@ -92,13 +94,14 @@ func (b *binding) declareLanguage(site *game.Site, d *languageDecl) {
 	} else if f != nil {
 		site.Expected(*f, "the name of a family")
 	}
-	if line, ok := site.Text(d.Command, "a command"); ok {
+	if line, ok := site.Text(d.Runs, "a command"); ok {
 		var err error
-		if language.Command, err = splitCommand(line); err == nil {
+		language.Command, err = splitCommand(line)
+		if err == nil {
 			err = language.Check()
 		}
 		if err != nil {
-			site.Errorf(d.Command, "%v", err)
+			site.Errorf(d.Runs, "%v", err)
 		} else if path := language.Command[0]; filepath.Base(path) != path && !filepath.IsAbs(path) {
 			language.Command[0] = beside(site, path)
 		}
@@ -108,7 +111,8 @@ func (b *binding) declareLanguage(site *game.Site, d *languageDecl) {
 
 // beside returns a path that is relative to the statement's file, in a form that is not looked up on the PATH.
 func beside(site *game.Site, path string) string {
-	if path = filepath.Join(filepath.Dir(site.Stmt.Source.Name), path); filepath.Base(path) == path {
+	path = filepath.Join(filepath.Dir(site.Stmt.Source.Name), path)
+	if filepath.Base(path) == path {
 		return "." + string(filepath.Separator) + path
 	}
 	return path
@@ -140,7 +144,8 @@ func splitCommand(line string) (words []string, err error) {
 		return nil, errors.New("a quote in the command is never closed")
 	}
 	if i := slices.IndexFunc(words, isShellSign); i >= 0 && slices.Contains(strings.Fields(line), words[i]) {
-		return nil, errors.New("no shell is involved, so " + words[i] + ` means nothing here; ask for one, as in "sh -c 'cc $0 && ./a.out' {}"`)
+		const example = `"sh -c 'cc $0 && ./a.out' {}"`
+		return nil, fmt.Errorf("no shell is involved, so %s means nothing here; ask for one, as in %s", words[i], example)
 	}
 	return words, nil
 }
@@ -153,7 +158,9 @@ func isShellSign(word string) bool {
 func (b *binding) language(site *game.Site, t grammar.Token) (rules.Language, bool) {
 	b.addBuiltins(site)
 	if t.Kind == grammar.Word && b.names.Find(t.Text) == nil && !site.IsFull() && name.Nearest(t.Text, b.names.All()) == "" {
-		site.Errorf(t, "unknown language %s; there are %s, and `language %[1]s runs \"COMMAND {}\"` adds one", game.Show(t), prose.And(slices.Collect(b.names.All())))
+		site.Report(site.NewError(t, game.CodeUnknownName,
+			"unknown language %s; there are %s, and `language %[1]s runs \"COMMAND {}\"` adds one",
+			game.Show(t), prose.And(slices.Collect(b.names.All()))))
 		return rules.Language{}, false
 	}
 	sym, ok := b.names.Resolve(site, t)
@@ -163,13 +170,17 @@ func (b *binding) language(site *game.Site, t grammar.Token) (rules.Language, bo
 	return b.languages[sym.Index], true
 }
 
-func (b *binding) cycle(site *game.Site, d *cycleDecl) {
+func (b *binding) addCycle(site *game.Site, decl grammar.Decl) {
+	d, ok := decl.(*grammar.CycleDecl)
+	if !ok {
+		return
+	}
 	b.hasCycle = true
 	var named []grammar.Token
 	for _, t := range d.Languages {
 		if language, ok := b.language(site, t); ok {
 			named, b.cycleAt = append(named, t), append(b.cycleAt, site.Span(t))
-			b.entry.Cycle = append(b.entry.Cycle, b.settle(language))
+			b.entry.Cycle = append(b.entry.Cycle, b.withFamily(language))
 		}
 	}
 	for _, breach := range rules.CheckCycle(b.entry.Cycle) {
@@ -181,10 +192,11 @@ func (b *binding) cycle(site *game.Site, d *cycleDecl) {
 	}
 }
 
-// settle follows a family that is named after one of its languages, as cpp is
-// of the family c, and gives a new language's files an extension: that of its
-// kin, or else its name.
-func (b *binding) settle(language rules.Language) rules.Language {
+// withFamily returns a language with its final family and a file extension.
+// If its family is the name of another language, it takes that one's family:
+// "family cpp" means the family c. A language with no extension takes that of
+// such a relative, or else its own name.
+func (b *binding) withFamily(language rules.Language) rules.Language {
 	var way []int
 	for kin := b.names.Find(language.Family); kin != nil && len(way) < grammar.MaxDepth; kin = b.names.Find(language.Family) {
 		if i := slices.Index(way, kin.Index); i >= 0 { // they name each other, or it names itself

@@ -134,8 +134,7 @@ type comparer struct {
 
 // comparesValue reports whether a fact counts, given the key of its name.
 func (c *comparer) comparesValue(key string) bool {
-	counts := func(f game.Form) bool { return f.Usage == key }
-	return c.saved.hasValue(key) && !(c.Final && slices.ContainsFunc(game.CommonFacts[:], counts))
+	return c.saved.hasValue(key) && !(c.Final && game.IsCommonFact(key))
 }
 
 func (c *comparer) fold(text string) string {

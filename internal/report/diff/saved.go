@@ -61,7 +61,7 @@ func (c *coverage) hasChanges(key string) bool {
 	if c.hasValue(key) || c.keywords[keyword(key)] {
 		return true
 	}
-	return !slices.ContainsFunc(c.forms(), func(f game.FactForm) bool { return f.Keyword() == keyword(key) })
+	return !slices.ContainsFunc(c.forms(), func(f game.FactForm) bool { return f.Name == keyword(key) })
 }
 
 // gaps says what a saved run has kept from being compared.

@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"github.com/latch/latch/engine"
-	"github.com/latch/latch/internal/games"
+	"github.com/latch/latch/internal/games/game"
 	"github.com/latch/latch/interp"
 )
 
@@ -28,7 +28,7 @@ type Replays struct{ run *interp.Run }
 
 // NewReplays prepares to replay scenarios that have been played to their end, and so need no budget.
 func NewReplays(program *interp.Program) Replays {
-	if games.Named(program.Game()).Beat == "" {
+	if game.Of(program).Beat == "" {
 		return Replays{}
 	}
 	return Replays{program.Run(interp.Options{MaxSteps: math.MaxInt, Exact: true})}

@@ -1,0 +1,64 @@
+package game
+
+import (
+	"context"
+
+	"github.com/latch/latch/engine"
+	"github.com/latch/latch/grammar"
+)
+
+// A Binding builds a level from one script's declarations, and then resolves
+// the script's commands and facts against that level. The interpreter calls
+// its methods in the order in which they are listed.
+type Binding interface {
+	// Facts returns the game's facts.
+	Facts() []FactForm
+	// Slots returns what a declaration sets that a level has only one of.
+	Slots(grammar.Decl) []Slot
+	// Passes returns the steps that build the level. Every declaration goes through
+	// the first pass, then every one through the second, and so on. That lets a
+	// declaration use a name that a later one introduces.
+	Passes() []Pass
+	// Finish completes the level, even after errors. It reports what is missing with [Site.Lacks].
+	Finish(*Site)
+	// Command resolves a built-in command. It returns nil if it has reported an
+	// error, or if the command holds a macro's parameter.
+	Command(*Site, grammar.Cmd) engine.Command
+	// Start returns the first state. It is called only in order to play, and only
+	// on a level that has no errors and lacks nothing.
+	Start(context.Context) (engine.State, error)
+}
+
+// A Pass applies one declaration to the level, if that pass has a use for it.
+type Pass func(*Site, grammar.Decl)
+
+// A Slot is something that a level has only one of, such as its goal. Filling it
+// twice in a script is an error. A declaration typed at the prompt replaces the earlier one.
+type Slot struct {
+	Name string
+	// Unchecked leaves it to the binding to report a slot that a script fills twice.
+	Unchecked bool
+}
+
+// OneSlot returns the slots of a declaration that fills just one.
+func OneSlot(name string) []Slot { return []Slot{{Name: name}} }
+
+// LevelVocabulary is implemented by the bindings of games whose levels define
+// commands or facts. Those take precedence over the built-in ones.
+type LevelVocabulary interface {
+	// Action returns the level's own command that these words name, or nil.
+	Action(site *Site, words []grammar.Token) engine.Command
+	// ShortForm returns the command that a word abbreviates in this level, such as PY for "take Y", or nil.
+	ShortForm(word grammar.Token) grammar.Cmd
+	// Flag returns the level's own fact that these words name, or nil.
+	Flag(site *Site, words []grammar.Token) *Fact
+	// Expand returns the long form of a test, such as "at = 3" for "at 3".
+	Expand(grammar.Test) grammar.Test
+	// Words returns the names of the level's own commands and facts, for suggestions.
+	Words() (commands, facts []string)
+}
+
+// A Reviewer is a binding that warns of likely mistakes once the whole script is resolved.
+type Reviewer interface {
+	Review(*Site)
+}
