@@ -24,7 +24,9 @@ const (
 type Command struct {
 	Verb  Verb
 	Items []Item // what is taken, dropped or combined
-	Room  Room   // where a go leads
+	Room  Room   // where a go leads, or NoRoom if that depends on where it is given
+	// Direction is set on a go by the name of an exit.
+	Direction string
 
 	text  string
 	rules []*Rule
@@ -48,6 +50,15 @@ func (l *Level) Drop(item Item) *Command {
 
 // Go returns the command that goes to a room.
 func (l *Level) Go(room Room) *Command { return &l.goes[room] }
+
+// Head returns the command that goes by the exit with a direction, as the design spells it.
+func (l *Level) Head(direction string) *Command {
+	text := name.Quote(direction)
+	if !l.isRoomName[name.Key(direction)] {
+		text = "go " + text
+	}
+	return &Command{Verb: Go, Room: NoRoom, Direction: direction, text: text}
+}
 
 // Combine returns the command that combines items, given in any order.
 func (l *Level) Combine(items ...Item) *Command {

@@ -7,14 +7,16 @@ type Op int8
 
 // The operators, each with the fields that it reads.
 const (
-	Any   Op = iota // one of Args holds
-	All             // all of Args hold
-	Not             // Args[0] does not hold
-	At              // the player is in Place
-	Has             // Place holds at least N of Item
-	Holds           // Place holds at least N items in all
-	IsSet           // Flag is true
-	Won             // the level has been won
+	Any     Op = iota // one of Args holds
+	All               // all of Args hold
+	Not               // Args[0] does not hold
+	At                // the player is in Place
+	Has               // Place holds at least N of Item
+	Holds             // Place holds at least N items in all
+	IsSet             // Flag is true
+	Won               // the level has been won
+	AtLeast           // N of Args hold
+	Weighs            // the weight of what is held is at least N
 )
 
 // A Cond is a condition on a state. The zero Cond never holds.
@@ -25,6 +27,8 @@ type Cond struct {
 	Item  Item
 	Flag  Flag
 	N     int
+	// Name is set on a defined condition, which is an All of one argument.
+	Name string
 }
 
 // Negated returns the opposite condition.
@@ -42,7 +46,7 @@ func (c Cond) Tests() iter.Seq2[Cond, bool] {
 }
 
 func (c Cond) walk(wanted bool, yield func(Cond, bool) bool) bool {
-	if c.Op > Not {
+	if c.Op > Not && c.Op != AtLeast {
 		return yield(c, wanted)
 	}
 	for _, arg := range c.Args {
@@ -60,6 +64,8 @@ func (s *State) Meets(c *Cond) bool { return (&referee{State: s}).meets(c) }
 type referee struct {
 	*State
 	effort int // the terms of conditions, the rules and the items that it has gone through
+	// counted has what each counter that the command has touched was before it.
+	counted []heap
 }
 
 // effortPerWork is how much effort makes one unit of a run's budget. It takes
@@ -77,6 +83,16 @@ func (s *referee) meets(c *Cond) bool {
 			}
 		}
 		return !decisive
+	case AtLeast:
+		need := c.N
+		for i := 0; i < len(c.Args) && need > 0; i++ {
+			if s.meets(&c.Args[i]) {
+				need--
+			}
+		}
+		return need <= 0
+	case Weighs:
+		return s.load >= c.N
 	case Not:
 		return !s.meets(&c.Args[0])
 	case At:

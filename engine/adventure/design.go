@@ -37,6 +37,19 @@ type Design struct {
 	Set      []Flag // the flags that are true at the start
 	Goal     Cond
 	Lose     Cond
+	// EveryGo has what happens after each move to a room, in order. Each is left
+	// out if its checks fail, if it cannot pay, or if what it gives does not fit.
+	// Their Name, Once and Goes are not used.
+	EveryGo []Action
+	// Endings has the author's sentences for a win or a loss. The first that applies is said.
+	Endings []Ending
+}
+
+// An Ending is a sentence for the end of the game, if a condition holds then.
+type Ending struct {
+	Won  bool // it is for a win, and not for a loss
+	If   Cond
+	Says string
 }
 
 // A RoomDesign is a room, what lies there at the start, and what going there takes.
@@ -44,13 +57,25 @@ type RoomDesign struct {
 	Name  string
 	Items []Item
 	Locks []Check
+	// Description is the author's text for look, or "".
+	Description string
 }
 
 // An ItemDesign is a kind of item, and what taking and dropping one takes.
 type ItemDesign struct {
 	Name       string
 	Take, Drop []Check
+	// Weight is how much of the capacity one takes. Nil means 1.
+	Weight *int
+	// Counter, if set, makes this a number. Rules spend, give and read it as if it
+	// were in the inventory, but it weighs nothing and cannot be taken, dropped or put.
+	Counter *Counter
+	// Description is the author's text for examine, or "".
+	Description string
 }
+
+// A Counter begins at Start, and loses any gain past Max, which may be [Unlimited].
+type Counter struct{ Start, Max int }
 
 // A Door leads From one room To another. Its Toll is used up at the first passage.
 type Door struct {
@@ -58,6 +83,11 @@ type Door struct {
 	BothWays bool
 	If       []Check
 	Toll     []Item
+	// Each is what every passage does. What it spends is the door's cost. Its Goes is not used.
+	Each Effect
+	// Direction and Back are the names of the exit in From and in To, or "".
+	// Several doors may lead the same way if each has a direction.
+	Direction, Back string
 }
 
 // A Recipe turns its inputs into its outputs.
@@ -71,6 +101,7 @@ type Action struct {
 	Name string
 	If   []Check
 	Effect
+	Once bool // it can be done only one time
 }
 
 // An Effect is what a rule does.
@@ -78,6 +109,15 @@ type Effect struct {
 	Spends, Gives []Item
 	Sets, Clears  []Flag // a flag in both ends up clear
 	Goes          Room   // or NoRoom
+	Toggles       []Flag // a flag that is also set or cleared is not toggled
+	Puts          []Put
+	Says          string // the author's sentence, or ""
+}
+
+// A Put makes one new item in a room.
+type Put struct {
+	Item Item
+	Room Room
 }
 
 // A Check is a condition that a command must meet.

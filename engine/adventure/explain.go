@@ -23,22 +23,17 @@ func (s *State) explain(cmd *Command, why refusal) string {
 	case NotHeld:
 		return "this needs " + s.wanted(why.lack.item, int(why.lack.count), "")
 	case Full:
-		if why.rule != nil {
-			return fmt.Sprintf("%s would not fit: the capacity is %d", prose.And(why.rule.added), l.Capacity)
-		}
-		if l.Capacity == 0 {
-			return "the capacity is 0, so nothing can be carried"
-		}
-		return fmt.Sprintf("the inventory is full: it holds %s, and the capacity is %d", prose.And(s.List(Inventory).List()), l.Capacity)
+		return s.full(cmd, why.rule)
 	case NoRecipe:
 		return "no recipe takes " + l.Sum(cmd.Items)
 	case NoDoor:
-		return s.noDoor(cmd.Room)
+		return s.noDoor(cmd)
 	case Locked:
+		to := l.RoomTitle(why.rule.Goes)
 		if why.check == nil {
-			return fmt.Sprintf("the door to %s costs %s", l.RoomTitle(cmd.Room), s.wanted(why.lack.item, int(why.lack.count), ""))
+			return fmt.Sprintf("the door to %s costs %s", to, s.wanted(why.lack.item, int(why.lack.count), ""))
 		}
-		return l.RoomTitle(cmd.Room) + " needs " + s.missing(why.check.Cond, true, "key ")
+		return to + " needs " + s.missing(why.check.Cond, true, "key ")
 	}
 	if why.check == nil {
 		return "the level has no such action"
@@ -46,11 +41,52 @@ func (s *State) explain(cmd *Command, why refusal) string {
 	if why.check.Cond.Op == Any && len(why.check.Cond.Args) == 0 {
 		return "the level never allows this"
 	}
+	if c := why.check.Cond; c.Op == Not && c.Args[0].Op == IsSet && int(c.Args[0].Flag) >= len(l.Flags) {
+		return "this has been done, and can be done only once"
+	}
 	return "this needs " + s.missing(why.check.Cond, true, "")
 }
 
-func (s *State) noDoor(to Room) string {
+// full says what does not fit: what a rule gives, or with no rule what is to be taken.
+func (s *State) full(cmd *Command, rule *Rule) string {
 	l := s.level
+	isWeighed := slices.ContainsFunc(l.Items, func(item ItemDesign) bool { return item.Weight != nil })
+	switch {
+	case rule != nil && isWeighed:
+		return fmt.Sprintf("%s would not fit: you would carry %d, and the capacity is %d", prose.And(rule.added), s.load+rule.growth, l.Capacity)
+	case rule != nil:
+		return fmt.Sprintf("%s would not fit: the capacity is %d", prose.And(rule.added), l.Capacity)
+	case isWeighed:
+		item := cmd.Items[0]
+		return fmt.Sprintf("%s weighs %d: you carry %d, and the capacity is %d", l.itemNames[item], l.weights[item], s.load, l.Capacity)
+	case l.Capacity == 0:
+		return "the capacity is 0, so nothing can be carried"
+	}
+	return fmt.Sprintf("the inventory is full: it holds %s, and the capacity is %d", prose.And(s.List(Inventory).List()), l.Capacity)
+}
+
+// noExit says that the room has no exit in a direction, and which it has.
+func (s *State) noExit(direction string) string {
+	var directions []string
+	for _, door := range s.level.Doors {
+		for _, w := range door.ways() {
+			if w.from == s.at && w.direction != "" {
+				directions = append(directions, w.direction)
+			}
+		}
+	}
+	text := fmt.Sprintf("no exit of %s leads %s", s.level.RoomTitle(s.at), direction)
+	if len(directions) == 0 {
+		return text
+	}
+	return text + "; its exits are " + prose.And(directions)
+}
+
+func (s *State) noDoor(cmd *Command) string {
+	if cmd.Direction != "" {
+		return s.noExit(cmd.Direction)
+	}
+	l, to := s.level, cmd.Room
 	var exits []string
 	for _, rule := range l.exits[s.at] {
 		exits = append(exits, l.Rooms[rule.Goes].Name)
@@ -81,6 +117,9 @@ func (l *Level) RoomTitle(room Room) string {
 // Whereabouts finishes a sentence about an item: "lies in room 5".
 func (s *State) Whereabouts(item Item) string {
 	l := s.level
+	if l.isCounter(item) {
+		return fmt.Sprintf("is a counter, and stands at %d", s.counters.count(item))
+	}
 	if s.Count(Here, item) > 0 {
 		return "lies here"
 	}
@@ -107,6 +146,9 @@ func (s *State) Whereabouts(item Item) string {
 // wanted names an item that is lacking, and says where it is.
 func (s *State) wanted(item Item, n int, title string) string {
 	text := s.level.itemNames[item]
+	if s.level.isCounter(item) {
+		return fmt.Sprintf("%d %s (you have %d)", n, text, s.counters.count(item))
+	}
 	if n > 1 {
 		return fmt.Sprintf("%d of %s (you hold %d)", n, text, s.bag.count(item))
 	}
@@ -126,9 +168,22 @@ func (s *State) missing(c Cond, want bool, title string) string {
 		}
 		return no
 	}
+	if c.Name != "" {
+		return fmt.Sprintf("%s%s (%s)", pick("", "not "), c.Name, s.missing(c.Args[0], want, title))
+	}
 	switch c.Op {
 	case Not:
 		return s.missing(c.Args[0], !want, title)
+	case AtLeast:
+		have := 0
+		for _, arg := range c.Args {
+			if s.Meets(&arg) {
+				have++
+			}
+		}
+		return fmt.Sprintf("%s %d of %s (you have %d)", pick("at least", "fewer than"), c.N, prose.And(l.subjects(c.Args)), have)
+	case Weighs:
+		return fmt.Sprintf("a load of %s %d (you carry %d)", pick("at least", "less than"), c.N, s.load)
 	case Any, All:
 		var parts []string
 		for _, arg := range c.Args {
@@ -150,6 +205,8 @@ func (s *State) missing(c Cond, want bool, title string) string {
 		switch {
 		case c.Place == Inventory && want:
 			return s.wanted(c.Item, c.N, title)
+		case l.isCounter(c.Item):
+			return fmt.Sprintf("%s to be less than %d (it is %d)", what, c.N, s.counters.count(c.Item))
 		case c.N > 1:
 			return fmt.Sprintf("%s %d of %s in %s", pick("at least", "fewer than"), c.N, what, l.RoomTitle(c.Place))
 		case c.Place == Inventory:
@@ -167,8 +224,25 @@ func (s *State) missing(c Cond, want bool, title string) string {
 	return pick("the level to be won", "the level not to be won yet")
 }
 
+// subjects writes the parts of an AtLeast: an item that is to be held by its name alone.
+func (l *Level) subjects(args []Cond) (names []string) {
+	for _, arg := range args {
+		if isHeld(arg) {
+			names = append(names, name.Quote(l.itemNames[arg.Item]))
+		} else {
+			names = append(names, l.Describe(arg))
+		}
+	}
+	return names
+}
+
+func isHeld(c Cond) bool { return c.Op == Has && c.Place == Inventory && c.N == 1 }
+
 // Describe writes a condition as a script would.
 func (l *Level) Describe(c Cond) string {
+	if c.Name != "" {
+		return name.Quote(c.Name)
+	}
 	place := func() string {
 		switch c.Place {
 		case Inventory:
@@ -196,11 +270,19 @@ func (l *Level) Describe(c Cond) string {
 		return strings.Join(parts, [...]string{Any: " or ", All: " and "}[c.Op])
 	case Not:
 		return "not " + operand(c.Args[0])
+	case AtLeast:
+		text := fmt.Sprintf("%d of %s", c.N, strings.Join(l.subjects(c.Args), ", "))
+		if slices.ContainsFunc(c.Args, isHeld) {
+			return "has " + text
+		}
+		return text
+	case Weighs:
+		return fmt.Sprintf("carrying >= %d", c.N)
 	case At:
 		return "at " + name.Quote(l.Rooms[c.Place].Name)
 	case Has:
 		item := name.Quote(l.itemNames[c.Item])
-		if c.Place == Inventory && c.N > 1 {
+		if c.Place == Inventory && (c.N > 1 || l.isCounter(c.Item)) {
 			return fmt.Sprintf("count %s >= %d", item, c.N)
 		}
 		return strings.TrimPrefix(place()+" has ", "inventory ") + strings.Join(slices.Repeat([]string{item}, c.N), ", ")
@@ -208,9 +290,18 @@ func (l *Level) Describe(c Cond) string {
 		return fmt.Sprintf("%s holds %d or more", place(), c.N)
 	case IsSet:
 		if int(c.Flag) >= len(l.Flags) {
-			return "paid"
+			return l.hiddenFlag(c.Flag)
 		}
 		return name.Quote(l.Flags[c.Flag])
 	}
 	return "won"
+}
+
+// hiddenFlag names a flag that the design does not: that of a toll, or of an action that can be done once.
+func (l *Level) hiddenFlag(flag Flag) string {
+	isOfAction := func(r *Rule) bool { return r.Command.Verb == Act && slices.Contains(r.Sets, flag) }
+	if slices.ContainsFunc(l.Rules, isOfAction) {
+		return "done"
+	}
+	return "paid"
 }

@@ -16,8 +16,9 @@ type Rule struct {
 	If      []Check
 	Effect
 
-	spends         []heap   // Spends, counted
-	added, removed []string // what it does to the inventory, tools aside
+	spends, gives  []heap   // Spends and Gives, counted
+	growth         int      // of the weight that is held
+	added, removed []string // what it does to the inventory, tools and counters aside
 }
 
 // A Level is a design made ready to play. It never changes, and may be shared.
@@ -25,17 +26,24 @@ type Level struct {
 	Design
 	// Rules has every rule, those of one command in the order in which they are tried.
 	Rules []*Rule
-	// AllFlags counts the design's flags and, after them, one for each toll, set once it is paid.
+	// AfterGo has the rules of the design's EveryGo. They follow each rule that goes to a room.
+	AfterGo []*Rule
+	// AllFlags counts the design's flags and, after them, one for each toll, set
+	// once it is paid, and then one for each action that can be done only once.
 	AllFlags int
 
-	itemNames []string
-	itemKeys  []string
-	roomFacts []string
-	goes      []Command
-	exits     [][]*Rule           // by the room that they leave
-	doors     map[[2]Room][]*Rule // nil on the corridor
-	commands  map[string]*Command // combines and actions, by their text
-	makers    [][]*Rule           // by the item that they give
+	itemNames  []string
+	itemKeys   []string
+	roomFacts  []string
+	weights    []int
+	counters   []Item
+	isRoomName map[string]bool // by key; filled only if doors have directions
+	headings   map[heading][]*Rule
+	goes       []Command
+	exits      [][]*Rule           // by the room that they leave
+	doors      map[[2]Room][]*Rule // nil on the corridor
+	commands   map[string]*Command // combines and actions, by their text
+	makers     [][]*Rule           // by the item that they give
 }
 
 // NewLevel prepares a design, whose indexes must be in range, for play.
@@ -47,9 +55,13 @@ func NewLevel(d Design) *Level {
 		commands: map[string]*Command{},
 		makers:   make([][]*Rule, len(d.Items)),
 	}
-	for _, item := range d.Items {
+	for i, item := range d.Items {
 		l.itemNames = append(l.itemNames, item.Name)
 		l.itemKeys = append(l.itemKeys, name.Key(item.Name))
+		l.weights = append(l.weights, item.weight())
+		if item.Counter != nil {
+			l.counters = append(l.counters, Item(i))
+		}
 	}
 	for r, room := range d.Rooms {
 		l.roomFacts = append(l.roomFacts, "room "+room.Name)
@@ -58,13 +70,51 @@ func NewLevel(d Design) *Level {
 	l.addWays()
 	for _, r := range d.Recipes {
 		cmd := l.register(l.Combine(r.Inputs...))
-		cmd.rules = append(cmd.rules, l.add(Rule{Command: cmd, From: NoRoom, If: r.If, Effect: Effect{Spends: cmd.Items, Gives: r.Outputs, Goes: NoRoom}}))
+		effect := Effect{Spends: cmd.Items, Gives: r.Outputs, Goes: NoRoom}
+		cmd.rules = append(cmd.rules, l.add(Rule{Command: cmd, From: NoRoom, If: r.If, Effect: effect}))
 	}
 	for _, a := range d.Actions {
 		cmd := l.register(l.Act(a.Name))
-		cmd.rules = append(cmd.rules, l.add(Rule{Command: cmd, From: NoRoom, If: a.If, Effect: a.Effect}))
+		rule := Rule{Command: cmd, From: NoRoom, If: a.If, Effect: a.Effect}
+		if a.Once {
+			rule = firstTime(rule, l.newFlag())
+		}
+		cmd.rules = append(cmd.rules, l.add(rule))
+	}
+	everyGo := &Command{Verb: Act, text: "every go"}
+	for _, a := range d.EveryGo {
+		a.Goes = NoRoom
+		l.AfterGo = append(l.AfterGo, l.prepare(Rule{Command: everyGo, From: NoRoom, If: a.If, Effect: a.Effect}))
 	}
 	return l
+}
+
+func (d ItemDesign) weight() int {
+	switch {
+	case d.Counter != nil:
+		return 0
+	case d.Weight != nil:
+		return *d.Weight
+	}
+	return 1
+}
+
+// Weight returns how much of the capacity one of an item takes.
+func (l *Level) Weight(item Item) int { return l.weights[item] }
+
+func (l *Level) isCounter(item Item) bool { return len(l.counters) > 0 && l.Items[item].Counter != nil }
+
+// newFlag returns a flag that the design does not name.
+func (l *Level) newFlag() Flag {
+	l.AllFlags++
+	return Flag(l.AllFlags - 1)
+}
+
+// firstTime returns a rule that also sets a flag, and that the flag bars.
+func firstTime(r Rule, done Flag) Rule {
+	r.If = slices.Concat([]Check{{Cond: Cond{Op: IsSet, Flag: done}.Negated()}}, r.If)
+	r.Sets = slices.Concat([]Flag{done}, r.Sets)
+	return r
 }
 
 func (l *Level) register(cmd *Command) *Command {
@@ -72,63 +122,46 @@ func (l *Level) register(cmd *Command) *Command {
 	return cmd
 }
 
-// addWays adds the rules for go. A toll door has two: one for when it is paid, and one that pays.
-func (l *Level) addWays() {
-	if len(l.Doors) == 0 {
-		for r, room := range l.Rooms {
-			cmd := &l.goes[r]
-			cmd.rules = []*Rule{l.add(Rule{Command: cmd, From: NoRoom, If: room.Locks, Effect: Effect{Goes: Room(r)}})}
-		}
-		return
-	}
-	l.doors = make(map[[2]Room][]*Rule, 2*len(l.Doors))
-	for _, door := range l.Doors {
-		paid := Flag(l.AllFlags)
-		if len(door.Toll) > 0 {
-			l.AllFlags++
-		}
-		l.addWay(door, door.From, door.To, paid)
-		if door.BothWays && door.From != door.To {
-			l.addWay(door, door.To, door.From, paid)
-		}
-	}
-}
-
-func (l *Level) addWay(door Door, from, to Room, paid Flag) {
-	walk := Rule{Command: &l.goes[to], From: from, If: slices.Concat(door.If, l.Rooms[to].Locks), Effect: Effect{Goes: to}}
-	ways := []Rule{walk}
-	if len(door.Toll) > 0 {
-		ways = append(ways, walk)
-		ways[0].If = slices.Concat(walk.If, []Check{{Cond: Cond{Op: IsSet, Flag: paid}}})
-		ways[1].Spends, ways[1].Sets = door.Toll, []Flag{paid}
-	}
-	for _, way := range ways {
-		rule := l.add(way)
-		l.doors[[2]Room{from, to}] = append(l.doors[[2]Room{from, to}], rule)
-		l.exits[from] = append(l.exits[from], rule)
-	}
-}
-
 func (l *Level) add(r Rule) *Rule {
-	var net pile
+	rule := l.prepare(r)
+	l.Rules = append(l.Rules, rule)
+	return rule
+}
+
+// prepare works out once what each use of a rule would have to.
+func (l *Level) prepare(r Rule) *Rule {
+	if len(r.Toggles) > 0 {
+		isDecided := func(flag Flag) bool { return slices.Contains(r.Sets, flag) || slices.Contains(r.Clears, flag) }
+		r.Toggles = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(r.Toggles))), isDecided)
+	}
+	var spends, gives, net pile
 	for _, item := range r.Spends {
+		spends.add(item, 1)
 		net.add(item, -1)
 	}
-	for _, h := range net.heaps {
-		r.spends = append(r.spends, heap{h.item, -h.count})
-	}
 	for _, item := range r.Gives {
+		gives.add(item, 1)
 		net.add(item, 1)
 	}
+	r.spends, r.gives = spends.heaps, gives.heaps
 	for _, h := range l.byName(net.heaps) {
-		if h.count > 0 {
+		r.growth += int(h.count) * l.weights[h.item]
+		switch {
+		case l.isCounter(h.item):
+		case h.count > 0:
 			r.added = append(r.added, slices.Repeat(l.nameOf(h.item), int(h.count))...)
-			l.makers[h.item] = append(l.makers[h.item], &r)
-		} else {
+		default:
 			r.removed = append(r.removed, slices.Repeat(l.nameOf(h.item), int(-h.count))...)
 		}
 	}
-	l.Rules = append(l.Rules, &r)
+	for _, put := range r.Puts {
+		net.add(put.Item, 1)
+	}
+	for _, h := range net.heaps {
+		if h.count > 0 {
+			l.makers[h.item] = append(l.makers[h.item], &r)
+		}
+	}
 	return &r
 }
 
@@ -137,11 +170,3 @@ func (l *Level) nameOf(item Item) []string { return l.itemNames[item : item+1 : 
 
 // Makers returns the rules that leave more of an item than there was.
 func (l *Level) Makers(item Item) []*Rule { return l.makers[item] }
-
-// Ways returns the rules for a go from a room: its doors, or else the whole corridor.
-func (l *Level) Ways(from Room) []*Rule {
-	if l.doors == nil {
-		return l.Rules[:len(l.Rooms)]
-	}
-	return l.exits[from]
-}

@@ -18,6 +18,7 @@ const (
 	Unmet    engine.Reason = "unmet"
 	NoDoor   engine.Reason = "no-door"
 	Locked   engine.Reason = "locked"
+	NoWay    engine.Reason = "no-way" // for a walk that has no [State.Route]
 )
 
 // maxItems bounds what actions that give without end can pile up.
@@ -60,7 +61,7 @@ func (s *referee) play(cmd *Command, step *engine.Step) {
 	case cmd.Verb == Drop:
 		s.carry(cmd.Items[0], -1, step)
 	default:
-		s.apply(rule, step)
+		s.carryOut(rule, step)
 	}
 	s.judge(step)
 }
@@ -76,7 +77,7 @@ func (s *referee) try(cmd *Command, why *refusal) *Rule {
 			why.reason = NotHere
 		} else if why.check = s.failing(s.level.Items[item].Take); why.check != nil {
 			why.reason = Guarded
-		} else if s.bag.size >= s.level.Capacity {
+		} else if !s.fits(s.level.weights[item]) {
 			why.reason = Full
 		}
 	case cmd.Verb == Drop:
@@ -97,15 +98,13 @@ func (s *referee) try(cmd *Command, why *refusal) *Rule {
 }
 
 func (s *referee) tryGo(cmd *Command, why *refusal) *Rule {
-	rules := cmd.rules
-	if s.level.doors != nil {
-		if rules = s.level.doors[[2]Room{s.at, cmd.Room}]; rules == nil {
-			why.reason = NoDoor
-			return nil
-		}
+	rules := s.level.rulesOfGo(s.at, cmd)
+	if rules == nil {
+		why.reason = NoDoor
+		return nil
 	}
 	rule := s.tryRules(rules, why)
-	if rule == nil {
+	if rule == nil && why.reason != Full {
 		why.reason = Locked
 	}
 	return rule
@@ -118,7 +117,7 @@ func (s *referee) tryCombine(cmd *Command, why *refusal) *Rule {
 		for n < len(rest) && rest[n] == rest[0] {
 			n++
 		}
-		if s.bag.count(rest[0]) < n {
+		if s.Count(Inventory, rest[0]) < n {
 			why.reason, why.lack = NotHeld, heap{rest[0], int32(n)}
 			return nil
 		}
@@ -146,7 +145,7 @@ func (s *referee) tryRules(rules []*Rule, why *refusal) *Rule {
 			if why.reason == Unmet {
 				*why = refusal{reason: NotHeld, rule: rule, lack: rule.spends[lack]}
 			}
-		} else if s.bag.size-len(rule.Spends)+len(rule.Gives) > s.level.Capacity {
+		} else if !s.fits(rule.growth) {
 			if why.reason != Full {
 				*why = refusal{reason: Full, rule: rule}
 			}
@@ -160,58 +159,11 @@ func (s *referee) tryRules(rules []*Rule, why *refusal) *Rule {
 
 func (s *referee) lacks(h heap) bool {
 	s.effort++
-	return s.bag.count(h.item) < int(h.count)
+	return s.Count(Inventory, h.item) < int(h.count)
 }
 
-// carry moves one item from the room into the bag, or with n = -1 back.
-func (s *State) carry(item Item, n int32, step *engine.Step) {
-	s.bag.add(item, n)
-	s.rooms[s.at].add(item, -n)
-	if step.Detail < engine.Changes {
-		return
-	}
-	added, removed := s.level.nameOf(item), []string(nil)
-	if n < 0 {
-		added, removed = removed, added
-	}
-	step.Changes = append(step.Changes,
-		engine.Change{Fact: "inventory", Added: added, Removed: removed},
-		engine.Change{Fact: s.level.roomFacts[s.at], Added: removed, Removed: added})
-}
-
-func (s *referee) apply(rule *Rule, step *engine.Step) {
-	s.effort += len(rule.Gives) + len(rule.Sets)*(1+len(rule.Clears)/8) + len(rule.Clears)
-	record := step.Detail >= engine.Changes
-	if rule.Goes != NoRoom && rule.Goes != s.at {
-		s.at = rule.Goes
-		if record {
-			step.Changes = append(step.Changes, engine.Change{Fact: "at", Value: engine.Word(s.level.Rooms[s.at].Name)})
-		}
-	}
-	for _, h := range rule.spends {
-		s.bag.add(h.item, -h.count)
-	}
-	for _, item := range rule.Gives {
-		s.bag.add(item, 1)
-	}
-	s.items += len(rule.Gives) - len(rule.Spends)
-	if record && len(rule.added)+len(rule.removed) > 0 {
-		step.Changes = append(step.Changes, engine.Change{Fact: "inventory", Added: rule.added, Removed: rule.removed})
-	}
-	for _, flag := range rule.Sets {
-		s.setFlag(flag, !slices.Contains(rule.Clears, flag), step)
-	}
-	for _, flag := range rule.Clears {
-		s.setFlag(flag, false, step)
-	}
-}
-
-func (s *State) setFlag(flag Flag, to bool, step *engine.Step) {
-	if s.flags[flag] != to && step.Detail >= engine.Changes && int(flag) < len(s.level.Flags) {
-		step.Changes = append(step.Changes, engine.Change{Fact: s.level.Flags[flag], Value: engine.Bool(to)})
-	}
-	s.flags[flag] = to
-}
+// fits reports whether the player can hold so much more weight.
+func (s *State) fits(growth int) bool { return s.load+growth <= s.level.Capacity }
 
 // judge ends the game if it is lost, or marks it won. A win stands for good.
 func (s *referee) judge(step *engine.Step) {
@@ -220,8 +172,13 @@ func (s *referee) judge(step *engine.Step) {
 	}
 	s.lost = s.meets(&s.level.Lose)
 	s.won = !s.lost && s.meets(&s.level.Goal)
-	if (s.won || s.lost) && step.Detail >= engine.Changes {
-		step.Changes = append(step.Changes, engine.Change{Fact: s.Outcome().Name, Value: engine.Bool(true)})
+	if !s.won && !s.lost || step.Detail < engine.Changes {
+		return
+	}
+	step.Changes = append(step.Changes, engine.Change{Fact: s.Outcome().Name, Value: engine.Bool(true)})
+	applies := func(e Ending) bool { return e.Won == s.won && s.Meets(&e.If) }
+	if i := slices.IndexFunc(s.level.Endings, applies); i >= 0 {
+		say(s.level.Endings[i].Says, step)
 	}
 }
 
@@ -231,6 +188,9 @@ func (s *State) Accepts(cmd *Command) bool {
 	(&referee{State: s}).try(cmd, &why)
 	return why.reason == ""
 }
+
+// RuleFor returns the rule that would carry out a go, a combine or an action now, or nil.
+func (s *State) RuleFor(cmd *Command) *Rule { return (&referee{State: s}).try(cmd, &refusal{}) }
 
 // Moves returns every command that would be accepted now.
 func (s *State) Moves() []*Command {

@@ -12,6 +12,8 @@ type State struct {
 	level     *Level
 	at        Room
 	bag       pile
+	load      int // the weight of the bag
+	counters  pile
 	rooms     []pile
 	flags     []bool
 	won, lost bool
@@ -20,23 +22,48 @@ type State struct {
 
 // Start returns the state in which the level begins.
 func (l *Level) Start() *State {
-	s := &State{level: l, at: l.Design.Start, rooms: make([]pile, len(l.Rooms)), flags: make([]bool, l.AllFlags)}
-	s.fill(&s.bag, l.Holding)
-	for r, room := range l.Rooms {
-		s.fill(&s.rooms[r], room.Items)
-	}
-	for _, flag := range l.Set {
-		s.flags[flag] = true
-	}
-	(&referee{State: s}).judge(&engine.Step{})
-	return s
+	return l.StartFrom(l.Design.Start, nil, nil)
 }
 
-func (s *State) fill(p *pile, items []Item) {
-	for _, item := range slices.Sorted(slices.Values(items)) {
-		p.add(item, 1)
+// StartFrom is like [Level.Start], but for another room, with more items held and more flags set.
+// Each of those items moves from the first room where one lies; if there is none, it is new.
+// The caller must check that they fit.
+func (l *Level) StartFrom(room Room, with []Item, sets []Flag) *State {
+	s := referee{State: &State{level: l, at: room, rooms: make([]pile, len(l.Rooms)), flags: make([]bool, l.AllFlags)}}
+	for r, room := range l.Rooms {
+		for _, item := range slices.Sorted(slices.Values(room.Items)) {
+			s.rooms[r].add(item, 1)
+		}
+		s.items += len(room.Items)
 	}
-	s.items += len(items)
+	for _, item := range l.counters {
+		s.gain(item, l.Items[item].Counter.Start)
+	}
+	for _, item := range slices.Sorted(slices.Values(slices.Concat(l.Holding, with))) {
+		s.gain(item, 1)
+	}
+	s.remove(with)
+	for _, flag := range slices.Concat(l.Set, sets) {
+		s.flags[flag] = true
+	}
+	s.judge(&engine.Step{})
+	return s.State
+}
+
+// remove takes items out of the rooms, as far as they lie in any.
+func (s *State) remove(items []Item) {
+	var wanted pile
+	for _, item := range items {
+		wanted.add(item, 1)
+	}
+	for _, h := range wanted.heaps {
+		for r := 0; r < len(s.rooms) && h.count > 0; r++ {
+			if n := min(h.count, int32(s.rooms[r].count(h.item))); n > 0 {
+				s.rooms[r].add(h.item, -n)
+				s.items, h.count = s.items-int(n), h.count-n
+			}
+		}
+	}
 }
 
 // Level returns the level that is being played.
@@ -65,9 +92,18 @@ func (s *State) place(place Room) *pile {
 }
 
 // Count returns how many of an item are in a room, the [Inventory] or [Here].
-func (s *State) Count(place Room, item Item) int { return s.place(place).count(item) }
+// For a counter and the inventory, it returns the counter's value.
+func (s *State) Count(place Room, item Item) int {
+	if place == Inventory && s.level.isCounter(item) {
+		return s.counters.count(item)
+	}
+	return s.place(place).count(item)
+}
 
-// Items yields each item in a place with its count, sorted by name.
+// Load returns the weight of what is held.
+func (s *State) Load() int { return s.load }
+
+// Items yields each item in a place with its count, sorted by name. Counters are in no place.
 func (s *State) Items(place Room) iter.Seq2[Item, int] {
 	return func(yield func(Item, int) bool) {
 		for _, h := range s.level.byName(s.place(place).heaps) {
@@ -104,8 +140,13 @@ func (s *State) Facts() []engine.Fact {
 	for f, flag := range l.Flags {
 		add(flag, engine.Bool(s.flags[f]))
 	}
+	for _, item := range l.counters {
+		add(l.counterFact(item), engine.Number(s.counters.count(item)))
+	}
 	return facts
 }
+
+func (l *Level) counterFact(item Item) string { return "count " + l.itemNames[item] }
 
 // Outcome implements [engine.State]: won, which is the success, lost or unfinished.
 func (s *State) Outcome() engine.Outcome {
@@ -122,6 +163,7 @@ func (s *State) Outcome() engine.Outcome {
 func (s *State) Clone() engine.State {
 	c := *s
 	c.bag.heaps = slices.Clone(s.bag.heaps)
+	c.counters.heaps = slices.Clone(s.counters.heaps)
 	c.flags = slices.Clone(s.flags)
 	c.rooms = slices.Clone(s.rooms)
 	for r := range c.rooms {

@@ -1,0 +1,142 @@
+package adventure
+
+import (
+	"slices"
+
+	"github.com/latch/latch/engine"
+)
+
+// carry moves one item from the room into the bag, or with n = -1 back.
+func (s *State) carry(item Item, n int32, step *engine.Step) {
+	s.bag.add(item, n)
+	s.rooms[s.at].add(item, -n)
+	s.load += int(n) * s.level.weights[item]
+	if step.Detail < engine.Changes {
+		return
+	}
+	added, removed := s.level.nameOf(item), []string(nil)
+	if n < 0 {
+		added, removed = removed, added
+	}
+	step.Changes = append(step.Changes,
+		engine.Change{Fact: "inventory", Added: added, Removed: removed},
+		engine.Change{Fact: s.level.roomFacts[s.at], Added: removed, Removed: added})
+}
+
+// carryOut applies a rule, and after a move the rules that follow every one.
+func (s *referee) carryOut(rule *Rule, step *engine.Step) {
+	first, mayRepeat := len(step.Changes), len(rule.Puts) > 1
+	s.apply(rule, step)
+	for i := 0; i < len(s.level.AfterGo) && rule.Goes != NoRoom; i++ {
+		if next := s.tryRules(s.level.AfterGo[i:i+1], &refusal{}); next != nil {
+			s.apply(next, step)
+			mayRepeat = true
+		}
+	}
+	if step.Detail < engine.Changes {
+		return
+	}
+	if mayRepeat {
+		step.Changes = append(step.Changes[:first], netChanges(step.Changes[first:])...)
+	}
+	for _, before := range s.counted {
+		if now := s.counters.count(before.item); now != int(before.count) {
+			step.Changes = append(step.Changes, engine.Change{Fact: s.level.counterFact(before.item), Value: engine.Number(now)})
+		}
+	}
+}
+
+func (s *referee) apply(rule *Rule, step *engine.Step) {
+	s.effort += len(rule.added) + len(rule.gives) + len(rule.Puts) +
+		len(rule.Sets)*(1+len(rule.Clears)/8) + len(rule.Clears) + len(rule.Toggles)
+	record := step.Detail >= engine.Changes
+	if rule.Goes != NoRoom && rule.Goes != s.at {
+		s.at = rule.Goes
+		if record {
+			step.Changes = append(step.Changes, engine.Change{Fact: "at", Value: engine.Word(s.level.Rooms[s.at].Name)})
+		}
+	}
+	for _, h := range rule.spends {
+		s.gain(h.item, -int(h.count))
+	}
+	for _, h := range rule.gives {
+		s.gain(h.item, int(h.count))
+	}
+	if record && len(rule.added)+len(rule.removed) > 0 {
+		step.Changes = append(step.Changes, engine.Change{Fact: "inventory", Added: rule.added, Removed: rule.removed})
+	}
+	for _, put := range rule.Puts {
+		s.rooms[put.Room].add(put.Item, 1)
+		s.items++
+		if record {
+			step.Changes = append(step.Changes, engine.Change{Fact: s.level.roomFacts[put.Room], Added: s.level.nameOf(put.Item)})
+		}
+	}
+	for _, flag := range rule.Toggles {
+		s.setFlag(flag, !s.flags[flag], step)
+	}
+	for _, flag := range rule.Sets {
+		s.setFlag(flag, !slices.Contains(rule.Clears, flag), step)
+	}
+	for _, flag := range rule.Clears {
+		s.setFlag(flag, false, step)
+	}
+	say(rule.Says, step)
+}
+
+// gain adds new items to the bag or to a counter, or with a negative number uses them up.
+func (s *referee) gain(item Item, n int) {
+	if !s.level.isCounter(item) {
+		s.bag.add(item, int32(n))
+		s.items += n
+		s.load += n * s.level.weights[item]
+		return
+	}
+	before := s.counters.count(item)
+	if !slices.ContainsFunc(s.counted, func(h heap) bool { return h.item == item }) {
+		s.counted = append(s.counted, heap{item, int32(before)})
+	}
+	s.counters.add(item, int32(min(n, s.level.Items[item].Counter.Max-before)))
+}
+
+func (s *State) setFlag(flag Flag, to bool, step *engine.Step) {
+	if s.flags[flag] != to && step.Detail >= engine.Changes && int(flag) < len(s.level.Flags) {
+		step.Changes = append(step.Changes, engine.Change{Fact: s.level.Flags[flag], Value: engine.Bool(to)})
+	}
+	s.flags[flag] = to
+}
+
+func say(sentence string, step *engine.Step) {
+	if sentence != "" {
+		step.Tell(func() string { return sentence })
+	}
+}
+
+// netChanges makes one change of all those to each fact, and leaves out what cancels.
+func netChanges(changes []engine.Change) (net []engine.Change) {
+	var facts []string
+	byFact := map[string][]engine.Change{}
+	for _, c := range changes {
+		if byFact[c.Fact] == nil {
+			facts = append(facts, c.Fact)
+		}
+		byFact[c.Fact] = append(byFact[c.Fact], c)
+	}
+	for _, fact := range facts {
+		own := byFact[fact]
+		if !own[0].IsList() {
+			if len(own)%2 == 1 { // only a flag can change twice, and then it is as it was
+				net = append(net, own[len(own)-1])
+			}
+			continue
+		}
+		var added, removed []string
+		for _, c := range own {
+			added, removed = append(added, c.Added...), append(removed, c.Removed...)
+		}
+		if change, differs := engine.Diff(fact, engine.Sorted(removed...), engine.Sorted(added...)); differs {
+			net = append(net, change)
+		}
+	}
+	return net
+}

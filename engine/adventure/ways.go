@@ -1,0 +1,166 @@
+package adventure
+
+import (
+	"slices"
+
+	"github.com/latch/latch/internal/base/name"
+)
+
+// A heading is an exit of a room, by its direction.
+type heading struct {
+	from      Room
+	direction string
+}
+
+// A way is one side of a door.
+type way struct {
+	heading
+	to Room
+}
+
+func (d Door) ways() []way {
+	ways := []way{{heading{d.From, d.Direction}, d.To}}
+	if d.BothWays && d.From != d.To {
+		ways = append(ways, way{heading{d.To, d.Back}, d.From})
+	}
+	return ways
+}
+
+// addWays adds the rules for go.
+func (l *Level) addWays() {
+	if len(l.Doors) == 0 {
+		for r, room := range l.Rooms {
+			cmd := &l.goes[r]
+			cmd.rules = []*Rule{l.add(Rule{Command: cmd, From: NoRoom, If: room.Locks, Effect: Effect{Goes: Room(r)}})}
+		}
+		return
+	}
+	l.doors = make(map[[2]Room][]*Rule, 2*len(l.Doors))
+	parallel := l.countDirected()
+	for _, door := range l.Doors {
+		var paid Flag
+		if len(door.Toll) > 0 {
+			paid = l.newFlag()
+		}
+		for _, w := range door.ways() {
+			// Where several doors lead the same way, "go ROOM" does not say which. Each gets its direction for a command.
+			cmd := &l.goes[w.to]
+			if w.direction != "" && parallel[[2]Room{w.from, w.to}] > 1 {
+				cmd = l.Head(w.direction)
+				cmd.Room = w.to
+			}
+			l.addWay(door, w, cmd, paid)
+		}
+	}
+}
+
+// countDirected prepares for directions. If there are any, it returns how many doors lead from each room to each other.
+func (l *Level) countDirected() map[[2]Room]int {
+	if !slices.ContainsFunc(l.Doors, func(d Door) bool { return d.Direction != "" || d.Back != "" }) {
+		return nil
+	}
+	l.headings, l.isRoomName = map[heading][]*Rule{}, map[string]bool{}
+	for _, room := range l.Rooms {
+		l.isRoomName[name.Key(room.Name)] = true
+	}
+	counts := map[[2]Room]int{}
+	for _, door := range l.Doors {
+		for _, w := range door.ways() {
+			counts[[2]Room{w.from, w.to}]++
+		}
+	}
+	return counts
+}
+
+// addWay adds one side of a door. A toll door has two rules: one for when it is paid, and one that pays.
+func (l *Level) addWay(door Door, w way, cmd *Command, paid Flag) {
+	walk := Rule{Command: cmd, From: w.from, If: slices.Concat(door.If, l.Rooms[w.to].Locks), Effect: door.Each}
+	walk.Goes = w.to
+	rules := []Rule{walk}
+	if len(door.Toll) > 0 {
+		pay := walk
+		pay.Spends, pay.Sets = slices.Concat(door.Toll, walk.Spends), slices.Concat([]Flag{paid}, walk.Sets)
+		if len(walk.Gives) > 0 {
+			// A gift that does not fit must not make the player pay a second time, which would make room for it.
+			pay.If = slices.Concat(walk.If, []Check{{Cond: Cond{Op: IsSet, Flag: paid}.Negated()}})
+		}
+		walk.If = slices.Concat(walk.If, []Check{{Cond: Cond{Op: IsSet, Flag: paid}}})
+		rules = []Rule{walk, pay}
+	}
+	ends := [2]Room{w.from, w.to}
+	for _, r := range rules {
+		rule := l.add(r)
+		l.exits[w.from] = append(l.exits[w.from], rule)
+		if w.direction != "" {
+			l.headings[w.heading] = append(l.headings[w.heading], rule)
+		}
+		// "Go ROOM" uses the doors that have no command of their own, and only if there are none the others.
+		switch known := l.doors[ends]; {
+		case len(known) == 0 || (known[0].Command.Direction == "") == (cmd.Direction == ""):
+			l.doors[ends] = append(known, rule)
+		case cmd.Direction == "":
+			l.doors[ends] = []*Rule{rule}
+		}
+	}
+}
+
+// Ways returns the rules for a go from a room: its doors, or else the whole corridor.
+func (l *Level) Ways(from Room) []*Rule {
+	if l.doors == nil {
+		return l.Rules[:len(l.Rooms)]
+	}
+	return l.exits[from]
+}
+
+// rulesOfGo returns the rules that a go may use from a room.
+func (l *Level) rulesOfGo(from Room, cmd *Command) []*Rule {
+	switch {
+	case cmd.Direction != "":
+		return l.headings[heading{from, cmd.Direction}]
+	case l.doors != nil:
+		return l.doors[[2]Room{from, cmd.Room}]
+	}
+	return cmd.rules
+}
+
+// Route returns the fewest go commands that lead to a room, and that use up and change nothing on the way.
+// They never lose the level, but they may win it.
+func (s *State) Route(to Room) (commands []*Command, found bool) {
+	type arrival struct {
+		from Room
+		by   *Command
+	}
+	arrivals := map[Room]arrival{s.at: {}}
+	walker := *s // shares the piles and flags, which a walk only reads
+	r := referee{State: &walker}
+	for todo := []Room{s.at}; len(todo) > 0 && !s.lost; todo = todo[1:] {
+		if todo[0] == to {
+			for room := to; room != s.at; room = arrivals[room].from {
+				commands = append(commands, arrivals[room].by)
+			}
+			slices.Reverse(commands)
+			return commands, true
+		}
+		for _, way := range s.level.Ways(todo[0]) {
+			walker.at = todo[0]
+			_, isKnown := arrivals[way.Goes]
+			if !isKnown && r.try(way.Command, &refusal{}) == way && r.onlyMoves(way) {
+				arrivals[way.Goes], todo = arrival{todo[0], way.Command}, append(todo, way.Goes)
+			}
+		}
+	}
+	return nil, false
+}
+
+// onlyMoves takes the player along a rule, and reports whether nothing else would come of it.
+func (s *referee) onlyMoves(way *Rule) bool {
+	s.at = way.Goes
+	fires := func(rule *Rule) bool { return s.wouldChange(rule) && s.tryRules([]*Rule{rule}, &refusal{}) != nil }
+	return !s.wouldChange(way) && !slices.ContainsFunc(s.level.AfterGo, fires) && (s.won || !s.meets(&s.level.Lose))
+}
+
+func (s *State) wouldChange(r *Rule) bool {
+	isClear := func(flag Flag) bool { return !s.flags[flag] && !slices.Contains(r.Clears, flag) }
+	return len(r.Spends)+len(r.Gives)+len(r.Toggles)+len(r.Puts) > 0 ||
+		slices.ContainsFunc(r.Sets, isClear) || slices.ContainsFunc(r.Clears, s.IsSet)
+}
