@@ -42,7 +42,7 @@ func (s *State) growerMoves(me *Player, offer func(command) bool) bool {
 		return true
 	}
 	for from := range where(s.tectons, func(t *Tecton) bool { return me.bodies.has(t.ID) && t.Body.Cooldown == 0 }) {
-		for _, to := range s.targets(from) {
+		for _, to := range s.Targets(from) {
 			if !offer(Shoot{from.Name, s.tectons[to].Name}) {
 				return false
 			}
@@ -61,8 +61,24 @@ func (s *State) growerMoves(me *Player, offer func(command) bool) bool {
 	return true
 }
 
-// targets returns the tectons within the range of a tecton's body, oldest first.
-func (s *State) targets(from *Tecton) []TectonID {
+// Price returns the points that one of a grower's [State.Moves] costs. Other commands cost none.
+func (s *State) Price(cmd engine.Command) int {
+	switch c := cmd.(type) {
+	case Grow:
+		if from, to := s.Tecton(c.From), s.Tecton(c.To); from != nil && to != nil {
+			return s.growingCost(from, to)
+		}
+	case Shoot, Sprout, Devour:
+		return s.rules.Cost
+	}
+	return 0
+}
+
+// Targets returns the tectons within the range of the body on a tecton, oldest first.
+func (s *State) Targets(from *Tecton) []TectonID {
+	if from.Body == nil {
+		return nil
+	}
 	ids := slices.Clone(from.Neighbours)
 	if s.Range(from.Body) > 1 {
 		for _, near := range from.Neighbours {
@@ -70,7 +86,7 @@ func (s *State) targets(from *Tecton) []TectonID {
 		}
 	}
 	slices.Sort(ids)
-	return slices.Compact(ids)
+	return slices.DeleteFunc(slices.Compact(ids), func(id TectonID) bool { return id == from.ID })
 }
 
 // keeperMoves offers all that a keeper might do, for as long as offer returns true.

@@ -13,6 +13,9 @@ type foothold struct {
 	tecton TectonID
 }
 
+// Fed reports whether a grower has a body on a tecton, or threads that lead from there to one.
+func (s *State) Fed(grower *Player, t *Tecton) bool { return s.fed.has(foothold{grower.ID, t.ID}) }
+
 // Starving reports whether a thread would go hungry if the round ended now:
 // it leads to no body of its own, and touches no sustaining tecton.
 func (s *State) Starving(t *Thread) bool {

@@ -29,6 +29,7 @@ func Game() *game.Game {
 		},
 		New:    newBinding,
 		View:   view{},
+		Seats:  seats{},
 		Beat:   "round",
 		Ending: ending,
 	}

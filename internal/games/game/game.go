@@ -23,6 +23,8 @@ type Game struct {
 	View View
 	// Advisor is the game's solver, or nil.
 	Advisor Advisor
+	// Seats is set for a game of several players, for whom the computer can play.
+	Seats Seats
 	// Default is the command that is played for a script that has none, or nil.
 	Default grammar.Cmd
 	// Beat is what one beat of its long commands is called, such as "turn". A game
