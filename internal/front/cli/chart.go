@@ -46,7 +46,6 @@ func (x *solverRun) chart(rooms bool, format string) error {
 		if format == "svg" && !x.json {
 			asker = asker.Sharing(0.5) // the rest is for the layout
 		}
-		x.learn()
 		items, err := asker.Items(x.start)
 		c = chart.Dependencies(x.start, items)
 		if err != nil {

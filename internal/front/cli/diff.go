@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/latch/latch/grammar"
+	"github.com/latch/latch/internal/analysis"
 	"github.com/latch/latch/internal/base/prose"
 	"github.com/latch/latch/internal/games"
 	"github.com/latch/latch/internal/games/game"
@@ -248,10 +249,10 @@ func (d *differ) compare(ctx context.Context, argA, argB string) (*comparison, e
 	if c.saved || a.program.Game() != b.program.Game() {
 		return c, nil
 	}
-	if advisor := game.Of(a.program).Advisor; advisor != nil {
+	if analysis.HasSolver(a.program) {
 		startA, _ := a.program.State() // both have just been played
 		startB, _ := b.program.State()
-		c.Puzzle = append(c.Puzzle, advisor.Compare(ctx, startA, startB, d.advice)...)
+		c.Puzzle = append(c.Puzzle, analysis.Compare(ctx, startA, startB, d.advice)...)
 	}
 	return c, context.Cause(ctx)
 }

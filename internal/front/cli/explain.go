@@ -8,11 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/latch/latch/engine"
-	"github.com/latch/latch/engine/adventure"
+	"github.com/latch/latch/internal/analysis"
 	"github.com/latch/latch/internal/base/prose"
 	"github.com/latch/latch/internal/games/adventure/explain"
-	"github.com/latch/latch/internal/report/outcome"
 	"github.com/latch/latch/internal/report/render"
 	"github.com/latch/latch/interp"
 )
@@ -54,7 +52,6 @@ type fatality struct {
 }
 
 func (x *solverRun) explain() error {
-	x.learn()
 	asker, l := x.asker, x.start.Level()
 	e := explanation{Verdict: verdictUnknown, Why: []string{}, Scenarios: []fatality{}, Unknown: []string{}}
 	var stopped error
@@ -105,34 +102,23 @@ func (x *solverRun) fatality(asker *explain.Asker, run *interp.Run, title string
 	if err != nil {
 		return f, err
 	}
-	s := session.State().Clone().(*adventure.State)
-	played, err := outcome.Record(x.ctx, session)
+	played, err := analysis.Record(x.ctx, session)
 	if err != nil {
 		return f, err
 	}
-	commands := make([]*adventure.Command, len(played.Steps))
-	for i, step := range played.Steps {
-		commands[i] = played.Acts[step.Act].Tried.(*adventure.Command)
-	}
-	fatal, err := asker.Solver.Fatal(asker.Budget, s, commands)
-	switch {
+	diagnosis, err := analysis.Diagnose(asker, played)
+	switch fatal := diagnosis.Fatal; {
 	case err != nil:
 		return f, err
-	case fatal == 0:
+	case fatal != nil:
+		f.Step, f.Line, f.File, f.Command = &fatal.Number, &fatal.Line, fatal.File, fatal.Command.String()
+		f.Why, f.OutOfReach = fatal.Why, fatal.OutOfReach
+	case diagnosis.Ending == analysis.Unwinnable:
 		f.remark = "no win was left at its start"
-	case fatal < 0 && session.State().Outcome().Success:
+	case diagnosis.Ending == analysis.Won:
 		f.remark = "it wins"
-	case fatal < 0:
-		f.remark = "it ends with a win still left"
 	default:
-		for _, cmd := range commands[:fatal-1] {
-			s.Do(cmd, &engine.Step{}) // it has just been played
-		}
-		after, step := s.Clone().(*adventure.State), played.Steps[fatal-1]
-		after.Do(commands[fatal-1], &engine.Step{})
-		f.Step, f.Line, f.File, f.Command = &fatal, new(int(step.Line)), played.Files[step.File], commands[fatal-1].String()
-		f.Why = asker.Why(after)
-		f.OutOfReach = asker.Lost(s, after)
+		f.remark = "it ends with a win still left"
 	}
 	return f, nil
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/latch/latch/engine"
+	"github.com/latch/latch/internal/analysis"
 	"github.com/latch/latch/internal/base/name"
 	"github.com/latch/latch/internal/base/prose"
 	"github.com/latch/latch/internal/base/watch"
@@ -145,7 +146,7 @@ func (a *app) transcribe(ctx context.Context, session *interp.Session) error {
 
 // advise points from a walkthrough that did not win to the command that says why.
 func (a *app) advise(program *interp.Program, session *interp.Session, path string, hasCommands bool) {
-	if session.Passed() || session.State().Outcome().Success || game.Of(program).Advisor == nil {
+	if session.Passed() || session.State().Outcome().Success || !analysis.HasSolver(program) {
 		return
 	}
 	if !hasCommands {

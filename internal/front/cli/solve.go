@@ -55,7 +55,6 @@ func (x *solverRun) solve(anyWin bool, without []string) error {
 	if anyWin {
 		find = x.asker.Solver.Any
 	}
-	x.learn()
 	result, err := find(x.asker.Budget, x.start, forbidden...)
 	if err != nil && !errors.Is(err, engine.ErrBudget) {
 		return err

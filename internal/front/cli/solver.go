@@ -13,9 +13,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/latch/latch/engine/adventure"
+	"github.com/latch/latch/internal/analysis"
 	"github.com/latch/latch/internal/base/name"
 	"github.com/latch/latch/internal/base/prose"
-	"github.com/latch/latch/internal/games"
 	"github.com/latch/latch/internal/games/adventure/explain"
 	"github.com/latch/latch/internal/games/game"
 	"github.com/latch/latch/internal/report/render"
@@ -42,7 +42,9 @@ type solverRun struct {
 	ctx     context.Context
 	program *interp.Program
 	start   *adventure.State
-	asker   *explain.Asker
+	advisor *analysis.Advisor
+	// asker has the one budget that all of the command's questions share.
+	asker *explain.Asker
 	// quiet takes the progress line away, before anything is printed.
 	quiet func()
 }
@@ -56,20 +58,21 @@ func (a *app) analyse(cmd *cobra.Command, run func(*solverRun) error) *cobra.Com
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		a.limitTimeOf(cmd)
 		// The deadline tells the solver how much of the time is left after loading.
-		var cancel context.CancelFunc
-		x.ctx, cancel = context.WithTimeoutCause(a.guard.ctx, x.config.Timeout, budget.OutOfTime(x.config.Timeout))
+		ctx, cancel := analysis.WithTimeout(a.guard.ctx, x.config.Timeout)
 		defer cancel()
-		if x.program, err = a.load(args[0], x.config); err != nil {
-			return err
-		}
-		if x.program.Game() != games.Default().Name {
-			return fmt.Errorf("%s is for adventure levels, and %s is a %s script", cmd.Name(), args[0], x.program.Game())
-		}
-		state, err := x.program.State()
+		x.ctx = ctx
+		x.program, err = a.load(args[0], x.config)
 		if err != nil {
 			return err
 		}
-		x.start = state.(*adventure.State)
+		if !analysis.HasSolver(x.program) {
+			return fmt.Errorf("%s is for adventure levels, and %s is a %s script", cmd.Name(), args[0], x.program.Game())
+		}
+		x.advisor, err = analysis.NewAdvisor(x.program, game.Options{Timeout: x.config.Timeout, MaxMemory: x.config.MaxMemory})
+		if err != nil {
+			return err
+		}
+		x.start = x.advisor.Start()
 		x.begin()
 		defer func() { x.quiet() }()
 		return run(x)
@@ -81,19 +84,18 @@ func (a *app) analyse(cmd *cobra.Command, run func(*solverRun) error) *cobra.Com
 func (x *solverRun) begin() {
 	// Most of what a search holds stays in use, so collecting early gains little, until memory runs short.
 	debug.SetGCPercent(400)
-	limits := budget.Limits{Timeout: x.config.Timeout, MaxMemory: x.config.MaxMemory}
 	x.quiet = func() {}
 	if f, ok := x.stderr.(*os.File); ok && render.IsTerminal(f) {
 		began, next := time.Now(), 300*time.Millisecond
-		limits.Progress = func(p budget.Progress) {
+		x.advisor.Progress = func(p budget.Progress) {
 			if spent := time.Since(began); spent > next {
 				next = spent + 100*time.Millisecond
-				fmt.Fprintf(f, "\r\x1b[K%.0fs of %v, %s", spent.Seconds(), limits.Timeout, describeProgress(p))
+				fmt.Fprintf(f, "\r\x1b[K%.0fs of %v, %s", spent.Seconds(), x.config.Timeout, describeProgress(p))
 				x.quiet = func() { io.WriteString(f, "\r\x1b[K") }
 			}
 		}
 	}
-	x.asker = explain.NewAsker(x.ctx, limits, x.start)
+	x.asker = x.advisor.Asker(x.ctx)
 }
 
 func describeProgress(p budget.Progress) string {
@@ -105,26 +107,6 @@ func describeProgress(p budget.Progress) string {
 		text += fmt.Sprintf(", none shorter than %d", p.Bound)
 	}
 	return text
-}
-
-// learn shows the solver what the script's scenarios play, so that it need not search for what they prove.
-func (x *solverRun) learn() {
-	const mostSteps = 200_000
-	ctx, run := game.Unaided(x.ctx), x.program.Run(interp.Options{MaxSteps: mostSteps})
-	for _, title := range x.program.Scenarios() {
-		session, err := run.Start(ctx, title)
-		if err != nil {
-			return // the steps are spent, and the solver does without the rest
-		}
-		from := session.State().Clone().(*adventure.State)
-		var commands []*adventure.Command
-		for step, _ := session.Next(ctx); step != nil; step, _ = session.Next(ctx) {
-			if step.Command != nil {
-				commands = append(commands, step.Command.(*adventure.Command))
-			}
-		}
-		x.asker.Solver.Learn(from, commands)
-	}
 }
 
 func (x *solverRun) say(format string, args ...any) {

@@ -46,7 +46,6 @@ type trapJSON struct {
 }
 
 func (x *solverRun) traps(hunt solver.Hunt) error {
-	x.learn()
 	safety, err := x.asker.Solver.Traps(x.asker.Budget, hunt)
 	if err != nil && !errors.Is(err, engine.ErrBudget) {
 		return err

@@ -10,8 +10,8 @@ import (
 	"go.lsp.dev/uri"
 
 	"github.com/latch/latch/grammar"
+	"github.com/latch/latch/internal/analysis"
 	"github.com/latch/latch/internal/base/watch"
-	"github.com/latch/latch/interp"
 )
 
 // A document is one version of an open file.
@@ -20,20 +20,20 @@ type document struct {
 	version int32
 	text    string // as the editor has it
 	source  *grammar.Source
-	program *interp.Program
-	// mentions has those in every file of the program, and uris names each of the files.
-	mentions []interp.Mention
-	uris     map[*grammar.Source]uri.URI
-	lines    map[*grammar.Source][]int // the offset of each line
+	script  *analysis.Script
+	// findings are those that have been published.
+	findings []analysis.Finding
+	// uris and lines have an entry for each file of the script.
+	uris  map[*grammar.Source]uri.URI
+	lines map[*grammar.Source][]int // the offset of each line
 
 	// named has the path of each file that it names, found or not, and onDisk how those were then.
 	named  []string
 	onDisk watch.Files
 
-	cancel context.CancelFunc // ends the work in the background, which then publishes nothing
-	played chan struct{}      // closed once results is complete
-	// results has what the commands of each line did.
-	results map[int][]string
+	cancel   context.CancelFunc // ends the work in the background, which then publishes nothing
+	played   chan struct{}      // closed once playback is set
+	playback *analysis.Playback
 }
 
 func newDocument(id uri.URI, version int32, text string) *document {
@@ -95,9 +95,10 @@ func (d *document) offset(p protocol.Position) int {
 	return len(d.source.Text)
 }
 
-// line returns the span of a line's text without its margin. Lines count from 1.
-func (d *document) line(n int) grammar.Span {
-	start := d.lines[d.source][n-1]
-	text, _, _ := strings.Cut(d.source.Text[start:], "\n")
-	return grammar.Span{Source: d.source, Offset: start + len(text) - len(strings.TrimLeft(text, " \t")), End: start + len(text)}
+// withOwnLineBreaks returns new text for the document, with the kind of line break that the document has.
+func (d *document) withOwnLineBreaks(text string) string {
+	if strings.Contains(d.text, "\r\n") {
+		return strings.ReplaceAll(text, "\n", "\r\n")
+	}
+	return text
 }

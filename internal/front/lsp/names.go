@@ -9,18 +9,8 @@ import (
 	"github.com/latch/latch/interp"
 )
 
-// mentionAt returns the mention that a place is in, or else at the end of.
-func (d *document) mentionAt(offset int) (found interp.Mention, ok bool) {
-	for _, m := range d.mentions {
-		if m.Span.Source == d.source && m.Span.Offset <= offset && (offset < m.Span.End || offset == m.Span.End && !ok) {
-			found, ok = m, true
-		}
-	}
-	return found, ok
-}
-
 func (d *document) definition(offset int) []protocol.Location {
-	if m, ok := d.mentionAt(offset); ok && m.Declared.Source != nil {
+	if m, ok := d.script.MentionAt(offset); ok && m.Declared.Source != nil {
 		return []protocol.Location{d.location(m.Declared)}
 	}
 	return []protocol.Location{}
@@ -32,9 +22,8 @@ func (s *server) references(p *protocol.ReferenceParams) ([]protocol.Location, e
 	if d == nil {
 		return locations, nil
 	}
-	target, ok := d.mentionAt(d.offset(p.Position))
-	for _, m := range d.mentions {
-		if ok && m.Symbol == target.Symbol && (p.Context.IncludeDeclaration || m.Span != m.Declared) {
+	for _, m := range d.script.References(d.offset(p.Position)) {
+		if p.Context.IncludeDeclaration || m.Span != m.Declared {
 			locations = append(locations, d.location(m.Span))
 		}
 	}
@@ -46,7 +35,7 @@ func (d *document) symbols(int) []protocol.DocumentSymbol {
 		"room": protocol.SymbolKindNamespace, "flag": protocol.SymbolKindBoolean, "action": protocol.SymbolKindMethod,
 		"macro": protocol.SymbolKindFunction, "scenario": protocol.SymbolKindEvent,
 	}
-	all := slices.DeleteFunc(d.program.Symbols(), func(sym interp.Symbol) bool { return sym.Declared.Source != d.source })
+	all := slices.DeleteFunc(d.script.Program.Symbols(), func(sym interp.Symbol) bool { return sym.Declared.Source != d.source })
 	slices.SortStableFunc(all, func(a, b interp.Symbol) int { return a.Declared.Offset - b.Declared.Offset })
 	symbols := []protocol.DocumentSymbol{}
 	for _, sym := range all {

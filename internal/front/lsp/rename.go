@@ -25,7 +25,7 @@ func (s *server) rename(p *protocol.RenameParams) (*protocol.WorkspaceEdit, erro
 	if d == nil {
 		return refuse("the file is not open")
 	}
-	target, ok := d.mentionAt(d.offset(p.Position))
+	target, ok := d.script.MentionAt(d.offset(p.Position))
 	if !ok || target.Declared.Source == nil {
 		return refuse("there is no declared name here")
 	}
@@ -53,7 +53,7 @@ func (s *server) rename(p *protocol.RenameParams) (*protocol.WorkspaceEdit, erro
 
 // counterpart returns the document's symbol that has the same declaration as one of another document's.
 func (d *document) counterpart(other interp.Symbol) (interp.Symbol, bool) {
-	for _, sym := range d.program.Symbols() {
+	for _, sym := range d.script.Program.Symbols() {
 		at := sym.Declared
 		if sym.Kind == other.Kind && sym.Name == other.Name && at.Source != nil && at.Offset == other.Declared.Offset &&
 			sameFile(at.Source.Name, other.Declared.Source.Name) {
@@ -98,10 +98,10 @@ func (r *renaming) fileOf(path string) uri.URI {
 
 func (r *renaming) gather(d *document, sym interp.Symbol) {
 	files := map[*grammar.Source]uri.URI{}
-	for _, src := range d.program.Sources() {
+	for _, src := range d.script.Program.Sources() {
 		files[src] = r.fileOf(src.Name)
 	}
-	for _, m := range d.mentions {
+	for _, m := range d.script.Mentions {
 		if m.Symbol != sym {
 			continue
 		}
@@ -143,7 +143,7 @@ func (r *renaming) readEdited(path string) (*grammar.Source, error) {
 
 // check loads a script as it would be, and reports anything that has changed but the name.
 func (r *renaming) check(d *document, sym interp.Symbol) error {
-	others := d.program.Symbols()
+	others := d.script.Program.Symbols()
 	clashes := func(o interp.Symbol) bool {
 		return o != sym && o.Kind == sym.Kind && name.Key(o.Name) == name.Key(r.title)
 	}
@@ -164,7 +164,7 @@ func (r *renaming) check(d *document, sym interp.Symbol) error {
 		return errors.New(mistakes[0].Message)
 	}
 	// A name that stays behind, such as the letter that opens a numbered room, has a meaning of its own.
-	if len(after.Symbols()) != len(others) || len(after.Mentions()) != len(d.mentions) {
+	if len(after.Symbols()) != len(others) || len(after.Mentions()) != len(d.script.Mentions) {
 		return errors.New("the script would mean something else")
 	}
 	return nil

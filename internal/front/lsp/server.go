@@ -132,6 +132,8 @@ func (s *server) serve(req *jsonrpc2.Request) (any, error) {
 		return ask(s, req, (*document).formatting)
 	case "textDocument/semanticTokens/full":
 		return ask(s, req, (*document).semanticTokens)
+	case "textDocument/codeAction":
+		return call(req, s.codeActions)
 	case "textDocument/rename":
 		return call(req, s.rename)
 	}
@@ -176,6 +178,7 @@ func (s *server) initialize(p *initializeParams) (*protocol.InitializeResult, er
 		Capabilities: protocol.ServerCapabilities{
 			TextDocumentSync:           whole,
 			CompletionProvider:         &protocol.CompletionOptions{},
+			CodeActionProvider:         yes,
 			HoverProvider:              yes,
 			DefinitionProvider:         yes,
 			ReferencesProvider:         yes,
@@ -207,7 +210,7 @@ func (s *server) didClose(p *protocol.DidCloseTextDocumentParams) (nothing, erro
 	if d := s.documents[p.TextDocument.URI]; d != nil {
 		d.cancel()
 		delete(s.documents, d.uri)
-		s.publish(&document{uri: d.uri, version: d.version}, nil)
+		s.publish(&document{uri: d.uri, version: d.version})
 		s.refreshUsersOf(d)
 	}
 	return nil, nil

@@ -9,6 +9,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"github.com/latch/latch/grammar"
+	"github.com/latch/latch/internal/analysis"
 	"github.com/latch/latch/internal/analysis/complete"
 	"github.com/latch/latch/internal/base/name"
 	"github.com/latch/latch/internal/games/game"
@@ -20,13 +21,12 @@ func (d *document) completion(offset int) []protocol.CompletionItem {
 		complete.Keyword: protocol.CompletionItemKindKeyword, complete.Fact: protocol.CompletionItemKindProperty,
 		"macro": protocol.CompletionItemKindFunction, "action": protocol.CompletionItemKindMethod,
 	}
-	start := strings.LastIndexByte(d.source.Text[:offset], '\n') + 1
 	items := []protocol.CompletionItem{}
-	for _, c := range complete.Of(d.program).Statement(d.source.Text[start:offset]) {
+	for _, c := range d.script.Complete(offset) {
 		items = append(items, protocol.CompletionItem{
 			Label: c.Text, Kind: cmp.Or(kinds[c.Kind], protocol.CompletionItemKindVariable),
 			Detail: protocol.NewOptional(cmp.Or(c.Form.Usage, c.Kind)), Documentation: protocol.String(c.Form.Help),
-			TextEdit: &protocol.TextEdit{Range: d.rangeOf(grammar.Span{Source: d.source, Offset: start + c.Start, End: offset}), NewText: c.Text},
+			TextEdit: &protocol.TextEdit{Range: d.rangeOf(grammar.Span{Source: d.source, Offset: c.Start, End: offset}), NewText: c.Text},
 		})
 	}
 	return items
@@ -34,23 +34,13 @@ func (d *document) completion(offset int) []protocol.CompletionItem {
 
 // hover shows what a line did when it was played, and what the word under the cursor is.
 func (d *document) hover(offset int) *protocol.Hover {
-	var parts []string
+	var playback *analysis.Playback
 	select {
 	case <-d.played:
-		line := int(d.position(d.source, offset).Line) + 1
-		parts = append(parts, strings.Join(d.results[line], ""))
+		playback = d.playback
 	case <-time.After(patience / 3):
 	}
-	text := d.source.Text
-	word := text[len(strings.TrimRightFunc(text[:offset], name.IsLetter)) : len(text)-len(strings.TrimLeftFunc(text[offset:], name.IsLetter))]
-	if m, ok := d.mentionAt(offset); ok {
-		parts = append(parts, m.Kind+" "+name.Quote(m.Name)+"\n")
-	} else {
-		for _, form := range complete.Of(d.program).Forms(word) {
-			parts = append(parts, form.Usage+"\n  "+form.Help+"\n")
-		}
-	}
-	value := strings.TrimSpace(strings.Join(parts, "\n"))
+	value := d.script.Hover(offset, playback)
 	if value == "" {
 		return nil
 	}
@@ -68,10 +58,8 @@ func (d *document) formatting(int) []protocol.TextEdit {
 	if err != nil || text == d.source.Text {
 		return []protocol.TextEdit{}
 	}
-	if strings.Contains(d.text, "\r\n") {
-		text = strings.ReplaceAll(text, "\n", "\r\n")
-	}
-	return []protocol.TextEdit{{Range: d.rangeOf(grammar.Span{Source: d.source, End: len(d.source.Text)}), NewText: text}}
+	whole := grammar.Span{Source: d.source, End: len(d.source.Text)}
+	return []protocol.TextEdit{{Range: d.rangeOf(whole), NewText: d.withOwnLineBreaks(text)}}
 }
 
 var tokenTypes = []string{"keyword", "comment", "string", "number", "operator", "parameter", "property", "variable", "namespace", "function"}
@@ -96,7 +84,7 @@ func (d *document) semanticTokens(int) *protocol.SemanticTokens {
 		}
 	}
 	mentions := map[int]interp.Mention{}
-	for _, m := range d.mentions {
+	for _, m := range d.script.Mentions {
 		if m.Span.Source == d.source {
 			mentions[m.Span.Offset] = m
 		}
@@ -149,10 +137,10 @@ func tokenType(t grammar.Token, words map[string]string) string {
 // wordTypes returns the type of each word of the game's own.
 func (d *document) wordTypes() map[string]string {
 	types := map[string]string{}
-	for _, fact := range complete.Of(d.program).Facts {
+	for _, fact := range complete.Of(d.script.Program).Facts {
 		types[fact.Keyword()] = "property"
 	}
-	for _, word := range game.Of(d.program).Language().Keywords() {
+	for _, word := range game.Of(d.script.Program).Language().Keywords() {
 		types[word] = "keyword"
 	}
 	return types

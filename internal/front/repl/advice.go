@@ -2,91 +2,145 @@ package repl
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"strings"
 
-	"github.com/latch/latch/engine"
+	"github.com/latch/latch/internal/analysis"
 	"github.com/latch/latch/internal/base/prose"
 	"github.com/latch/latch/internal/games/game"
+	"github.com/latch/latch/internal/solver"
 	"github.com/latch/latch/interp"
 )
 
-func (r *repl) advisor() (game.Advisor, game.Options, error) {
-	if r.game().Advisor == nil {
-		return nil, game.Options{}, fmt.Errorf("the %s game has no solver", r.game().Name)
-	}
-	return r.game().Advisor, game.Options{Timeout: r.Config.Timeout, MaxMemory: r.Config.MaxMemory}, nil
+// advice is an advisor, and the program that it was made for.
+type advice struct {
+	program *interp.Program
+	advisor *analysis.Advisor
 }
 
-// A hinted win is the one that the last hint came from.
-type hinted struct {
-	program *interp.Program
-	win     []engine.Command
+// advisor returns the advisor for the level as it is now.
+func (r *repl) advisor() (*analysis.Advisor, error) {
+	if r.advice.program == r.Program() {
+		return r.advice.advisor, nil
+	}
+	advisor, err := analysis.NewAdvisor(r.Program(), game.Options{Timeout: r.Config.Timeout, MaxMemory: r.Config.MaxMemory})
+	if errors.Is(err, analysis.ErrNoSolver) {
+		return nil, fmt.Errorf("the %s game has no solver", r.game().Name)
+	}
+	if err != nil {
+		return nil, err
+	}
+	r.advice = advice{r.Program(), advisor}
+	return advisor, nil
+}
+
+// printOutlook says why there is no win to show, for any outlook but Winnable.
+func (r *repl) printOutlook(outlook analysis.Outlook, err error) {
+	switch outlook {
+	case analysis.Won:
+		r.printf("The level is won already.\n")
+	case analysis.Unwinnable:
+		r.printf("The level can no longer be won. Type `why` for the reason.\n")
+	case analysis.Unknown:
+		r.printf("Unknown: %v.\n", err)
+	}
 }
 
 func (r *repl) hint(ctx context.Context, _ string) error {
-	advisor, options, err := r.advisor()
+	advisor, err := r.advisor()
 	if err != nil {
 		return err
 	}
-	if r.hinted.program != r.Program() {
-		r.hinted = hinted{program: r.Program()}
+	verdict := advisor.Hint(ctx, r.state())
+	if verdict.Outlook != analysis.Winnable {
+		r.printOutlook(verdict.Outlook, verdict.Err)
+		return nil
 	}
-	win, remark := advisor.Hint(ctx, r.state(), r.hinted.win, options)
-	if len(win) > 0 {
-		r.hinted.win = win
-		r.printf("Try: %s (a win is %s away)\n", win[0], prose.Count(len(win), "command"))
+	r.printf("Try: %s (a win is %s away)\n", advisor.Spell(verdict.Win[:1])[0], prose.Count(len(verdict.Win), "command"))
+	if !verdict.IsShortest() {
+		r.printf("A shorter win may exist.\n")
 	}
-	r.printf("%s", remark)
 	return nil
 }
 
 func (r *repl) solve(ctx context.Context, _ string) error {
-	advisor, options, err := r.advisor()
+	advisor, err := r.advisor()
 	if err != nil {
 		return err
 	}
-	win, remark := advisor.Solve(ctx, r.state(), options)
-	if len(win) > 0 {
-		r.printf("A win from here, in %s:\n", prose.Count(len(win), "command"))
+	verdict := advisor.Solve(ctx, r.state())
+	if verdict.Outlook != analysis.Winnable {
+		r.printOutlook(verdict.Outlook, verdict.Err)
+		return nil
 	}
-	for _, cmd := range win {
+	r.printf("A win from here, in %s:\n", prose.Count(len(verdict.Win), "command"))
+	for _, cmd := range advisor.Spell(verdict.Win) {
 		r.printf("  %s\n", cmd)
 	}
-	r.printf("%s", remark)
+	if verdict.Err != nil {
+		r.printf("A shorter win, of at least %d, may exist: %v.\n", verdict.Bound, verdict.Err)
+	}
 	return nil
 }
 
 func (r *repl) traps(ctx context.Context, rest string) error {
-	advisor, options, err := r.advisor()
+	advisor, err := r.advisor()
 	if err != nil {
 		return err
 	}
 	most, err := number(rest, 5)
-	if err == nil {
-		r.printf("%s", advisor.Traps(ctx, r.state(), most, options))
+	if err != nil {
+		return err
 	}
-	return err
+	safety, err := advisor.Traps(ctx, r.state(), solver.Hunt{Most: most})
+	switch {
+	case err != nil:
+		r.printf("Unknown: %v. %s\n", err, safety.Coverage)
+	case safety.Outlook != analysis.Winnable:
+		r.printOutlook(safety.Outlook, nil)
+	case safety.IsSafe():
+		r.printf("It is safe from here: whatever you do, a win is left.\n")
+	default:
+		for _, trap := range safety.Traps {
+			r.printf("%s:\n  %s\n", trap.Headline, prose.Clip(strings.Join(advisor.Spell(trap.Commands), "; "), 2000))
+		}
+		if !safety.Complete {
+			r.printf("There may be more.\n")
+		}
+	}
+	return nil
 }
 
 func (r *repl) why(ctx context.Context, _ string) error {
-	advisor, options, err := r.advisor()
+	advisor, err := r.advisor()
 	if err != nil {
 		return err
 	}
-	text, winnable := advisor.Why(ctx, r.state(), options)
-	if r.printf("%s", text); winnable || ctx.Err() != nil {
-		return nil
+	switch verdict := advisor.Verdict(ctx, r.state()); verdict.Outlook {
+	case analysis.Won:
+		r.printf("The level is won.\n")
+	case analysis.Winnable:
+		r.printf("A win is still left; hint gives its next command.\n")
+	case analysis.Unknown:
+		r.printOutlook(verdict.Outlook, verdict.Err)
+	case analysis.Unwinnable:
+		r.printf("%s\n", analysis.NoWinLeft(advisor.Why(ctx, r.state())))
+		return r.printFatalStep(ctx, advisor)
 	}
-	var commands []engine.Command
-	start, err := r.Program().State()
-	if err == nil {
-		err = r.History(r.Steps(), func(_ int, step *interp.Step) { commands = append(commands, step.Command) })
-	}
-	if err != nil {
+	return nil
+}
+
+// printFatalStep names the command that lost the level, if the solver finds it in time.
+func (r *repl) printFatalStep(ctx context.Context, advisor *analysis.Advisor) error {
+	played := &analysis.Walkthrough{Start: advisor.Start()}
+	if err := r.History(r.Steps(), func(_ int, step *interp.Step) { played.Add(step) }); err != nil {
 		return err
 	}
-	if fatal, err := advisor.Fatal(ctx, start, commands, options); err == nil && fatal > 0 {
-		r.printf("The last win went with step %s, %s. To undo it: back %d\n", prose.Number(fatal), commands[fatal-1], len(commands)-fatal+1)
+	diagnosis, _ := advisor.Diagnose(ctx, played) // with an error there is no fatal step
+	if fatal := diagnosis.Fatal; fatal != nil {
+		since := len(played.Moves) - fatal.Number + 1
+		r.printf("The last win went with step %s, %s. To undo it: back %d\n", prose.Number(fatal.Number), fatal.Command, since)
 	}
 	return nil
 }

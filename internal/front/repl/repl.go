@@ -37,7 +37,6 @@ type Options struct {
 }
 
 type repl struct {
-	hinted hinted
 	Options
 	*interp.Debugger
 	input input
@@ -53,6 +52,7 @@ type repl struct {
 	stops      []*probe
 	watches    []*probe
 	marks      []mark
+	advice     advice
 }
 
 // Run opens a script and reads statements until the input or ctx ends. A mistake

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/latch/latch/engine"
+	"github.com/latch/latch/internal/analysis"
 	"github.com/latch/latch/internal/base/prose"
 	"github.com/latch/latch/internal/games/game"
 	"github.com/latch/latch/internal/games/picture"
@@ -94,13 +95,14 @@ func Write(ctx context.Context, w io.Writer, program *interp.Program, scenarios 
 	p.Title = filepath.Base(p.Files[0].Name)
 	options.Detail = engine.Words
 	run := program.Run(options)
+	advisor, _ := analysis.NewAdvisor(program, advice) // nil for a game that has no solver
 	for _, title := range scenarios {
 		session, err := run.Start(ctx, title)
 		if err != nil {
 			return err
 		}
 		r := recorder{page: p, scenario: scenario{Name: session.Scenario()}, game: game.Of(program)}
-		if err := r.play(ctx, session, advice); err != nil {
+		if err := r.play(ctx, session, advisor); err != nil {
 			return err
 		}
 		p.Scenarios = append(p.Scenarios, r.scenario)
@@ -116,16 +118,17 @@ func Write(ctx context.Context, w io.Writer, program *interp.Program, scenarios 
 type recorder struct {
 	*page
 	scenario
-	game     *game.Game
-	paint    func(engine.State) []picture.Shape
-	frame    picture.Frame
-	shown    []int // sorted
-	commands []engine.Command
-	rowOf    []int // each command's
+	game   *game.Game
+	paint  func(engine.State) []picture.Shape
+	frame  picture.Frame
+	shown  []int // sorted
+	played *analysis.Walkthrough
+	rowOf  []int // each command's
 }
 
-func (r *recorder) play(ctx context.Context, session *interp.Session, advice game.Options) error {
-	first := session.State().Clone()
+func (r *recorder) play(ctx context.Context, session *interp.Session, advisor *analysis.Advisor) error {
+	r.played = analysis.Begin(session)
+	first := r.played.Start
 	r.paint = r.game.View.Painter(first)
 	opening := row{int(start), 0, 0, session.Steps(), r.text("start"), r.text(""), r.text(r.game.View.Status(first))}
 	r.Rows = []row{append(opening, r.repaint(first)...)}
@@ -147,9 +150,9 @@ func (r *recorder) play(ctx context.Context, session *interp.Session, advice gam
 	}
 	outcome := session.State().Outcome()
 	r.Outcome, r.Passed, r.ViewBox = outcome.Name, session.Passed(), r.frame.ViewBox()
-	if r.game.Advisor != nil && !outcome.Success {
-		if n, err := r.game.Advisor.Fatal(ctx, first, r.commands, advice); err == nil && n > 0 {
-			r.Rows[r.rowOf[n-1]][0] = int(fatal)
+	if advisor != nil && !outcome.Success {
+		if diagnosis, _ := advisor.Diagnose(ctx, r.played); diagnosis.Fatal != nil {
+			r.Rows[r.rowOf[diagnosis.Fatal.Number-1]][0] = int(fatal)
 		}
 	}
 	return nil
@@ -170,7 +173,8 @@ func (r *recorder) add(step *interp.Step, session *interp.Session) {
 	status := r.game.View.Status(state)
 	made := row{int(m), max(0, file), step.Line, session.Steps(), r.text(step.Title()), r.text(prose.Clip(said, 4000)), r.text(status)}
 	if step.Command != nil {
-		r.commands, r.rowOf = append(r.commands, step.Command), append(r.rowOf, len(r.Rows))
+		r.played.Add(step)
+		r.rowOf = append(r.rowOf, len(r.Rows))
 		made = append(made, r.repaint(state)...)
 	}
 	r.Rows = append(r.Rows, made)

@@ -27,10 +27,9 @@ func Game() *game.Game {
 			rules.NotHere, rules.NotHeld, rules.Guarded, rules.Full, rules.NoRecipe,
 			rules.Unmet, rules.NoDoor, rules.Locked, rules.GameOver,
 		},
-		New:     newBinding,
-		View:    view{},
-		Advisor: advisor{},
-		Ending:  ending,
+		New:    newBinding,
+		View:   view{},
+		Ending: ending,
 	}
 }
 

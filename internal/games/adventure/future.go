@@ -13,6 +13,7 @@ import (
 	"github.com/latch/latch/internal/games/adventure/explain"
 	"github.com/latch/latch/internal/games/game"
 	"github.com/latch/latch/internal/solver"
+	"github.com/latch/latch/internal/solver/budget"
 	"github.com/latch/latch/internal/solver/puzzle"
 )
 
@@ -48,6 +49,13 @@ func (b *binding) futureFacts() []game.FactForm {
 		form("needs", "The items that every win holds at some time from now on.", engine.KindList, askNeeds, b.showShortcut),
 		form("safe", "Whether a win is left, and no commands can change that.", engine.KindBool, askSafe, showing("a trap: ")),
 	}
+}
+
+// evidenceEffort is how long a shortest win is looked for, when any win would do as evidence.
+const evidenceEffort = 700 * budget.Millisecond
+
+func newAsker(ctx context.Context, s *rules.State, options game.Options) *explain.Asker {
+	return explain.NewAsker(ctx, budget.Limits{Timeout: options.Timeout, MaxMemory: options.MaxMemory}, s)
 }
 
 func contextOf(step *engine.Step) context.Context { return cmp.Or(step.Context, context.Background()) }
@@ -103,7 +111,7 @@ func showing(label string) evidence {
 }
 
 func showWin(a *explain.Asker, _ finding, want engine.Value) string {
-	result, _ := a.Solver.Good(a.Budget, a.Solver.Start(), hintEffort) // out of budget, there is less to show
+	result, _ := a.Solver.Good(a.Budget, a.Solver.Start(), evidenceEffort) // out of budget, there is less to show
 	return showing("a win: ")(a, finding{commands: result.Commands}, want)
 }
 
@@ -113,7 +121,7 @@ func (b *binding) showShortcut(a *explain.Asker, found finding, want engine.Valu
 	if i < 0 {
 		return ""
 	}
-	result, _ := a.Solver.Good(a.Budget, a.Solver.Start(), hintEffort, rules.Item(b.items.Find(want.List()[i]).Index))
+	result, _ := a.Solver.Good(a.Budget, a.Solver.Start(), evidenceEffort, rules.Item(b.items.Find(want.List()[i]).Index))
 	return showing("a win without "+want.List()[i]+": ")(a, finding{commands: result.Commands}, want)
 }
 

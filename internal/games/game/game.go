@@ -21,8 +21,6 @@ type Game struct {
 	// New returns a binding for one script.
 	New  func(Options) Binding
 	View View
-	// Advisor is the game's solver, or nil.
-	Advisor Advisor
 	// Seats is set for a game of several players, for whom the computer can play.
 	Seats Seats
 	// Default is the command that is played for a script that has none, or nil.

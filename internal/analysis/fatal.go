@@ -1,0 +1,71 @@
+package analysis
+
+import (
+	"context"
+
+	"github.com/latch/latch/engine"
+	"github.com/latch/latch/engine/adventure"
+	"github.com/latch/latch/internal/games/adventure/explain"
+)
+
+// A Diagnosis says how a walkthrough ends, and where it went wrong if it did.
+type Diagnosis struct {
+	// Ending is the outlook after the last command.
+	Ending Outlook
+	// Fatal is set if a win was left at the start and none is at the end.
+	// So an Unwinnable ending without it means that there never was one.
+	Fatal *FatalStep
+}
+
+// A FatalStep is the first command of a walkthrough after which no win is left.
+type FatalStep struct {
+	Number int // among the walkthrough's moves, from 1
+	Move
+	Before, After *adventure.State
+	// Why says in a few clauses why no win is left.
+	Why []string
+	// OutOfReach names the rooms and items that the command has cut the player off from.
+	OutOfReach []string
+}
+
+// Diagnose finds the fatal step of a walkthrough, and its reason. With an error the ending is Unknown.
+func (a *Advisor) Diagnose(ctx context.Context, w *Walkthrough) (Diagnosis, error) {
+	return Diagnose(a.Asker(ctx), w)
+}
+
+// Diagnose is [Advisor.Diagnose] for a caller that shares one budget among several questions.
+func Diagnose(asker *explain.Asker, w *Walkthrough) (Diagnosis, error) {
+	start, commands := w.Start.(*adventure.State), w.commands()
+	number, err := asker.Solver.Fatal(asker.Budget, start, commands)
+	switch {
+	case err != nil:
+		return Diagnosis{Ending: Unknown}, err
+	case number < 0:
+		return Diagnosis{Ending: outlookOf(after(start, commands), true, nil)}, nil
+	case number == 0:
+		return Diagnosis{Ending: Unwinnable}, nil
+	}
+	fatal := &FatalStep{Number: number, Move: w.Moves[number-1], Before: after(start, commands[:number-1])}
+	fatal.After = after(fatal.Before, commands[number-1:number])
+	fatal.Why = asker.Why(fatal.After)
+	fatal.OutOfReach = asker.Lost(fatal.Before, fatal.After)
+	return Diagnosis{Ending: Unwinnable, Fatal: fatal}, nil
+}
+
+// after returns the state that commands lead to. Refused ones change nothing.
+func after(start *adventure.State, commands []*adventure.Command) *adventure.State {
+	s := start.Clone().(*adventure.State)
+	for _, cmd := range commands {
+		s.Do(cmd, &engine.Step{}) // only a spent budget is an error, and this step has no budget
+	}
+	return s
+}
+
+// commands returns the commands of a walkthrough of an adventure level.
+func (w *Walkthrough) commands() []*adventure.Command {
+	commands := make([]*adventure.Command, len(w.Moves))
+	for i, move := range w.Moves {
+		commands[i] = move.Command.(*adventure.Command)
+	}
+	return commands
+}

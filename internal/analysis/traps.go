@@ -1,0 +1,66 @@
+package analysis
+
+import (
+	"context"
+
+	"github.com/latch/latch/engine"
+	"github.com/latch/latch/engine/adventure"
+	"github.com/latch/latch/internal/games/adventure/explain"
+	"github.com/latch/latch/internal/solver"
+	"github.com/latch/latch/internal/solver/budget"
+	"github.com/latch/latch/internal/solver/puzzle"
+)
+
+// Safety is what is known about getting stuck from a state.
+type Safety struct {
+	// Outlook is that of the state itself. Only a Winnable one can have traps.
+	Outlook Outlook
+	// Traps are sorted by length.
+	Traps []Trap
+	// Complete says that there are no other traps.
+	Complete bool
+	// Coverage says what has been ruled out, if the search gave up before it found a trap.
+	Coverage string
+}
+
+// IsSafe reports whether it is proved that a win is left whatever the player does.
+func (s Safety) IsSafe() bool { return s.Outlook == Winnable && s.Complete && len(s.Traps) == 0 }
+
+// A Trap is a way to get stuck: a win is left before its last command, and none after it.
+type Trap struct {
+	Commands []engine.Command
+	// Room is the name of the room in which the last command is given.
+	Room string
+	// Headline names the last command and its room, and Why says in a few clauses why no win is left.
+	Headline string
+	Why      []string
+	// Shortest says that no fewer commands lead to the same fatal command in that room.
+	Shortest bool
+}
+
+// reasonEffort is how long the reason for one trap is looked for.
+const reasonEffort = 500 * budget.Millisecond
+
+// Traps looks for ways to get stuck from a state. There is an error only if it has neither found one, nor proved that there is none.
+func (a *Advisor) Traps(ctx context.Context, state engine.State, hunt solver.Hunt) (Safety, error) {
+	s, asker := state.(*adventure.State), a.Asker(ctx)
+	if !puzzle.Same(s, a.Start()) {
+		asker.Solver = solver.New(s.Clone().(*adventure.State)) // a solver hunts only from its own start
+	}
+	found, err := asker.Solver.Traps(asker.Budget, hunt)
+	safety := Safety{Outlook: outlookOf(s, found.Winnable, err), Complete: found.Complete}
+	if err != nil {
+		safety.Coverage = explain.Coverage(found)
+	}
+	for _, trap := range found.Traps {
+		brief := &explain.Asker{Solver: asker.Solver, Budget: asker.Budget.Within(reasonEffort)}
+		safety.Traps = append(safety.Traps, Trap{
+			Commands: anyGame(trap.Commands),
+			Room:     s.Level().Rooms[trap.Room].Name,
+			Headline: explain.Headline(s.Level(), trap),
+			Why:      brief.Why(after(s, trap.Commands)),
+			Shortest: trap.Shortest,
+		})
+	}
+	return safety, err
+}
