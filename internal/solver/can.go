@@ -5,6 +5,7 @@ import (
 
 	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/solver/budget"
+	"github.com/latch/latch/internal/solver/puzzle"
 )
 
 // Can reports whether some commands make a condition hold, before a win or after it, even as they lose the level.
@@ -34,6 +35,7 @@ func (x *Solver) Can(b *budget.Budget, s *adventure.State, target adventure.Cond
 func all(conds ...adventure.Cond) adventure.Cond {
 	return adventure.Cond{Op: adventure.All, Args: conds}
 }
+
 func anyOf(conds ...adventure.Cond) adventure.Cond {
 	return adventure.Cond{Op: adventure.Any, Args: conds}
 }
@@ -41,7 +43,7 @@ func anyOf(conds ...adventure.Cond) adventure.Cond {
 // readsWon reports whether a level's rules or a target have a test of the win, of a sign that matches.
 func readsWon(l *adventure.Level, target adventure.Cond, matches func(wanted bool) bool) bool {
 	checks := []adventure.Check{{Cond: target}}
-	for _, r := range l.Rules {
+	for _, r := range puzzle.AllRules(l) {
 		for _, check := range r.If {
 			// For a rule that comes after this one, its failing is a condition.
 			checks = append(checks, check)
@@ -73,14 +75,20 @@ func playOn(d *adventure.Design, isWon bool, target adventure.Cond, isForced boo
 		d.Set = append(d.Set, flag)
 	}
 	goal, lose := replaceWon(d.Goal, won), replaceWon(d.Lose, won)
-	recheck := func(checks []adventure.Check) (edited []adventure.Check) {
+	reword := func(checks []adventure.Check) (edited []adventure.Check) {
 		for _, check := range checks {
 			edited = append(edited, adventure.Check{Cond: replaceWon(check.Cond, won)})
 		}
-		if isForced {
-			edited = append(edited, adventure.Check{Cond: anyOf(won, goal.Negated())})
-		}
 		return edited
+	}
+	recheck := func(checks []adventure.Check) []adventure.Check {
+		if isForced {
+			return append(reword(checks), adventure.Check{Cond: anyOf(won, goal.Negated())})
+		}
+		return reword(checks)
+	}
+	for i, trigger := range d.EveryGo {
+		d.EveryGo[i].If = reword(trigger.If)
 	}
 	for i, room := range d.Rooms {
 		d.Rooms[i].Locks = recheck(room.Locks)

@@ -1,6 +1,8 @@
 package solver
 
 import (
+	"slices"
+
 	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/solver/budget"
 	"github.com/latch/latch/internal/solver/puzzle"
@@ -25,8 +27,7 @@ func (x *Solver) WinsIf(b *budget.Budget, s *adventure.State, edit func(*adventu
 
 // LeastCapacity returns the least capacity with which a state can be won, if any will do.
 func (x *Solver) LeastCapacity(b *budget.Budget, s *adventure.State) (least int, ok bool, err error) {
-	withCapacity := func(capacity int) func(*adventure.Design) { return func(d *adventure.Design) { d.Capacity = capacity } }
-	least = len(s.List(adventure.Inventory).List())
+	least = s.Load()
 	if s.Won() {
 		return least, true, nil
 	}
@@ -40,21 +41,35 @@ func (x *Solver) LeastCapacity(b *budget.Budget, s *adventure.State) (least int,
 	if err != nil || s.Lost() {
 		return 0, false, err
 	}
-	// A larger bag is never worse, unless an action that does not fit gives way to another of its name.
-	if !winnable && !hasRivalActions(s.Level()) {
+	if isRoomierWorse(s.Level()) {
+		if !winnable {
+			most = min(puzzle.SupplyOf(s).Most, least+mostCapacitiesTried)
+		}
+		return x.firstCapacity(b, s, least, most)
+	}
+	if !winnable {
 		return 0, false, nil
-	} else if !winnable {
-		most = min(puzzle.SupplyOf(s).Most, 64)
-	} else if regions, err := roomy.region(b); err != nil {
+	}
+	regions, err := roomy.region(b)
+	if err != nil {
 		return 0, false, err
-	} else if x.Only != Exact && regions.OnlyCollects() {
+	}
+	if x.Only != Exact && regions.OnlyCollects() {
 		least, err = regions.LeastBag(b)
 		return least, err == nil, err
 	}
+	return x.halveCapacity(b, s, least, most)
+}
+
+const mostCapacitiesTried = 64
+
+func withCapacity(capacity int) func(*adventure.Design) {
+	return func(d *adventure.Design) { d.Capacity = capacity }
+}
+
+// firstCapacity tries each capacity in a range.
+func (x *Solver) firstCapacity(b *budget.Budget, s *adventure.State, least, most int) (int, bool, error) {
 	for ; least <= most; least++ {
-		if least == s.Level().Capacity && most == least && winnable {
-			return least, true, nil
-		}
 		if wins, err := x.WinsIf(b, s, withCapacity(least)); wins || err != nil {
 			return least, wins, err
 		}
@@ -62,13 +77,32 @@ func (x *Solver) LeastCapacity(b *budget.Budget, s *adventure.State) (least int,
 	return 0, false, nil
 }
 
-func hasRivalActions(l *adventure.Level) bool {
-	grows := map[string]bool{}
-	for _, action := range l.Actions {
-		if grows[action.Name] {
+// halveCapacity finds the least capacity that wins, where the most does and a larger bag is never worse.
+// Small bags are the quickest to refute, so it goes up in steps that grow, and then halves the last.
+func (x *Solver) halveCapacity(b *budget.Budget, s *adventure.State, least, most int) (int, bool, error) {
+	for tried := 0; least < most; tried++ {
+		middle := min(least+tried*tried/16, (least+most)/2)
+		switch wins, err := x.WinsIf(b, s, withCapacity(middle)); {
+		case err != nil:
+			return least, false, err
+		case wins:
+			most = middle
+		default:
+			least = middle + 1
+		}
+	}
+	return most, true, nil
+}
+
+// isRoomierWorse reports whether a larger bag can do harm. It can if a gift that does not fit is left out:
+// that of an action with another of its name after it, or that of a rule that follows every go.
+func isRoomierWorse(l *adventure.Level) bool {
+	grows := map[*adventure.Command]bool{}
+	for _, r := range l.Rules {
+		if grows[r.Command] {
 			return true
 		}
-		grows[action.Name] = len(action.Gives) > len(action.Spends)
+		grows[r.Command] = r.Command.Verb == adventure.Act && puzzle.Growth(l, r) > 0
 	}
-	return false
+	return slices.ContainsFunc(l.AfterGo, func(r *adventure.Rule) bool { return puzzle.Growth(l, r) > 0 })
 }

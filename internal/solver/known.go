@@ -29,6 +29,9 @@ func (x *Solver) Learn(from *adventure.State, commands []*adventure.Command) {
 	}
 	s := from.Clone().(*adventure.State)
 	for _, cmd := range commands {
+		if rule := s.RuleFor(cmd); rule != nil {
+			cmd = rule.Command // for a go by its direction, the one by its room
+		}
 		var step engine.Step
 		if s.Won() || s.Do(cmd, &step) != nil {
 			break
@@ -85,13 +88,13 @@ func (sc scenario) restFrom(b *budget.Budget, s *adventure.State) (rest []*adven
 	return rest, ok
 }
 
-// heldDuring says of each item whether it is held at some time while commands are played.
+// heldDuring says of each item whether it is held at some time while commands are played. A counter is not.
 func heldDuring(start *adventure.State, commands []*adventure.Command) []bool {
 	held := make([]bool, len(start.Level().Items))
 	s := start.Clone().(*adventure.State)
 	for i := 0; ; i++ {
 		for item := range adventure.Item(len(held)) {
-			held[item] = held[item] || s.Count(adventure.Inventory, item) > 0
+			held[item] = held[item] || s.Count(adventure.Inventory, item) > 0 && s.Level().Items[item].Counter == nil
 		}
 		if i == len(commands) {
 			return held

@@ -136,7 +136,7 @@ func (tr trial) needs() error {
 	start := tr.States[0]
 	got, err := tr.solver(0).Needs(tr.budget(), start)
 	for item := range adventure.Item(len(start.Level().Items)) {
-		want := tr.distance[0] >= 0 && tr.DistancesWithout(item)[0] < 0
+		want := tr.distance[0] >= 0 && start.Level().Items[item].Counter == nil && tr.DistancesWithout(item)[0] < 0
 		if err != nil || got.Winnable != (tr.distance[0] >= 0) || slices.Contains(got.Items, item) != want {
 			return fmt.Errorf("needing %s is %t, but got %+v, %v", start.Level().Items[item].Name, want, got, err)
 		}
@@ -171,7 +171,7 @@ func (tr trial) traps(noDrops bool) error {
 	start := tr.States[0]
 	asks := puzzle.DropAsksOf(start.Level())
 	allows := func(s *adventure.State, cmd *adventure.Command) bool {
-		isFull := len(s.List(adventure.Inventory).List()) >= s.Level().Capacity
+		isFull := asks.IsFull(s.Load())
 		return !noDrops || cmd.Verb != adventure.Drop || isFull || asks.In(cmd.Items[0], s.At())
 	}
 	want, x := tr.Traps(allows), tr.solver(0)
@@ -225,7 +225,7 @@ func (tr trial) capacity() error {
 		return nil
 	}
 	got, ok, err := tr.solver(0).LeastCapacity(tr.budget(), start)
-	for capacity := len(start.Level().Holding); capacity < 8; capacity++ {
+	for capacity := start.Load(); capacity < 8; capacity++ {
 		g := levels.Explore(puzzle.Variant(start, func(d *adventure.Design) { d.Capacity = capacity }))
 		if g == nil {
 			break

@@ -60,11 +60,11 @@ func newEstimator(x *relaxation) *estimator {
 			e.others = append(e.others, f)
 		}
 	}
-	for _, r := range x.rules {
+	for _, r := range slices.Concat(x.rules, x.triggers) {
 		if used, ok := x.used[r]; ok {
 			s := spender{rule: r, used: used}
 			for _, h := range r.spends {
-				s.load += h.count
+				s.load += h.count * x.items[h.item].weight
 			}
 			for _, h := range r.gives {
 				if e.isSticky(h.item) {
@@ -78,7 +78,7 @@ func newEstimator(x *relaxation) *estimator {
 }
 
 func (e *estimator) isSticky(item adventure.Item) bool {
-	return !e.items[item].spent && e.items[item].shown == nil
+	return !e.items[item].spent && e.items[item].shown == nil && !e.items[item].counter
 }
 
 func (e *estimator) reach(f fact, before *labels) {
@@ -158,7 +158,7 @@ func (e *estimator) estimate(s *state, spots []uint64) (est estimate, ok bool) {
 		}
 	}
 	est.acts = int32((shares + whole - 1) / whole)
-	if e.tight {
+	if e.tight && !e.weighted {
 		est.drops = int32(e.overflow(s, &est.needed, &now))
 	}
 	// Loose items that no one room can serve take a visit each.
@@ -203,13 +203,13 @@ func (e *estimator) gains(s *state, spots []uint64, needed *labels) (shares int,
 		if !needed.meets(&e.label[e.has(item)]) || e.isGhost(s, item) {
 			continue
 		}
-		_, held := s.find(item)
-		lack := max(1, e.demand[item]) - held
+		lack := max(1, e.demand[item]) - e.count(s, item)
 		if lack <= 0 {
 			continue
 		}
 		shares += lack * e.share[e.has(item)]
-		if e.demand[item] > 1 && (e.demand[item] > e.items[item].supply || lack > lyingAbout(s, spots, item) && !e.canBeMade(item)) {
+		isScarce := e.demand[item] > e.items[item].supply && !e.items[item].put
+		if e.demand[item] > 1 && (isScarce || lack > lyingAbout(s, spots, item) && !e.canBeMade(item)) {
 			return 0, false
 		}
 	}

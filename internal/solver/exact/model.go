@@ -44,16 +44,19 @@ type model struct {
 	rooms    []room
 	flags    []bool // whether each is read by anything that matters
 
-	commands []*command // the combines and actions
-	rules    []*rule    // all that matter
+	commands []*command       // the combines and actions
+	rules    []*rule          // all that matter
+	triggers []*rule          // those that follow every go
+	counters []adventure.Item // those that matter
 
-	tight   bool // the bag can be full
-	lazy    bool // and drops are put off until it is
-	blurred bool // and where they were is forgotten
-	plain   bool // every item that matters is free
-	direct  bool // any room is one go away, whatever room the player is in
-	numbers []adventure.Room
-	words   int // in a state's bits
+	weighted bool // not every item weighs 1, so that there is no junk and there are no ghosts
+	tight    bool // the bag can be full
+	lazy     bool // and drops are put off until it is
+	blurred  bool // and where they were is forgotten
+	plain    bool // every item that matters is free
+	direct   bool // any room is one go away, whatever room the player is in
+	numbers  []adventure.Room
+	words    int // in a state's bits
 }
 
 // An item is what the model knows about one kind of item.
@@ -65,6 +68,11 @@ type item struct {
 	// shown has the rooms in which a condition looks for it, or Here for all.
 	shown       []adventure.Room
 	spent, made bool
+	put         bool // a rule puts one in a room
+	weight      int
+	counter     bool
+	word        int  // of a counter that matters, in a state's bits
+	ceiling     int  // of a counter: see [puzzle.Ceiling]
 	opens       bool // a go needs it
 	uses        int  // by how many rules, guards and goals
 	supply      int  // a bound on how many there can ever be
@@ -98,7 +106,8 @@ type rule struct {
 	*adventure.Rule
 	needs         []heap // what must be held, whichever way its conditions are met
 	spends, gives []heap // tools aside
-	growth        int
+	growth        int    // of the weight that is held
+	bare          bool   // it does nothing but move the player
 	matters       bool
 	eager         bool // once it is sure to be used, it is best used at once
 }
@@ -150,7 +159,8 @@ func required(needs []heap, c adventure.Cond, wanted bool) []heap {
 }
 
 func isConjunction(c adventure.Cond, wanted bool) bool {
-	return c.Op <= adventure.All && ((c.Op == adventure.All) == wanted || len(c.Args) == 1)
+	quorum, isJoint := puzzle.Quorum(c, wanted)
+	return isJoint && quorum == len(c.Args)
 }
 
 func allOf(checks []adventure.Check) adventure.Cond {
@@ -161,9 +171,10 @@ func allOf(checks []adventure.Check) adventure.Cond {
 	return all
 }
 
-func newRule(r *adventure.Rule) *rule {
+func (m *model) newRule(r *adventure.Rule) *rule {
 	spends, gives := tally(r.Spends), tally(r.Gives)
-	made := &rule{Rule: r, needs: required(slices.Clone(spends), allOf(r.If), true), growth: len(r.Gives) - len(r.Spends)}
+	made := &rule{Rule: r, needs: required(slices.Clone(spends), allOf(r.If), true)}
+	made.growth, made.bare = puzzle.Growth(m.level, r), !puzzle.HasEffect(r)
 	for _, h := range spends {
 		made.spends = atLeast(made.spends, h.item, h.count-countIn(gives, h.item))
 	}
@@ -185,21 +196,17 @@ func newModel(q question) *model {
 	commands := m.gather()
 	supply := puzzle.SupplyOf(q.start)
 	for i, ever := range supply.Ever {
-		m.items[i].supply = ever
+		it := &m.items[i]
+		it.supply, it.weight, it.counter = ever, l.Weight(adventure.Item(i)), l.Items[i].Counter != nil
+		it.guard = required(nil, allOf(l.Items[i].Take), true)
 	}
 	m.tight = m.capacity < supply.Most
+	m.weighted = puzzle.IsWeighted(l)
 	m.classify(commands)
 	m.narrow(commands)
 	m.connect(commands)
 	m.lazy = m.tight && len(m.numbers) <= m.mostRooms && !m.exact
-	m.words = l.AllFlags + 1
-	for i := range m.items {
-		it := &m.items[i]
-		if it.guard = required(nil, allOf(l.Items[i].Take), true); m.lazy && it.matters && it.free && !it.spent && it.shown == nil {
-			it.ghost, m.words = m.words, m.words+1
-		}
-	}
-	m.words = (m.words + 63) / 64
+	m.layOut()
 	for _, r := range m.numbers {
 		for item := range q.start.Items(r) {
 			if it := &m.items[item]; it.supply == 1 && it.shown == nil {
@@ -208,6 +215,23 @@ func newModel(q question) *model {
 		}
 	}
 	return m
+}
+
+// layOut says what a state's bits are for: the flags, then the ghosts, then a word for each counter.
+func (m *model) layOut() {
+	bits := m.level.AllFlags + 1
+	for i := range m.items {
+		if it := &m.items[i]; m.lazy && !m.weighted && it.matters && it.free && !it.spent && !it.counter && it.shown == nil {
+			it.ghost, bits = bits, bits+1
+		}
+	}
+	m.words = (bits + 63) / 64
+	for counter := range puzzle.Counters(m.level) {
+		if it := &m.items[counter]; it.matters {
+			it.word, it.ceiling = m.words, puzzle.Ceiling(m.level, counter)
+			m.words, m.counters = m.words+1, append(m.counters, counter)
+		}
+	}
 }
 
 // gather groups the level's rules by command, and those of a go by the room that they leave as well.
@@ -223,7 +247,12 @@ func (m *model) gather() (commands []*command) {
 			c = &command{Command: r.Command}
 			known[key{r.Command, r.From}], commands = c, append(commands, c)
 		}
-		c.rules = append(c.rules, newRule(r))
+		c.rules = append(c.rules, m.newRule(r))
+	}
+	for _, r := range m.level.AfterGo {
+		if puzzle.HasEffect(r) {
+			m.triggers = append(m.triggers, m.newRule(r))
+		}
 	}
 	return commands
 }
@@ -300,10 +329,25 @@ func (m *model) findPockets() {
 func (m *model) isEager(r *rule) bool {
 	// The product must be able to follow an input wherever that is dropped and taken again.
 	simple := func(h heap) bool {
-		return m.items[h.item].free && m.items[h.item].shown == nil && h.count == 1 && len(m.level.Items[h.item].Take) == 0
+		it := &m.items[h.item]
+		return it.free && it.shown == nil && !it.counter && h.count == 1 && len(m.level.Items[h.item].Take) == 0
 	}
 	single := func(h heap) bool { return simple(h) && m.items[h.item].supply == 1 && m.items[h.item].uses == 1 }
-	return !m.exact && r.Command.Verb == adventure.Combine && len(r.spends) > 0 && len(r.gives) <= 1 && all(r.gives, simple) && all(r.spends, single)
+	if m.exact || m.weighted && m.tight || r.Command.Verb != adventure.Combine {
+		return false
+	}
+	return len(r.spends) > 0 && len(r.gives) <= 1 && all(r.gives, simple) && all(r.spends, single)
+}
+
+// isToll reports whether a rule does nothing but move the player, and perhaps pay one item.
+func (m *model) isToll(r *rule) bool {
+	isHidden := func(flag adventure.Flag) bool { return int(flag) >= len(m.level.Flags) }
+	return len(r.Spends) <= 1 && all(r.Sets, isHidden) && len(r.Gives)+len(r.Clears)+len(r.Toggles)+len(r.Puts) == 0
+}
+
+// beatsDrop reports whether a rule can make more room in the bag than one drop.
+func (m *model) beatsDrop(r *rule) bool {
+	return m.tight && (r.growth < -1 && !m.weighted || r.growth < 0 && m.weighted && len(r.Spends) > 1)
 }
 
 func all[T any](list []T, holds func(T) bool) bool {

@@ -14,13 +14,14 @@ type move struct {
 	loose   bool           // a take found a loose token,
 	retaken int32          // with this id
 	evicted []token
-	junked  int // how much junk was dropped
+	junked  int  // how much junk was dropped
+	fired   bool // a rule that follows every go was used
 }
 
 func (mv *move) cost() int { return 1 + len(mv.evicted) + mv.junked }
 
 // isWalk reports whether the move changes nothing but the room.
-func (mv *move) isWalk() bool { return mv.verb == adventure.Go && len(mv.rule.Spends) == 0 }
+func (mv *move) isWalk() bool { return mv.verb == adventure.Go && mv.rule.bare && !mv.fired }
 
 // A mover makes the moves from a state. It lends each to visit, with the state that it leads to.
 type mover struct {
@@ -128,7 +129,8 @@ func (x *mover) drops(s *state) {
 	for i, t := range s.bag() {
 		it := &x.items[t.item]
 		matters := !it.free || x.exact || x.tight && !x.lazy || slices.Contains(it.shown, s.at) || slices.Contains(it.shown, adventure.Here)
-		if matters && (x.mayDrop == nil || x.mayDrop(s, t.item)) && (i == 0 || s.tokens[i-1].item != t.item) && x.passes(s, x.level.Items[t.item].Drop) {
+		isFirst := i == 0 || s.tokens[i-1].item != t.item
+		if matters && isFirst && (x.mayDrop == nil || x.mayDrop(s, t.item)) && x.passes(s, x.level.Items[t.item].Drop) {
 			next := x.begin(s, move{verb: adventure.Drop, item: t.item})
 			next.remove(i)
 			x.finish(next)
@@ -144,13 +146,13 @@ func (x *mover) begin(s *state, mv move) *state {
 }
 
 func (x *mover) walk(s *state, w *way, from adventure.Room) {
-	if w.to == s.at && len(w.rules) == 1 {
-		return
-	}
 	r := x.choose(s, w.command)
 	switch {
 	case r == nil:
-	case from == adventure.NoRoom || from != w.to && !x.direct || len(r.Spends) > 0:
+	case !r.bare || len(x.triggers) > 0:
+		x.fit(x.begin(s, move{verb: adventure.Go, rule: r}), r.growth, r.needs)
+	case w.to == s.at:
+	case from == adventure.NoRoom || from != w.to && !x.direct:
 		x.finish(x.begin(s, move{verb: adventure.Go, rule: r}))
 	case x.lazy:
 		// The player could have come here at once, so the last room was only good for leaving something in.
@@ -170,9 +172,10 @@ func (x *mover) choose(s *state, c *command) *rule {
 		if !x.passes(s, r.If) {
 			continue
 		}
-		last := c.Verb == adventure.Combine || r == c.rules[len(c.rules)-1]
-		if x.holdsAll(s, r.needs) && (last || s.held+s.junk+r.growth <= x.capacity) {
-			if slices.ContainsFunc(r.gives, func(h heap) bool { return x.items[h.item].forbidden }) {
+		// Only an action gives way to the next rule for want of items or room. The two rules of a toll door need the same.
+		last := c.Verb != adventure.Act || r == c.rules[len(c.rules)-1]
+		if x.holdsAll(s, r.needs) && (last || x.weigh(s)+r.growth <= x.capacity) {
+			if x.isForbidden(r) {
 				return nil
 			}
 			return r
@@ -182,6 +185,10 @@ func (x *mover) choose(s *state, c *command) *rule {
 		}
 	}
 	return nil
+}
+
+func (m *model) isForbidden(r *rule) bool {
+	return slices.ContainsFunc(r.gives, func(h heap) bool { return m.items[h.item].forbidden })
 }
 
 // take takes a placed item, or the loose token with an index.
@@ -194,12 +201,12 @@ func (x *mover) take(s *state, item adventure.Item, loose int) {
 	if loose >= 0 {
 		x.move.retaken = next.remove(loose).id
 	}
-	x.fit(next, 1, it.guard)
+	x.fit(next, it.weight, it.guard)
 }
 
-// fit finishes the move in hand for each way to make room for so many more items. Junk goes first.
+// fit finishes the move in hand for each way to make room for so much more weight. Junk goes first.
 func (x *mover) fit(s *state, growth int, keep []heap) {
-	over := s.held + s.junk + growth - x.capacity
+	over := x.weigh(s) + growth - x.capacity
 	if !x.tight || over <= 0 {
 		x.finish(s)
 		return
@@ -209,20 +216,20 @@ func (x *mover) fit(s *state, growth int, keep []heap) {
 	x.makeRoom(s, 0, over-x.move.junked, keep)
 }
 
-// makeRoom finishes the move in hand for each way to let go of n tokens from an index on, and still hold keep.
+// makeRoom finishes the move in hand for each way to let go of tokens that weigh n, from an index on, and still hold keep.
 func (x *mover) makeRoom(s *state, from, n int, keep []heap) {
-	if n == 0 {
+	if n <= 0 {
 		x.finish(s)
 		return
 	}
-	for i := from; i+n <= s.held; i++ {
+	for i := from; i < s.held && (i+n <= s.held || x.weighted); i++ {
 		t := s.tokens[i]
 		_, have := s.find(t.item)
-		if t.rooms == 0 || i > from && s.repeats(i) || have <= countIn(keep, t.item) {
+		if t.rooms == 0 || x.items[t.item].weight == 0 || i > from && s.repeats(i) || have <= countIn(keep, t.item) {
 			continue
 		}
 		x.move.evicted = append(x.move.evicted, s.remove(i))
-		x.makeRoom(s, i, n-1, keep)
+		x.makeRoom(s, i, n-x.items[t.item].weight, keep)
 		x.move.evicted = x.move.evicted[:len(x.move.evicted)-1]
 		s.tokens, s.held = slices.Insert(s.tokens, i, t), s.held+1
 	}
@@ -264,11 +271,34 @@ func (x *mover) finish(s *state) {
 			x.place(next, spot(s.at, mv.item), false)
 		}
 		x.use(next, x.items[mv.item].guard)
-		x.gain(next, mv.item)
+		x.gain(next, heap{mv.item, 1})
 	default:
 		x.apply(next, mv.rule)
+		if mv.rule.Goes != adventure.NoRoom && !x.follow(next) {
+			return
+		}
 	}
 	x.visit(next, mv)
+}
+
+// follow uses the rules that follow every go. It reports false if one gives an item that is forbidden.
+func (x *mover) follow(next *state) bool {
+	x.move.fired = false
+	for _, r := range x.triggers {
+		if !x.fires(next, r) {
+			continue
+		}
+		if x.isForbidden(r) {
+			return false
+		}
+		x.move.fired = true
+		x.apply(next, r)
+	}
+	return true
+}
+
+func (x *mover) fires(s *state, r *rule) bool {
+	return x.passes(s, r.If) && x.holdsAll(s, r.needs) && (r.growth <= 0 || x.weigh(s)+r.growth <= x.capacity)
 }
 
 func (x *mover) apply(next *state, r *rule) {
@@ -280,13 +310,18 @@ func (x *mover) apply(next *state, r *rule) {
 	}
 	x.use(next, r.needs)
 	for _, h := range r.spends {
-		first, _ := next.find(h.item)
-		next.tokens, next.held = slices.Delete(next.tokens, first, first+h.count), next.held-h.count
+		x.spend(next, h)
 	}
 	for _, h := range r.gives {
-		for range h.count {
-			x.gain(next, h.item)
+		x.gain(next, h)
+	}
+	for _, put := range r.Puts {
+		if x.items[put.Item].matters {
+			x.place(next, spot(put.Room, put.Item), true)
 		}
+	}
+	for _, flag := range r.Toggles {
+		next.setBit(int(flag), x.flags[flag] && !next.bit(int(flag)))
 	}
 	for _, flag := range r.Sets {
 		next.setBit(int(flag), x.flags[flag])

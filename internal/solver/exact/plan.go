@@ -90,7 +90,16 @@ func (x *search) needsOf(s *step) []heap {
 func (x *search) realise(start snapshot, goal int32) (commands []*adventure.Command, real bool) {
 	steps := x.retrace(goal)
 	drops := schedule(steps)
-	bag := slices.Clone(start.bag)
+	// The bag is followed for its junk and its ghosts, which no rule that follows a go reads or changes.
+	var bag []adventure.Item
+	add := func(heaps []heap) {
+		for _, h := range heaps {
+			if !x.items[h.item].counter {
+				bag = append(bag, slices.Repeat([]adventure.Item{h.item}, h.count)...)
+			}
+		}
+	}
+	add(start.bag)
 	remove := func(item adventure.Item) {
 		if i := slices.Index(bag, item); i >= 0 {
 			bag = slices.Delete(bag, i, i+1)
@@ -131,9 +140,7 @@ func (x *search) realise(start snapshot, goal int32) (commands []*adventure.Comm
 					remove(h.item)
 				}
 			}
-			for _, h := range s.rule.gives {
-				bag = append(bag, slices.Repeat([]adventure.Item{h.item}, h.count)...)
-			}
+			add(s.rule.gives)
 			commands = append(commands, s.rule.Command)
 		}
 	}

@@ -1,9 +1,8 @@
 package exact
 
 import (
-	"slices"
-
 	"github.com/latch/latch/engine/adventure"
+	"github.com/latch/latch/internal/solver/puzzle"
 )
 
 // The relaxed level never minds what is held, so it cannot see that gold which
@@ -25,7 +24,7 @@ func (st *store) isHopeful(s *state) bool {
 		return true
 	}
 	for i, it := range st.items {
-		if it.free || it.supply != 1 || it.made {
+		if it.free || it.supply != 1 || it.made || it.counter || it.spent && len(st.triggers) > 0 {
 			continue
 		}
 		p, start := projection{st.model, adventure.Item(i)}, glimpse{s.at, gone}
@@ -87,14 +86,16 @@ func (p projection) canWin(start glimpse) bool {
 
 // may reports whether a condition can come out as wanted.
 func (p projection) may(g glimpse, c adventure.Cond, wanted bool) bool {
-	can := func(arg adventure.Cond) bool { return p.may(g, arg, wanted) }
-	switch {
+	switch quorum, isJoint := puzzle.Quorum(c, wanted); {
 	case c.Op == adventure.Not:
 		return p.may(g, c.Args[0], !wanted)
-	case isConjunction(c, wanted):
-		return all(c.Args, can)
-	case c.Op <= adventure.All:
-		return slices.ContainsFunc(c.Args, can)
+	case isJoint:
+		for i := 0; i < len(c.Args) && quorum > 0; i++ {
+			if p.may(g, c.Args[i], wanted) {
+				quorum--
+			}
+		}
+		return quorum <= 0
 	case c.Op == adventure.At:
 		return (g.at == c.Place) == wanted
 	case c.Op == adventure.Has && c.Item == p.item:

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/latch/latch/engine/adventure"
+	"github.com/latch/latch/internal/solver/puzzle"
 )
 
 // The bounds come from a relaxed level, in which nothing is ever used up or
@@ -36,7 +37,7 @@ type op struct {
 	label labels // of adds
 	goes  adventure.Room
 	takes adventure.Item // or -1
-	walks bool           // it is a go
+	walks bool           // it is a go that gains nothing
 }
 
 // A term is one way for a condition to hold.
@@ -101,18 +102,25 @@ func relax(m *model) *relaxation {
 	}
 	x.name(x.won)
 	x.add(x.terms(m.goal, true), op{adds: []fact{x.won}, goes: adventure.NoRoom, takes: -1}, nil, 0)
-	for _, r := range m.rules {
+	for _, r := range slices.Concat(m.rules, m.triggers) {
 		x.addRule(r)
 	}
+	taking := make([][]term, len(m.items))
 	for i, it := range m.items {
-		if item := adventure.Item(i); it.matters && !it.forbidden {
-			taking := x.product(x.terms(allOf(m.level.Items[i].Take), true), []term{{at: adventure.NoRoom, facts: []fact{x.beside(item)}}})
-			x.add(taking, op{adds: []fact{x.has(item)}, goes: adventure.NoRoom, takes: item}, nil, 1)
+		if item := adventure.Item(i); it.matters && !it.forbidden && !it.counter {
+			taking[i] = x.terms(allOf(m.level.Items[i].Take), true)
+			beside := []term{{at: adventure.NoRoom, facts: []fact{x.beside(item)}}}
+			x.add(x.product(taking[i], beside), op{adds: []fact{x.has(item)}, goes: adventure.NoRoom, takes: item}, nil, it.weight)
 		}
 	}
 	for _, there := range slices.Sorted(maps.Keys(x.shown)) {
 		room, item := unspot(there)
-		x.add([]term{{at: room}}, op{adds: []fact{x.shown[there]}, goes: adventure.NoRoom, takes: -1}, []heap{{item, 1}}, -1)
+		x.add([]term{{at: room}}, op{adds: []fact{x.shown[there]}, goes: adventure.NoRoom, takes: -1}, []heap{{item, 1}}, 0)
+		if it := &m.items[item]; it.put {
+			// To take what has been put somewhere counts as a way to make it.
+			beside := []term{{at: room, facts: []fact{x.shown[there]}}}
+			x.add(x.product(taking[item], beside), op{adds: []fact{x.has(item)}, goes: adventure.NoRoom, takes: -1}, nil, it.weight)
+		}
 	}
 	x.share[x.won] = 0
 	x.index()
@@ -170,12 +178,19 @@ func (x *relaxation) measure() {
 }
 
 func (x *relaxation) addRule(r *rule) {
-	o := op{goes: r.Goes, takes: -1, walks: r.Command.Verb == adventure.Go}
+	if x.isForbidden(r) {
+		return
+	}
+	o := op{goes: r.Goes, takes: -1, walks: r.Command.Verb == adventure.Go && x.isToll(r)}
+	gains := 0
 	for _, h := range r.gives {
-		if x.items[h.item].forbidden {
-			return
-		} else if x.items[h.item].matters {
-			o.adds = append(o.adds, slices.Repeat([]fact{x.has(h.item)}, h.count)...)
+		if x.items[h.item].matters {
+			o.adds, gains = append(o.adds, x.has(h.item)), gains+h.count-1
+		}
+	}
+	for _, put := range r.Puts {
+		if x.items[put.Item].matters {
+			o.adds = append(o.adds, x.lies(put.Room, put.Item))
 		}
 	}
 	for _, flag := range slices.Concat(r.Sets, r.Clears) {
@@ -183,12 +198,19 @@ func (x *relaxation) addRule(r *rule) {
 			o.adds = append(o.adds, x.is(flag, !slices.Contains(r.Clears, flag)))
 		}
 	}
-	for _, f := range o.adds {
-		if x.share[f] = min(x.share[f], whole/len(o.adds)); r.Goes != adventure.NoRoom {
-			x.share[f] = 0 // the walk pays for it
+	for _, flag := range r.Toggles {
+		if x.flags[flag] {
+			o.adds = append(o.adds, x.is(flag, true), x.is(flag, false))
 		}
 	}
-	if o.adds = slices.Compact(o.adds); len(r.Spends) > 0 {
+	share := whole / max(1, len(o.adds)+gains)
+	if r.Goes != adventure.NoRoom || slices.Contains(x.triggers, r) {
+		share = 0 // the walk pays for it
+	}
+	for _, f := range o.adds {
+		x.share[f] = min(x.share[f], share)
+	}
+	if len(r.Spends) > 0 {
 		x.used[r] = x.newFact()
 		o.adds, x.share[x.used[r]] = append(o.adds, x.used[r]), 0
 	}
@@ -196,6 +218,14 @@ func (x *relaxation) addRule(r *rule) {
 		o.adds = append(o.adds, x.in(r.Goes))
 	}
 	x.add(x.product(x.terms(allOf(r.If), true), []term{{at: r.From}}), o, r.needs, r.growth)
+}
+
+// lies returns the fact that an item lies in a room.
+func (x *relaxation) lies(room adventure.Room, item adventure.Item) fact {
+	if _, known := x.shown[spot(room, item)]; !known {
+		x.shown[spot(room, item)] = x.newFact()
+	}
+	return x.shown[spot(room, item)]
 }
 
 // add adds an op for each term whose items exist and fit in the bag together.
@@ -206,7 +236,7 @@ func (x *relaxation) add(terms []term, o op, needs []heap, growth int) {
 	for _, t := range x.product(terms, []term{{at: adventure.NoRoom, holds: needs}}) {
 		size := max(0, growth)
 		for _, h := range t.holds {
-			size, t.facts = size+h.count, append(t.facts, x.has(h.item))
+			size, t.facts = size+h.count*x.items[h.item].weight, append(t.facts, x.has(h.item))
 		}
 		if size <= x.capacity && all(t.holds, func(h heap) bool { return h.count <= x.items[h.item].supply }) {
 			for _, f := range t.facts {
@@ -224,10 +254,11 @@ func (x *relaxation) add(terms []term, o op, needs []heap, growth int) {
 func (x *relaxation) terms(c adventure.Cond, wanted bool) []term {
 	const most = 16
 	t := term{at: adventure.NoRoom}
-	switch {
+	switch quorum, isJoint := puzzle.Quorum(c, wanted); {
 	case c.Op == adventure.Not:
 		return x.terms(c.Args[0], !wanted)
-	case isConjunction(c, wanted):
+	case isJoint && quorum <= 0:
+	case isJoint && quorum == len(c.Args):
 		terms := []term{t}
 		for _, arg := range c.Args {
 			if next := x.terms(arg, wanted); len(terms)*len(next) <= most {
@@ -235,7 +266,7 @@ func (x *relaxation) terms(c adventure.Cond, wanted bool) []term {
 			}
 		}
 		return terms
-	case c.Op <= adventure.All:
+	case isJoint: // one at the least
 		var terms []term
 		for _, arg := range c.Args {
 			terms = append(terms, x.terms(arg, wanted)...)
@@ -255,10 +286,7 @@ func (x *relaxation) terms(c adventure.Cond, wanted bool) []term {
 	case c.Op == adventure.Has && c.N > x.items[c.Item].supply:
 		return nil
 	case c.Op == adventure.Has && c.Place != adventure.Here:
-		if _, known := x.shown[spot(c.Place, c.Item)]; !known {
-			x.shown[spot(c.Place, c.Item)] = x.newFact()
-		}
-		t.facts = []fact{x.shown[spot(c.Place, c.Item)]}
+		t.facts = []fact{x.lies(c.Place, c.Item)}
 	}
 	return []term{t}
 }
@@ -283,6 +311,11 @@ func (x *relaxation) product(a, b []term) (terms []term) {
 func (x *relaxation) trueIn(s *state, spots []uint64, yield func(fact)) {
 	for _, t := range s.bag() {
 		yield(x.has(t.item))
+	}
+	for _, counter := range x.counters {
+		if x.count(s, counter) > 0 {
+			yield(x.has(counter))
+		}
 	}
 	for flag, read := range x.flags {
 		if read {

@@ -20,13 +20,19 @@ func (m *model) classify(commands []*command) {
 		c.read(allOf(it.Take), true, true)
 		c.read(allOf(it.Drop), true, false)
 	}
-	m.direct = len(m.level.Doors) == 0
+	m.direct = len(m.level.Doors) == 0 && len(m.triggers) == 0
+	for _, r := range m.triggers {
+		c.preempts(r)
+		c.everywhere = true
+		for _, h := range r.gives {
+			m.items[h.item].free = false
+		}
+	}
 	for _, cmd := range commands {
 		for i, r := range cmd.rules {
 			cond := allOf(r.If)
-			if c.read(cond, true, true); r.Goes != adventure.NoRoom && cmd.Verb != adventure.Go {
-				m.rooms[r.Goes].named = true
-			}
+			c.read(cond, true, true)
+			c.nameRooms(r)
 			for test := range cond.Tests() {
 				m.direct = m.direct && (cmd.Verb != adventure.Go || test.Op != adventure.At && test.Place != adventure.Here)
 			}
@@ -49,22 +55,36 @@ type classifier struct {
 	everywhere bool // being out of a room can help, and so can being in any other
 }
 
+// nameRooms notes the rooms that a rule gives a reason to be in.
+func (c *classifier) nameRooms(r *rule) {
+	for _, put := range r.Puts {
+		c.rooms[put.Room].named = true
+	}
+	if r.Goes == adventure.NoRoom || r.Command.Verb == adventure.Go && c.isToll(r) {
+		return
+	}
+	c.rooms[r.Goes].named = true
+	if r.From != adventure.NoRoom {
+		c.rooms[r.From].named = true
+	}
+}
+
 // read notes how a condition depends on the state. It is sure if the whole
 // cannot come out as wanted unless this part does.
 func (c *classifier) read(cond adventure.Cond, wanted, sure bool) {
 	switch cond.Op {
-	case adventure.Any, adventure.All, adventure.Not:
+	case adventure.Any, adventure.All, adventure.AtLeast, adventure.Not:
 		for _, arg := range cond.Args {
-			c.read(arg, wanted != (cond.Op == adventure.Not), sure && (len(cond.Args) == 1 || isConjunction(cond, wanted)))
+			c.read(arg, wanted != (cond.Op == adventure.Not), sure && (cond.Op == adventure.Not || isConjunction(cond, wanted)))
 		}
 	case adventure.At:
 		c.rooms[cond.Place].named = true
 		c.everywhere = c.everywhere || !wanted
-	case adventure.Holds:
+	case adventure.Holds, adventure.Weighs:
 		c.counts, c.everywhere = true, true
 	case adventure.Has:
 		it := &c.items[cond.Item]
-		it.free = it.free && wanted && (sure || cond.Place != adventure.Inventory)
+		it.free = it.free && wanted && (sure || !c.tight || it.counter || cond.Place != adventure.Inventory)
 		if cond.Place != adventure.Inventory && !slices.Contains(it.shown, cond.Place) {
 			it.shown = append(it.shown, cond.Place)
 		}
@@ -80,7 +100,7 @@ func (c *classifier) both(test adventure.Cond) {
 	c.read(test, false, false)
 }
 
-// preempts notes a rule that is tried before another, for which its failing is a condition.
+// preempts notes a rule whose failing can be of use: one that is tried before another, or that follows every go.
 func (c *classifier) preempts(r *rule) {
 	for test := range allOf(r.If).Tests() {
 		c.both(test)
@@ -104,25 +124,32 @@ func (m *model) narrow(commands []*command) {
 					n.byItem[h.item] = append(n.byItem[h.item], c)
 				}
 			}
-			for _, flag := range slices.Concat(r.Sets, r.Clears) {
+			for _, put := range r.Puts {
+				n.byItem[put.Item] = append(n.byItem[put.Item], c)
+			}
+			for _, flag := range slices.Concat(r.Sets, r.Clears, r.Toggles) {
 				n.byFlag[flag] = append(n.byFlag[flag], c)
 			}
 		}
 	}
 	m.plain = true
 	for i := range m.items {
-		// A shortest trap may have to drop what is held at the start or is made, though nothing asks for it.
+		// What is held at the start or is made may have to be dropped, though nothing asks for it.
+		// That is junk, unless it is for a shortest trap or its weight must be known.
 		inTheWay := m.tight && (len(n.byItem[i]) > 0 || m.start.Count(adventure.Inventory, adventure.Item(i)) > 0)
-		if it := &m.items[i]; it.supply > 0 && (!it.free || m.exact && inTheWay || m.filling) {
+		if it := &m.items[i]; it.supply > 0 && (!it.free || (m.exact || m.weighted) && inTheWay || m.filling) {
 			m.plain = m.plain && it.free
 			n.item(adventure.Item(i))
 		}
 	}
 	n.cond(m.goal)
 	n.cond(m.level.Lose)
+	for _, r := range m.triggers {
+		n.rule(r, 1)
+	}
+	isOfUse := func(r *rule) bool { return m.exact || r.Goes != adventure.NoRoom || m.beatsDrop(r) }
 	for _, c := range commands {
-		// A rule that frees two places at once does what no drop can.
-		if c.Verb != adventure.Go && slices.ContainsFunc(c.rules, func(r *rule) bool { return m.exact || r.Goes != adventure.NoRoom || m.tight && r.growth < -1 }) {
+		if c.Verb != adventure.Go && slices.ContainsFunc(c.rules, isOfUse) {
 			n.command(c)
 		}
 	}
@@ -150,17 +177,25 @@ func (n *narrower) command(c *command) {
 		r.matters = true
 	}
 	for _, r := range c.rules {
-		n.cond(allOf(r.If))
-		for _, h := range tally(r.Spends) {
-			n.items[h.item].uses += len(c.rules)
-			n.item(h.item)
-		}
-		for _, h := range r.spends {
-			n.items[h.item].spent = true
-		}
-		for _, h := range r.gives {
-			n.items[h.item].made = true
-		}
+		n.rule(r, len(c.rules))
+	}
+}
+
+// rule marks what a rule reads, and notes what it does to items. It is one of some rivals.
+func (n *narrower) rule(r *rule, rivals int) {
+	n.cond(allOf(r.If))
+	for _, h := range tally(r.Spends) {
+		n.items[h.item].uses += rivals
+		n.item(h.item)
+	}
+	for _, h := range r.spends {
+		n.items[h.item].spent = true
+	}
+	for _, h := range r.gives {
+		n.items[h.item].made = true
+	}
+	for _, put := range r.Puts {
+		n.items[put.Item].made, n.items[put.Item].put = true, true
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/latch/latch/engine/adventure"
+	"github.com/latch/latch/internal/solver/puzzle"
 )
 
 // A state stands for one or more of the engine's. Its items are of four sorts:
@@ -18,7 +19,7 @@ type state struct {
 	at     adventure.Room
 	junk   int
 	held   int      // how many of the tokens are
-	bits   []uint64 // the flags, then the ghosts
+	bits   []uint64 // the flags, the ghosts and the counters
 	tokens []token  // the held ones and then the loose, each by item
 	placed int32    // a sorted list of spots, in the store
 }
@@ -91,7 +92,8 @@ func (s *state) insert(t token, held bool) {
 
 func (s *state) remove(i int) token {
 	t := s.tokens[i]
-	if s.tokens = append(s.tokens[:i], s.tokens[i+1:]...); i < s.held {
+	s.tokens = append(s.tokens[:i], s.tokens[i+1:]...)
+	if i < s.held {
 		s.held--
 	}
 	return t
@@ -150,7 +152,7 @@ func (st *store) place(s *state, spot uint64, add bool) {
 // A snapshot is one of the engine's states, or what stands for it in another model.
 type snapshot struct {
 	at    adventure.Room
-	bag   []adventure.Item
+	bag   []heap // with the counters
 	spots []uint64
 	isSet func(adventure.Flag) bool
 }
@@ -158,7 +160,10 @@ type snapshot struct {
 func snapshotOf(s *adventure.State) snapshot {
 	snap := snapshot{at: s.At(), isSet: s.IsSet}
 	for item, n := range s.Items(adventure.Inventory) {
-		snap.bag = append(snap.bag, slices.Repeat([]adventure.Item{item}, n)...)
+		snap.bag = append(snap.bag, heap{item, n})
+	}
+	for counter := range puzzle.Counters(s.Level()) {
+		snap.bag = append(snap.bag, heap{counter, s.Count(adventure.Inventory, counter)})
 	}
 	for r := range adventure.Room(len(s.Level().Rooms)) {
 		for item, n := range s.Items(r) {
@@ -175,8 +180,8 @@ func (st *store) load(snap snapshot) *state {
 	for flag, read := range st.flags {
 		s.setBit(flag, read && snap.isSet(adventure.Flag(flag)))
 	}
-	for _, item := range snap.bag {
-		st.gain(s, item)
+	for _, h := range snap.bag {
+		st.gain(s, h)
 	}
 	s.placed, _ = st.spots.intern(slices.DeleteFunc(slices.Clone(snap.spots), func(spot uint64) bool {
 		_, item := unspot(spot)
@@ -200,13 +205,49 @@ func (m *model) here(s *state, item adventure.Item) uint64 {
 	return 0
 }
 
-// gain puts an item into the bag.
-func (m *model) gain(s *state, item adventure.Item) {
-	if m.items[item].matters && !m.isGhost(s, item) {
-		s.insert(token{item: item, rooms: m.here(s, item)}, true)
-	} else if m.tight {
-		s.junk++
+// gain puts items into the bag, or adds to a counter.
+func (m *model) gain(s *state, h heap) {
+	switch it := &m.items[h.item]; {
+	case it.counter && it.matters:
+		s.bits[it.word] = min(s.bits[it.word]+uint64(h.count), uint64(it.ceiling))
+	case it.matters && !m.isGhost(s, h.item):
+		for range h.count {
+			s.insert(token{item: h.item, rooms: m.here(s, h.item)}, true)
+		}
+	case m.tight:
+		s.junk += h.count * it.weight
 	}
+}
+
+// spend uses up items that are held, or takes from a counter.
+func (m *model) spend(s *state, h heap) {
+	if it := &m.items[h.item]; it.counter {
+		s.bits[it.word] -= uint64(h.count)
+		return
+	}
+	first, _ := s.find(h.item)
+	s.tokens, s.held = slices.Delete(s.tokens, first, first+h.count), s.held-h.count
+}
+
+// count returns how many of an item that matters are held, or the value of a counter.
+func (m *model) count(s *state, item adventure.Item) int {
+	if it := &m.items[item]; it.word > 0 {
+		return int(s.bits[it.word])
+	}
+	_, n := s.find(item)
+	return n
+}
+
+// weigh returns the weight of the bag.
+func (m *model) weigh(s *state) int {
+	if !m.weighted {
+		return s.held + s.junk
+	}
+	load := 0
+	for _, t := range s.bag() {
+		load += m.items[t.item].weight
+	}
+	return load
 }
 
 // meets is [adventure.State.Meets] before a win. A ghost counts as held.
@@ -220,6 +261,16 @@ func (st *store) meets(s *state, c *adventure.Cond) bool {
 			}
 		}
 		return !decisive
+	case adventure.AtLeast:
+		need := c.N
+		for i := range c.Args {
+			if st.meets(s, &c.Args[i]) {
+				need--
+			}
+		}
+		return need <= 0
+	case adventure.Weighs:
+		return st.weigh(s) >= c.N
 	case adventure.Not:
 		return !st.meets(s, &c.Args[0])
 	case adventure.At:
@@ -247,8 +298,7 @@ func (st *store) meets(s *state, c *adventure.Cond) bool {
 }
 
 func (m *model) holds(s *state, h heap) bool {
-	_, n := s.find(h.item)
-	return n >= h.count || m.isGhost(s, h.item)
+	return m.count(s, h.item) >= h.count || m.isGhost(s, h.item)
 }
 
 func (m *model) holdsAll(s *state, heaps []heap) bool {

@@ -29,10 +29,12 @@ func (sw Sweep) Run(outer *budget.Budget, start *adventure.State) (isComplete bo
 	if err := h.budget.Err(); err != nil {
 		return false, err
 	}
-	filling := sw.Thrifty != nil && puzzle.SupplyOf(start).Most >= start.Level().Capacity
+	filling := sw.Thrifty != nil && sw.Thrifty.IsFull(puzzle.SupplyOf(start).Most)
 	h.model = newModel(question{start: start, exact: true, filling: filling, thresholds: thresholdsOf(outer)})
 	if sw.Thrifty != nil {
-		h.mayDrop = func(s *state, item adventure.Item) bool { return s.held >= h.capacity || sw.Thrifty.In(item, s.at) }
+		h.mayDrop = func(s *state, item adventure.Item) bool {
+			return sw.Thrifty.IsFull(h.weigh(s)) || sw.Thrifty.In(item, s.at)
+		}
 	}
 	h.sweep()
 	return !h.isOver && h.err == nil, h.err
@@ -119,7 +121,10 @@ func (h *sweeper) reach(s *state, mv *move) {
 func (h *sweeper) isStuck(s *state) bool {
 	snap := snapshot{at: s.at, spots: h.spots.at(s.placed), isSet: func(flag adventure.Flag) bool { return s.bit(int(flag)) }}
 	for _, t := range s.bag() {
-		snap.bag = append(snap.bag, t.item)
+		snap.bag = append(snap.bag, heap{t.item, 1})
+	}
+	for _, counter := range h.counters {
+		snap.bag = append(snap.bag, heap{counter, h.count(s, counter)})
 	}
 	winnable, known := false, false
 	byJudge := func(b *budget.Budget) bool {
@@ -159,7 +164,7 @@ func (h *sweeper) canUndo(s *state, mv *move) bool {
 		return h.passes(s, h.level.Items[mv.item].Drop)
 	case mv.verb == adventure.Drop:
 		return h.passes(s, h.level.Items[mv.item].Take)
-	case !mv.isWalk():
+	case !mv.isWalk() || slices.ContainsFunc(h.triggers, func(r *rule) bool { return h.fires(&h.before, r) }):
 		return false
 	}
 	return slices.ContainsFunc(h.rooms[s.at].ways, func(w way) bool {
@@ -167,7 +172,7 @@ func (h *sweeper) canUndo(s *state, mv *move) bool {
 			return false
 		}
 		back := h.choose(s, w.command)
-		return back != nil && len(back.Spends) == 0
+		return back != nil && back.bare
 	})
 }
 
@@ -199,8 +204,8 @@ func (s snapshot) IsSet(flag adventure.Flag) bool { return s.isSet(flag) }
 
 // Stock implements [puzzle.Position].
 func (s snapshot) Stock() (stock []puzzle.Stock) {
-	for _, item := range s.bag {
-		stock = append(stock, puzzle.Stock{Place: adventure.Inventory, Item: item, Count: 1})
+	for _, h := range s.bag {
+		stock = append(stock, puzzle.Stock{Place: adventure.Inventory, Item: h.item, Count: h.count})
 	}
 	for _, there := range s.spots {
 		room, item := unspot(there)

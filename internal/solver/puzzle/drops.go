@@ -6,6 +6,7 @@ import "github.com/latch/latch/engine/adventure"
 // player drops things only there, or when the bag is full.
 type DropAsks struct {
 	asks map[ask]bool
+	full int // the least load with which some item does not fit
 }
 
 // An ask has anyItem for a condition on how much is in a place, and NoRoom if it applies in every room.
@@ -18,10 +19,15 @@ const anyItem adventure.Item = -1
 
 // DropAsksOf finds the conditions that want an item lying in a room, or out of the bag.
 func DropAsksOf(l *adventure.Level) DropAsks {
-	d := DropAsks{map[ask]bool{}}
+	d := DropAsks{asks: map[ask]bool{}, full: l.Capacity}
+	for item := range adventure.Item(len(l.Items)) {
+		if weight := l.Weight(item); weight <= l.Capacity {
+			d.full = min(d.full, l.Capacity-weight+1)
+		}
+	}
 	d.read(l.Goal, adventure.NoRoom)
 	d.read(l.Lose.Negated(), adventure.NoRoom)
-	for _, r := range l.Rules {
+	for _, r := range AllRules(l) {
 		d.readAll(r.If, r.From)
 	}
 	for _, item := range l.Items {
@@ -39,6 +45,9 @@ func (d DropAsks) readAll(checks []adventure.Check, where adventure.Room) {
 
 func (d DropAsks) read(c adventure.Cond, where adventure.Room) {
 	for test, wanted := range c.Tests() {
+		if test.Op == adventure.Weighs {
+			test.Op, test.Place = adventure.Holds, adventure.Inventory
+		}
 		a := ask{test.Item, where}
 		if test.Op == adventure.Holds {
 			a.item = anyItem
@@ -53,6 +62,9 @@ func (d DropAsks) read(c adventure.Cond, where adventure.Room) {
 		}
 	}
 }
+
+// IsFull reports whether a bag with a load counts as full: some item that can be carried would not fit into it.
+func (d DropAsks) IsFull(load int) bool { return load >= d.full }
 
 // In reports whether a condition asks for an item to be dropped in a room.
 func (d DropAsks) In(item adventure.Item, room adventure.Room) bool {

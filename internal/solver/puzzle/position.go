@@ -15,7 +15,7 @@ type Position interface {
 	Stock() []Stock
 }
 
-// Stock is a number of one item in a room or in the inventory.
+// Stock is a number of one item in a room or in the inventory, where counters are too.
 type Stock struct {
 	Place adventure.Room
 	Item  adventure.Item
@@ -31,6 +31,11 @@ func (p position) Stock() (stock []Stock) {
 	for place := range Places(p.Level()) {
 		for item, n := range p.Items(place) {
 			stock = append(stock, Stock{place, item, n})
+		}
+	}
+	for counter := range Counters(p.Level()) {
+		if n := p.Count(adventure.Inventory, counter); n > 0 {
+			stock = append(stock, Stock{adventure.Inventory, counter, n})
 		}
 	}
 	return stock

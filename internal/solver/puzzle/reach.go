@@ -23,6 +23,7 @@ type Reach struct {
 
 	State   *adventure.State
 	cleared []bool
+	put     []adventure.Put // what rules within reach put in rooms
 }
 
 // ReachFrom works out the stages from a state.
@@ -36,12 +37,18 @@ func ReachFrom(s *adventure.State) *Reach {
 	for item := range s.Items(adventure.Inventory) {
 		r.Items[item] = 0
 	}
+	for counter := range Counters(l) {
+		if s.Count(adventure.Inventory, counter) > 0 {
+			r.Items[counter] = 0
+		}
+	}
 	for flag := range adventure.Flag(l.AllFlags) {
-		if r.cleared[flag] = !s.IsSet(flag); s.IsSet(flag) {
+		r.cleared[flag] = !s.IsSet(flag)
+		if s.IsSet(flag) {
 			r.Flags[flag] = 0
 		}
 	}
-	w := &widening{Reach: r}
+	w := &widening{Reach: r, triggers: slices.Clone(l.AfterGo)}
 	for i := range l.Rules {
 		w.rules = append(w.rules, i)
 	}
@@ -49,7 +56,8 @@ func ReachFrom(s *adventure.State) *Reach {
 	for {
 		for w.pass(false) {
 		}
-		if r.Stages++; !w.pass(true) {
+		r.Stages++
+		if !w.pass(true) {
 			return r
 		}
 	}
@@ -59,6 +67,8 @@ type widening struct {
 	*Reach
 	rules []int            // those not used yet
 	items []adventure.Item // those in rooms that have been reached, but not taken yet
+	// triggers has the rules that follow every go, and have not been used yet.
+	triggers []*adventure.Rule
 }
 
 func (w *widening) enter(room adventure.Room, by *adventure.Rule) {
@@ -66,6 +76,11 @@ func (w *widening) enter(room adventure.Room, by *adventure.Rule) {
 		w.Rooms[room], w.Entry[room] = w.Stages, by
 		for item := range w.State.Items(room) {
 			w.items = append(w.items, item)
+		}
+		for _, put := range w.put {
+			if put.Room == room {
+				w.items = append(w.items, put.Item)
+			}
 		}
 	}
 }
@@ -88,13 +103,23 @@ func (w *widening) pass(locks bool) bool {
 		return can
 	})
 	done := len(w.items) < before
+	w.triggers = slices.DeleteFunc(w.triggers, func(rule *adventure.Rule) bool {
+		if !w.Allows(rule) {
+			return false
+		}
+		w.use(rule)
+		done = true
+		return true
+	})
 	var ready []*adventure.Rule
 	w.rules = slices.DeleteFunc(w.rules, func(i int) bool {
 		rule := l.Rules[i]
-		if !w.Allows(rule) || locks != (rule.Goes != adventure.NoRoom && w.Rooms[rule.Goes] == Never && len(rule.If)+len(rule.Spends) > 0) {
+		isLock := rule.Goes != adventure.NoRoom && w.Rooms[rule.Goes] == Never && len(rule.If)+len(rule.Spends) > 0
+		if locks != isLock || !w.Allows(rule) {
 			return false
 		}
-		if w.Rules[i], done = w.Stages, true; locks {
+		w.Rules[i], done = w.Stages, true
+		if locks {
 			ready = append(ready, rule) // so that one lock does not lead on to the next
 		} else {
 			w.use(rule)
@@ -112,10 +137,16 @@ func (w *widening) use(rule *adventure.Rule) {
 	for _, item := range rule.Gives {
 		w.gain(w.Items, int(item))
 	}
-	for _, flag := range rule.Sets {
+	for _, put := range rule.Puts {
+		w.put = append(w.put, put)
+		if w.Rooms[put.Room] != Never {
+			w.items = append(w.items, put.Item)
+		}
+	}
+	for _, flag := range slices.Concat(rule.Sets, rule.Toggles) {
 		w.gain(w.Flags, int(flag))
 	}
-	for _, flag := range rule.Clears {
+	for _, flag := range slices.Concat(rule.Clears, rule.Toggles) {
 		w.cleared[flag] = true
 	}
 }
@@ -138,23 +169,23 @@ func (r *Reach) Blocker(checks []adventure.Check) *adventure.Cond {
 
 func (r *Reach) blocker(c *adventure.Cond, wanted bool) *adventure.Cond {
 	possible := true
-	switch {
+	switch quorum, isJoint := Quorum(*c, wanted); {
 	case c.Op == adventure.Not:
 		test := r.blocker(&c.Args[0], !wanted)
 		if test == &c.Args[0] {
 			return c
 		}
 		return test
-	case c.Op <= adventure.All:
-		every, first := (c.Op == adventure.All) == wanted, c
+	case isJoint:
+		first := c
 		for i := range slices.Backward(c.Args) {
 			if test := r.blocker(&c.Args[i], wanted); test != nil {
-				first, possible = test, false
-			} else if !every {
-				return nil
+				first = test
+			} else {
+				quorum--
 			}
 		}
-		if every && possible {
+		if quorum <= 0 {
 			return nil
 		}
 		return first
@@ -166,7 +197,8 @@ func (r *Reach) blocker(c *adventure.Cond, wanted bool) *adventure.Cond {
 	case c.Op == adventure.Has && c.Place == adventure.Inventory:
 		possible = r.Items[c.Item] != Never
 	case c.Op == adventure.Has && c.Place != adventure.Here:
-		possible = r.State.Meets(c) || r.Items[c.Item] != Never && r.Rooms[c.Place] != Never
+		possible = r.State.Meets(c) || r.Items[c.Item] != Never && r.Rooms[c.Place] != Never ||
+			slices.Contains(r.put, adventure.Put{Item: c.Item, Room: c.Place})
 	}
 	if possible {
 		return nil
@@ -178,49 +210,11 @@ func (r *Reach) blocker(c *adventure.Cond, wanted bool) *adventure.Cond {
 func Exists(s *adventure.State) []bool {
 	l := s.Level()
 	exists := make([]bool, len(l.Items))
-	for place := range Places(l) {
-		for item := range s.Items(place) {
-			exists[item] = true
-		}
+	for _, stock := range PositionOf(s).Stock() {
+		exists[stock.Item] = true
 	}
 	for item := range exists {
 		exists[item] = exists[item] || len(l.Makers(adventure.Item(item))) > 0
 	}
 	return exists
-}
-
-// Variant returns the start of a level that is like what is left of a state's, but for an edit.
-// The edit may change the design's lists in place, but not the lists within those.
-func Variant(s *adventure.State, edit func(*adventure.Design)) *adventure.State {
-	l := s.Level()
-	d := l.Design
-	list := func(place adventure.Room) (items []adventure.Item) {
-		for item, n := range s.Items(place) {
-			items = append(items, slices.Repeat([]adventure.Item{item}, n)...)
-		}
-		return items
-	}
-	d.Rooms, d.Items, d.Doors = slices.Clone(d.Rooms), slices.Clone(d.Items), slices.Clone(d.Doors)
-	d.Recipes, d.Actions = slices.Clone(d.Recipes), slices.Clone(d.Actions)
-	d.Start, d.Holding, d.Set = s.At(), list(adventure.Inventory), nil
-	for r := range d.Rooms {
-		d.Rooms[r].Items = list(adventure.Room(r))
-	}
-	for flag := range adventure.Flag(len(d.Flags)) {
-		if s.IsSet(flag) {
-			d.Set = append(d.Set, flag)
-		}
-	}
-	paid := adventure.Flag(len(d.Flags))
-	for i := range d.Doors {
-		if len(d.Doors[i].Toll) == 0 {
-			continue
-		}
-		if s.IsSet(paid) {
-			d.Doors[i].Toll = nil
-		}
-		paid++
-	}
-	edit(&d)
-	return adventure.NewLevel(d).Start()
 }

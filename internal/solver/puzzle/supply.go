@@ -12,26 +12,12 @@ import (
 // Endless is the supply of an item for which no bound is found.
 const Endless = adventure.Unlimited
 
-// Net returns how many more of an item a rule leaves than there were.
-func Net(r *adventure.Rule, item adventure.Item) (n int) {
-	for _, given := range r.Gives {
-		if given == item {
-			n++
-		}
-	}
-	for _, spent := range r.Spends {
-		if spent == item {
-			n--
-		}
-	}
-	return n
-}
-
 // A Supply bounds what can come of a state.
 type Supply struct {
 	// Ever has, for each item, how many there are and can yet be made, all told.
+	// One that a rule spends and puts somewhere has only moved.
 	Ever []int
-	// Now is how many items there are, and Most how many there can be at one time.
+	// Now is the weight of all the items that there are, and Most what it can be at one time.
 	Now, Most int
 
 	level   *adventure.Level
@@ -43,13 +29,13 @@ type Supply struct {
 func SupplyOf(s *adventure.State) *Supply {
 	l := s.Level()
 	p := &Supply{Ever: make([]int, len(l.Items)), level: l, cleared: make([]bool, l.AllFlags), seen: make([]bool, len(l.Items))}
-	for place := range Places(l) {
-		for item, n := range s.Items(place) {
-			p.Ever[item], p.Now = p.Ever[item]+n, p.Now+n
-		}
+	for _, stock := range PositionOf(s).Stock() {
+		p.Ever[stock.Item] += stock.Count
+		p.Now += stock.Count * l.Weight(stock.Item)
 	}
-	for _, r := range l.Rules {
-		for _, flag := range r.Clears {
+	rules := AllRules(l)
+	for _, r := range rules {
+		for _, flag := range slices.Concat(r.Clears, r.Toggles) {
 			p.cleared[flag] = true
 		}
 	}
@@ -57,12 +43,27 @@ func SupplyOf(s *adventure.State) *Supply {
 		p.ever(item)
 	}
 	p.Most = p.Now
-	for _, r := range l.Rules {
-		if growth := len(r.Gives) - len(r.Spends); growth > 0 {
-			p.Most = min(Endless, p.Most+growth*p.times(r))
+	for _, r := range rules {
+		growth := Growth(l, r)
+		for _, put := range r.Puts {
+			growth += l.Weight(put.Item)
+		}
+		if growth > 0 {
+			p.Most = min(Endless, p.Most+min(growth, Endless)*p.times(r))
 		}
 	}
 	return p
+}
+
+// made returns how many more of an item there are after a rule than before, in all places together.
+func made(r *adventure.Rule, item adventure.Item) int {
+	n := Net(r, item)
+	for _, put := range r.Puts {
+		if put.Item == item {
+			n++
+		}
+	}
+	return n
 }
 
 // Places yields the inventory, then each room.
@@ -81,7 +82,7 @@ func (p *Supply) ever(item adventure.Item) int {
 		n := p.Ever[item]
 		p.seen[item], p.Ever[item] = true, Endless // for a cycle that leads back here
 		for _, r := range p.level.Makers(item) {
-			n = min(Endless, n+p.times(r)*Net(r, item))
+			n = min(Endless, n+p.times(r)*made(r, item))
 		}
 		p.Ever[item] = n
 	}
@@ -94,8 +95,8 @@ func (p *Supply) times(r *adventure.Rule) int {
 	if slices.ContainsFunc(r.If, func(check adventure.Check) bool { return p.bars(r, check.Cond) }) {
 		times = 1
 	}
-	for _, item := range r.Spends {
-		if net := Net(r, item); net < 0 && p.ever(item) < Endless {
+	for _, item := range slices.Compact(slices.Sorted(slices.Values(r.Spends))) {
+		if net := made(r, item); net < 0 && p.ever(item) < Endless {
 			times = min(times, p.ever(item)/-net)
 		}
 	}
