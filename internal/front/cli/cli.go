@@ -167,6 +167,7 @@ var commands = []command{
 	{"solve", (*app).solveCommand},
 	{"explain", (*app).explainCommand},
 	{"traps", (*app).trapsCommand},
+	{"fix", (*app).fixCommand},
 	{"chart", (*app).chartCommand},
 	{"gen", (*app).genCommand},
 	{"export", (*app).exportCommand},

@@ -50,21 +50,13 @@ func (x *solverRun) traps(hunt solver.Hunt) error {
 	if err != nil && !errors.Is(err, engine.ErrBudget) {
 		return err
 	}
-	report := trapReport{Verdict: verdictSafe, Traps: []trapJSON{}, Shortest: true, Complete: safety.Complete}
+	report := trapReport{Verdict: safetyVerdict(safety, err), Traps: []trapJSON{}, Shortest: true, Complete: safety.Complete}
 	for _, trap := range safety.Traps {
 		report.Traps = append(report.Traps, trapJSON{x.texts(trap.Commands), x.start.Level().Rooms[trap.Room].Name, trap.Shortest})
 		report.Shortest = report.Shortest && trap.Shortest
 	}
 	if !safety.Complete {
 		report.Covered = &safety.Covered
-	}
-	switch {
-	case len(safety.Traps) > 0:
-		report.Verdict = verdictTraps
-	case err != nil:
-		report.Verdict = verdictUnknown
-	case !safety.Winnable:
-		report.Verdict = verdictUnwinnable
 	}
 	x.quiet()
 	if x.json {
@@ -107,4 +99,16 @@ func (x *solverRun) printTraps(verdict string, safety solver.Safety, hunt solver
 	case len(safety.Traps) > 0 && !safety.Complete:
 		x.say("\n# There may be more, but none of %d commands or fewer.\n", safety.Covered)
 	}
+}
+
+func safetyVerdict(safety solver.Safety, err error) string {
+	switch {
+	case len(safety.Traps) > 0:
+		return verdictTraps
+	case err != nil && (safety.Winnable || !safety.Complete):
+		return verdictUnknown
+	case !safety.Winnable:
+		return verdictUnwinnable
+	}
+	return verdictSafe
 }

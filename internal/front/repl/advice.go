@@ -144,3 +144,22 @@ func (r *repl) printFatalStep(ctx context.Context, advisor *analysis.Advisor) er
 	}
 	return nil
 }
+
+func (r *repl) fix(ctx context.Context, _ string) error {
+	advisor, err := r.advisor()
+	if err != nil {
+		return err
+	}
+	result, err := advisor.Repairs(ctx, analysis.Thoroughly)
+	switch {
+	case err != nil:
+		r.printf("No repair was found: %v.\n", err)
+	case result.Safety.Safe():
+		r.printf("The level is winnable and safe, so there is nothing to repair.\n")
+	case len(result.Repairs) == 0:
+		r.printf("No repair was found. Type `why` or `traps` to see what is wrong.\n")
+	default:
+		r.printf("Each of these is proved to make the level winnable and safe.\n%s", analysis.DescribeRepairs(advisor, result.Repairs))
+	}
+	return nil
+}

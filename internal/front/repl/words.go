@@ -57,6 +57,7 @@ func words() []word {
 		playing("solve", "", "Gives the rest of a shortest win.", (*repl).solve),
 		playing("why", "", "Says why no win is left.", (*repl).why),
 		playing("traps [N]", "", "Lists ways to get stuck from here, or proves that there are none.", (*repl).traps),
+		playing("fix", "", "Shows small repairs for a level that is unwinnable or has traps.", (*repl).fix),
 		always("load FILE", "", "Opens a script, a pursuit's configuration or an example.", (*repl).load),
 		always("reload", "", "Reads the script again, and keeps your place.", (*repl).reload),
 		always("save FILE", "", "Writes a script that replays to this moment.", (*repl).save),

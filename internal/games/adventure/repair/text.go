@@ -1,0 +1,239 @@
+package repair
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/latch/latch/engine/adventure"
+	"github.com/latch/latch/grammar"
+	"github.com/latch/latch/internal/base/name"
+	"github.com/latch/latch/internal/games/adventure/source"
+	"github.com/latch/latch/internal/games/game"
+)
+
+// canEdit reports whether there is a place in the text for an edit. A statement inside a block stands for several parts, and is left alone.
+func (s *Script) canEdit(e Edit) bool {
+	switch e.Part.Kind {
+	case source.Door, source.Recipe, source.Action, source.Placement, source.Counter:
+		origins := s.Map.Origins[e.Part]
+		return len(origins) > 0 && isOutermost(origins[0])
+	}
+	return true
+}
+
+func isOutermost(o game.Origin) bool {
+	for stmt := range o.File.Block.All() {
+		if stmt == o.Stmt {
+			return true
+		}
+	}
+	return false
+}
+
+// A writer turns edits into changes to the text.
+type writer struct {
+	*Script
+	level      *adventure.Level
+	statements []*statement
+	lines      []string // new statements
+	ok         bool
+}
+
+// changes returns what edits do to the text. It reports false if one of them cannot be written.
+func (s *Script) changes(l *adventure.Level, edits []Edit) (changes []game.Edit, ok bool) {
+	w := &writer{Script: s, level: l, ok: true}
+	var required []source.Part
+	for _, e := range edits {
+		if e.Kind != Require {
+			w.write(e)
+		} else if !slices.Contains(required, e.Part) {
+			required = append(required, e.Part)
+		}
+	}
+	for _, part := range required {
+		var conds []string
+		for _, e := range edits {
+			if e.Kind == Require && e.Part == part {
+				conds = append(conds, l.Describe(*e.Cond))
+			}
+		}
+		w.require(part, strings.Join(conds, " and "))
+	}
+	for _, e := range edits { // after all removals, which decide where there is a list to add to
+		if e.Kind == AddItem || e.Kind == MoveItem {
+			w.place(e)
+		}
+	}
+	for _, stmt := range w.statements {
+		changes = append(changes, stmt.changes()...)
+	}
+	if len(w.lines) > 0 {
+		changes = append(changes, w.insertLines())
+	}
+	return changes, w.ok
+}
+
+func (w *writer) statement(o game.Origin) *statement {
+	i := slices.IndexFunc(w.statements, func(s *statement) bool { return s.Origin == o })
+	if i < 0 {
+		i, w.statements = len(w.statements), append(w.statements, newStatement(o))
+	}
+	return w.statements[i]
+}
+
+func (w *writer) statementOf(part source.Part) *statement { return w.statement(w.Map.Origins[part][0]) }
+
+func (w *writer) write(e Edit) {
+	switch e.Kind {
+	case TwoWay:
+		stmt := w.statementOf(e.Part)
+		stmt.replace(stmt.words[stmt.indexOf(stmt.node().(*grammar.DoorDecl).From)+1], "<->")
+	case OpenWayBack:
+		stmt := w.statementOf(e.Part)
+		stmt.removeCheck(stmt.node().(*grammar.DoorDecl).If)
+	case MoveItem:
+		stmt := w.statementOf(e.Part)
+		w.remove(stmt, stmt.node().(*grammar.RoomDecl).Items, e.Item, 1)
+	case Waive:
+		stmt := w.statementOf(e.Part)
+		w.remove(stmt, w.spendsIn(stmt, e), e.Item, e.N)
+	case KeepFlag:
+		stmt := w.statementOf(e.Part)
+		clears := stmt.node().(*grammar.ActionDecl).Clears
+		for _, t := range clears {
+			if t.Key() == name.Key(w.level.Flags[e.Flag]) {
+				stmt.removeFrom(clears, t)
+			}
+		}
+	case RaiseCounter:
+		w.raiseCounter(e)
+	case RaiseCapacity:
+		stmt := w.statementOf(source.Part{Kind: source.Capacity})
+		stmt.replace(stmt.node().(*grammar.CapacityDecl).N, strconv.Itoa(w.level.Capacity+e.N))
+	}
+}
+
+func (w *writer) spendsIn(stmt *statement, e Edit) []grammar.Token {
+	if action, ok := stmt.node().(*grammar.ActionDecl); ok {
+		return action.Spends
+	}
+	return stmt.node().(*grammar.DoorDecl).Spends
+}
+
+func (w *writer) raiseCounter(e Edit) { w.ok = false }
+
+// remove takes so many of an item out of a list.
+func (w *writer) remove(stmt *statement, list []grammar.Token, item adventure.Item, n int) {
+	title := w.level.Items[item].Name
+	hasAmounts := w.Map.Stacks[item] || w.level.Items[item].Counter != nil
+	for i := len(list) - 1; i >= 0 && n > 0; i-- {
+		t, amount := list[i], 0
+		if i > 0 && hasAmounts && list[i-1].Kind == grammar.Word && stmt.indexOf(list[i-1])+1 == stmt.indexOf(t) {
+			amount, _ = strconv.Atoi(list[i-1].Text) // if it is no number, it is the name of another item
+		}
+		switch {
+		case t.Key() != name.Key(title):
+		case amount > n:
+			stmt.replace(list[i-1], strconv.Itoa(amount-n))
+			n = 0
+		case amount > 0:
+			stmt.removeFrom(list, list[i-1])
+			stmt.removeFrom(list, t)
+			n -= amount
+		default:
+			stmt.removeFrom(list, t)
+			n--
+		}
+	}
+	for _, t := range list { // in a numbered room, YZ is Y and Z
+		if text := stmt.textOf(t); n > 0 && len(title) == 1 && text == strings.ToUpper(text) && strings.Contains(text, title) {
+			stmt.replace(t, strings.Replace(text, title, "", 1))
+			n--
+		}
+	}
+	w.ok = w.ok && n == 0
+}
+
+// require adds a condition to a part.
+func (w *writer) require(part source.Part, cond string) {
+	l := w.level
+	switch part.Kind {
+	case source.Lock:
+		// The first lock line on a numbered room replaces its own lock, so that must be spelt out.
+		if locks := l.Rooms[part.Index].Locks; len(locks) > 0 && len(w.Map.Origins[part]) == 0 {
+			cond = l.Describe(locks[0].Cond) + " and " + cond
+		}
+		w.addLine("lock %s: %s", name.Quote(l.Rooms[part.Index].Name), cond)
+	case source.TakeGuard:
+		title := name.Quote(l.Items[part.Index].Name)
+		if name.Key(title) == "drop" {
+			title = name.String(title)
+		}
+		w.addLine("guard %s: %s", title, cond)
+	case source.DropGuard:
+		if part.Index == everyItem {
+			w.addLine("guard drop: %s", cond)
+		} else {
+			w.addLine("guard drop %s: %s", name.Quote(l.Items[part.Index].Name), cond)
+		}
+	default:
+		w.statementOf(part).require(cond)
+	}
+}
+
+func (w *writer) addLine(format string, args ...any) {
+	if line := fmt.Sprintf(format, args...); !slices.Contains(w.lines, line) {
+		w.lines = append(w.lines, line)
+	}
+}
+
+// place puts items in a room: at the end of its list in the script itself, or else on a new line.
+func (w *writer) place(e Edit) {
+	l, title := w.level, name.Quote(w.level.Items[e.Item].Name)
+	text := strings.TrimSpace(strings.Repeat(" "+title, max(1, e.N)))
+	if e.N > 3 {
+		text = strconv.Itoa(e.N) + " " + title
+	}
+	if e.Kind == AddItem && !w.Map.Stacks[e.Item] && (e.N > 1 || exists(l, e.Item)) {
+		w.addLine("stack %s", title)
+	}
+	for stmt := range w.Root.Block.All() {
+		room, ok := w.Root.Node(stmt).(*grammar.RoomDecl)
+		if ok && room.Room.Key() == name.Key(l.Rooms[e.Room].Name) && w.statement(game.Origin{File: w.Root, Stmt: stmt}).addItems(room, text) {
+			return
+		}
+	}
+	w.lines = append(w.lines, fmt.Sprintf("room %s: %s", name.Quote(l.Rooms[e.Room].Name), text))
+}
+
+// exists reports whether an item is placed or made anywhere in a level.
+func exists(l *adventure.Level, item adventure.Item) bool {
+	isIn := func(room adventure.RoomDesign) bool { return slices.Contains(room.Items, item) }
+	return slices.ContainsFunc(l.Rooms, isIn) || slices.Contains(l.Holding, item) || len(l.Makers(item)) > 0
+}
+
+// insertLines puts the new statements after the script's last declaration, and after a comment that follows that.
+func (w *writer) insertLines() game.Edit {
+	var last grammar.Span
+	for stmt, block := range w.Root.Block.All() {
+		_, isDecl := w.Root.Node(stmt).(grammar.Decl)
+		_, isInclude := w.Root.Node(stmt).(*grammar.Include)
+		if len(block) > 0 && isDecl {
+			last = w.Root.Extent(stmt)
+		} else if isDecl || isInclude {
+			last = w.Root.Span(stmt)
+		}
+	}
+	src, end := w.Root.Source, last.End
+	rest, _, _ := strings.Cut(src.Text[end:], "\n")
+	if trimmed := strings.TrimLeft(rest, " \t;"); trimmed == "" || trimmed[0] == '#' {
+		end += len(rest)
+	}
+	text := "\n" + strings.Join(w.lines, "\n")
+	if end == 0 { // a classic level need not declare anything
+		text = text[1:] + "\n"
+	}
+	return game.Edit{Span: grammar.Span{Source: src, Offset: end, End: end}, NewText: text}
+}
