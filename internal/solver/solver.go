@@ -156,46 +156,6 @@ func (x *Solver) searchRegions(b *budget.Budget, s *adventure.State, without []a
 	return Result{Winnable: verdict == region.Winnable, Commands: commands}, err
 }
 
-// Shortest finds a shortest win that never holds certain items, or proves that
-// there is none. With an error, the result has the best win and the best bound that were found.
-func (x *Solver) Shortest(b *budget.Budget, s *adventure.State, without ...adventure.Item) (Result, error) {
-	if result, ok := settled(s, without); ok {
-		return result, nil
-	}
-	var best Result
-	var proof exact.Result
-	var failure error
-	isSettled := b.Race(
-		func(b *budget.Budget) bool {
-			proof, failure = exact.Shortest(b, s, without)
-			return failure == nil
-		},
-		func(b *budget.Budget) bool {
-			if x.Only == Exact || !b.Wait(2*budget.Millisecond) {
-				return false
-			}
-			var err error
-			best, err = x.Any(b, s, without...)
-			b.Report(0, len(best.Commands))
-			return err == nil && !best.Winnable
-		},
-	)
-	if proof.Found {
-		return replayed(s, Result{true, proof.Commands, proof.Bound})
-	}
-	if isSettled {
-		return Result{}, nil
-	}
-	if !best.Winnable {
-		best.Commands, best.Winnable = x.knownWin(b, s, without)
-	}
-	best.Bound = proof.Bound
-	if best.Winnable && len(best.Commands) <= best.Bound {
-		return best, nil
-	}
-	return best, failure
-}
-
 // Good is like [Solver.Any], but finds a shortest win if that takes no more than some effort.
 func (x *Solver) Good(b *budget.Budget, s *adventure.State, effort int, without ...adventure.Item) (Result, error) {
 	some, err := x.Any(b, s, without...)
