@@ -133,13 +133,31 @@ func (r *resolver) unknownCommand(site *game.Site) {
 		site.Errorf(first, "%s is a declaration, which must stand outside any block", first.Key())
 		return
 	}
-	suggestion, hint := "", ""
+	at, suggestion, hint := first, "", ""
 	if !site.IsFull() {
-		suggestion, hint = r.commandHint(site.Words)
+		at, suggestion = r.nearestAction(site.Words)
+		hint = "; did you mean " + suggestion + "?"
+		if suggestion == "" {
+			at = first
+			suggestion, hint = r.commandHint(site.Words)
+		}
 	}
-	err := site.NewError(first, game.CodeUnknownCommand, "unknown command %s%s", game.Show(first), hint)
+	err := site.NewError(at, game.CodeUnknownCommand, "unknown command %s%s", game.Show(first), hint)
 	err.Suggestion = suggestion
 	site.Report(err)
+}
+
+// nearestAction returns several words as one, and the level's own command that they are a misspelling of, or "".
+func (r *resolver) nearestAction(words []grammar.Token) (whole grammar.Token, action string) {
+	whole, ok := grammar.Join(words)
+	if !ok || len(words) == 1 || r.vocabulary == nil {
+		return whole, ""
+	}
+	actions, _ := r.vocabulary.Words()
+	if near := name.Nearest(whole.Text, slices.Values(actions)); near != "" {
+		return whole, name.Phrase(near)
+	}
+	return whole, ""
 }
 
 // commandHint returns what was probably meant in place of an unknown first word, if anything, and the words that say so.
@@ -148,11 +166,6 @@ func (r *resolver) commandHint(words []grammar.Token) (suggestion, hint string) 
 	var actions []string
 	if r.vocabulary != nil {
 		actions, _ = r.vocabulary.Words()
-	}
-	if whole, ok := grammar.Join(words); ok && len(words) > 1 {
-		if hint := name.Suggest(whole.Text, slices.Values(actions)); hint != "" {
-			return "", hint
-		}
 	}
 	if r.shortForm(first) != nil {
 		return "", "; a statement with a short form must have nothing else in it"

@@ -68,7 +68,7 @@ const (
 )
 
 // Play plays the script's scenarios, as far as it gets before ctx ends or a modest budget of steps is spent.
-// The playback is empty if the script has errors, or would run other programs without leave.
+// The playback is empty if the script has errors, or would run programs that it is not allowed to.
 func (s *Script) Play(ctx context.Context) *Playback {
 	p := &Playback{results: map[int][]string{}}
 	run := s.Program.Run(interp.Options{MaxSteps: backgroundSteps, Detail: engine.Words})

@@ -125,10 +125,13 @@ func (e *editor) at(line, character int) string {
 
 func (e *editor) edit(text string) {
 	quoted, _ := json.Marshal(text)
-	if e.version++; e.version == 1 {
-		e.send(fmt.Sprintf(`"method": "textDocument/didOpen", "params": {%s, "languageId": "latch", "version": 1, "text": %s}}`, e.document(), quoted))
+	e.version++
+	if e.version == 1 {
+		const didOpen = `"method": "textDocument/didOpen", "params": {%s, "languageId": "latch", "version": 1, "text": %s}}`
+		e.send(fmt.Sprintf(didOpen, e.document(), quoted))
 	} else {
-		e.send(fmt.Sprintf(`"method": "textDocument/didChange", "params": {%s, "version": %d}, "contentChanges": [{"text": %s}]}`, e.document(), e.version, quoted))
+		const didChange = `"method": "textDocument/didChange", "params": {%s, "version": %d}, "contentChanges": [{"text": %s}]}`
+		e.send(fmt.Sprintf(didChange, e.document(), e.version, quoted))
 	}
 }
 
@@ -185,6 +188,20 @@ func TestSolverFindings(t *testing.T) {
 	e.edit(level + "capacity 1\n")
 	if got := e.await("needs capacity 2"); got.Range.Start.Line != 3 {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestQuickFixes(t *testing.T) {
+	e := newEditor(t)
+	e.edit(level + "go valut")
+	onLine := func(line int) string {
+		const params = `%s}, "range": {"start": {"line": %d, "character": 0}, "end": {"line": %[2]d, "character": 0}}, "context": {"diagnostics": []}`
+		return fmt.Sprintf(params, e.document(), line)
+	}
+	const edit = `{"range":{"start":{"line":4,"character":3},"end":{"line":4,"character":8}},"newText":"vault"}`
+	e.want("textDocument/codeAction", onLine(4), `"title":"Change to vault"`, `"kind":"quickfix"`, `"code":"unknown-name"`, edit)
+	if actions := e.want("textDocument/codeAction", onLine(0)); actions != "[]" {
+		t.Errorf("a line with no finding has %s", actions)
 	}
 }
 
