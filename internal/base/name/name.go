@@ -1,5 +1,6 @@
 // Package name holds the rules that every name in a script follows: how two
 // spellings are compared, when one needs quotes, and which is a near miss.
+// Start with [Key], [Quote] and [Nearest].
 package name
 
 import (

@@ -1,4 +1,5 @@
-// Package prose has the small pieces of English that messages are made of.
+// Package prose has the small pieces of English that messages are made of, such
+// as [Count] and [And], and lines text up in columns with [Table].
 package prose
 
 import (
@@ -61,7 +62,8 @@ func join(words []string, last string) string {
 func Clip(s string, n int) string {
 	count, cut := 0, 0
 	for i := range s {
-		if count++; count == n {
+		count++
+		if count == n {
 			cut = i
 		} else if count > n {
 			return s[:cut] + "…"

@@ -1,4 +1,5 @@
-// Package safefile writes files without ever losing what they held, and words the file system's errors.
+// Package safefile writes files so that a failure never loses their old contents, and
+// turns the file system's errors into plain messages. Start with [Write].
 package safefile
 
 import (
@@ -35,7 +36,7 @@ func Text(text string) func(io.Writer) error {
 	}
 }
 
-// Unreadable words an error of the file system's in reading a path. Any other is returned as it is.
+// Unreadable turns a file system error into "cannot read PATH: cause". Any other error is returned as it is.
 func Unreadable(path string, err error) error {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		return fmt.Errorf("cannot read %s: %w", path, pathErr.Err)
@@ -113,8 +114,8 @@ func replaceRegular(ctx context.Context, path string, old fs.FileInfo, write fun
 	return os.Rename(draft.Name(), path)
 }
 
-// overwrite copies a draft into a file that must stay the same file. What makes
-// it longer is written first, so that a full disk leaves the old text whole.
+// overwrite copies a draft into the old file, where a rename would lose its owner or its hard links.
+// The part beyond the old end is written first, so that a full disk leaves the old text whole.
 func overwrite(path string, draft *os.File) error {
 	file, err := os.OpenFile(path, os.O_WRONLY, 0)
 	if err != nil {

@@ -1,9 +1,9 @@
-// Package watch tells whether files have changed since they were read.
+// Package watch tells whether files have changed since they were read. Start with [Files].
 //
 // It looks at the files again, instead of asking the system for events. Events
 // belong to folders as they were when watching began, so they miss a link's
 // target, a folder that is swapped or moved, a file that is not there yet, and
-// most network drives. Looking again asks just what reading again would find.
+// most network drives. Looking again has none of those gaps.
 package watch
 
 import (

@@ -22,7 +22,8 @@ func walkthrough(b *testing.B, commands int, extra bool) string {
 	var text strings.Builder
 	text.WriteString("capacity 10\nstart 0 with A\nroom 0: C\nroom 2: X\nrecipe Y + Z -> J\ncommands {\n")
 	for i := range commands {
-		if text.WriteString("  " + round[i%len(round)] + "\n"); extra && i%(commands/10) == 500 {
+		text.WriteString("  " + round[i%len(round)] + "\n")
+		if extra && i%(commands/10) == 500 {
 			text.WriteString("  go 5\n")
 		}
 	}

@@ -1,4 +1,7 @@
-// Package cli is the command line: a file for each command, and what they share.
+// Package cli is the command line.
+//
+// Start with [Main], and the table of commands in cli.go. Each command has a file of its own name. What they share is in
+// flags.go, input.go and output.go; guard.go stops a command at Ctrl-C or when a budget runs out.
 package cli
 
 import (
@@ -84,19 +87,18 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	return code
 }
 
-// errStoppedAsMeant is the result of a command for which Ctrl-C is the way to end.
+// errStoppedAsMeant is the result of a command that is meant to be ended with Ctrl-C, such as test --watch.
 var errStoppedAsMeant = exit(exitYes)
 
 // execute runs one command, reports its error, and returns the exit code.
 func (a *app) execute(args []string) int {
-	reserveStack(len(args))
-	args, err := spellOut(args)
-	root := a.root(args)
+	args, err := withCommand(args)
+	root := a.root()
 	root.SetArgs(args)
 	if err == nil {
 		err = root.ExecuteContext(a.guard.ctx)
 	}
-	// Whatever a command that was stopped has made of that, it has not done all that it was asked.
+	// A command that was stopped has not finished its work, so its result is unknown whatever it returned.
 	if stopped := context.Cause(a.guard.ctx); stopped != nil && err != errStoppedAsMeant && !errors.Is(err, engine.ErrBudget) {
 		a.report(err)
 		err = stopped
@@ -120,7 +122,7 @@ func (a *app) report(err error) {
 
 func (a *app) printf(format string, args ...any) { fmt.Fprintf(a.out, format, args...) }
 
-func (a *app) root(args []string) *cobra.Command {
+func (a *app) root() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "latch",
 		Short: "Play, test, compare and prove game level scripts",
@@ -142,12 +144,8 @@ Exit codes: 0 yes (won, passed, the same, winnable, safe), 1 no,
 	root.SetOut(a.out)
 	root.SetErr(a.stderr)
 	root.SetFlagErrorFunc(usageError)
-	// Making every command would take a tenth of a small script's time, so one that is named is made alone.
-	named := slices.IndexFunc(commands, func(c command) bool { return len(args) > 0 && c.name == args[0] })
-	for i, c := range commands {
-		if named < 0 || i == named {
-			root.AddCommand(c.make(a))
-		}
+	for _, c := range commands {
+		root.AddCommand(c.make(a))
 	}
 	return root
 }
@@ -179,8 +177,8 @@ var commands = []command{
 	{"version", (*app).versionCommand},
 }
 
-// spellOut supplies the command where it may be left out.
-func spellOut(args []string) ([]string, error) {
+// withCommand adds the command's name where the user may leave it out, as in "latch FILE".
+func withCommand(args []string) ([]string, error) {
 	if len(args) == 0 {
 		return []string{"repl"}, nil
 	}
@@ -189,7 +187,7 @@ func spellOut(args []string) ([]string, error) {
 		names = append(names, c.name)
 	}
 	if first == cobra.ShellCompRequestCmd || first == cobra.ShellCompNoDescRequestCmd {
-		return spellOutCompletion(args), nil
+		return withCommandForCompletion(args), nil
 	}
 	if slices.Contains(names, first) {
 		return args, nil
@@ -201,7 +199,8 @@ func spellOut(args []string) ([]string, error) {
 	case statErr == nil || strings.ContainsAny(first, `./\-`):
 		return append([]string{"run"}, args...), nil
 	}
-	return args, fmt.Errorf("there is no command or file named %s%s", first, cmp.Or(name.Suggest(first, slices.Values(names)), `; "latch help" lists the commands`))
+	hint := cmp.Or(name.Suggest(first, slices.Values(names)), `; "latch help" lists the commands`)
+	return args, fmt.Errorf("there is no command or file named %s%s", first, hint)
 }
 
 func usageError(cmd *cobra.Command, err error) error {

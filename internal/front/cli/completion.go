@@ -66,8 +66,8 @@ func pathsStarting(typed string) (found []string) {
 	return found
 }
 
-// spellOutCompletion supplies the command in a shell's request for completions, so that "latch FILE --" gets run's flags.
-func spellOutCompletion(request []string) []string {
+// withCommandForCompletion adds "run" to a shell's request for completions, so that "latch FILE --" gets run's flags.
+func withCommandForCompletion(request []string) []string {
 	if len(request) > 2 && isScript(request[1]) {
 		return slices.Insert(slices.Clone(request), 1, "run")
 	}

@@ -63,7 +63,7 @@ type differ struct {
 	advice game.Options
 	inTurn bool                       // the sides are not played at once
 	isPart func(*interp.Program) bool // for folders
-	opened map[string]*document       // a pipe can be read only once
+	opened map[string]*document       // by path, since a pipe can be read only once
 }
 
 // A comparison is of two files. One name is empty if only one side has the file.
@@ -176,12 +176,14 @@ func (d *differ) diffFolders(ctx context.Context, a, b string) error {
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
-		if d.report(err); err != nil {
+		if err != nil {
+			d.report(err)
 			result.note(err)
 			continue
 		}
 		compared++
-		if result.note(answer(c.Same)); !c.Same {
+		result.note(answer(c.Same))
+		if !c.Same {
 			differing++
 		}
 		if d.json {
@@ -257,8 +259,8 @@ func (d *differ) compare(ctx context.Context, argA, argB string) (*comparison, e
 	return c, context.Cause(ctx)
 }
 
-// areAlike reports whether two files that cannot be played make no difference.
-// One that its folder's scripts include is judged by what happens in those.
+// areAlike reports whether two files that cannot be played count as the same. A file that
+// other scripts in its folder include always does, since any difference shows in those scripts.
 func (d *differ) areAlike(a, b *interp.Program) bool {
 	if d.isPart != nil && d.isPart(a) && d.isPart(b) {
 		return true
@@ -266,7 +268,7 @@ func (d *differ) areAlike(a, b *interp.Program) bool {
 	return slices.Equal(statements(a), statements(b))
 }
 
-// statements returns the statements of a script and its includes, without what spacing and comments make of them.
+// statements returns the statements of a script and its includes, in canonical form and without comments.
 func statements(program *interp.Program) (all []string) {
 	for _, src := range program.Sources() {
 		text, err := interp.Format(src)

@@ -86,19 +86,24 @@ func (d *differ) sides(ctx context.Context, argA, argB string) (a, b side, err e
 	return a, b, cmp.Or(errA, errB)
 }
 
+// play plays one side. Without a scenario of its own, it takes the one that the other side names.
 func (d *differ) play(ctx context.Context, doc *document, scenario, others string) (s side, err error) {
-	src := doc.script
 	if doc.saved != nil && d.config.Level == nil {
 		s.outcome, err = pick(doc.saved, scenario, others)
 		return s, err
-	} else if doc.saved != nil {
-		if src, err = commandsOf(doc.saved); err != nil {
+	}
+	src := doc.script
+	if doc.saved != nil {
+		src, err = commandsOf(doc.saved)
+		if err != nil {
 			return s, err
 		}
 	}
-	if s.program, err = interp.Load(src, d.config); err != nil && d.isPart != nil && d.isPart(s.program) {
+	s.program, err = interp.Load(src, d.config)
+	if err != nil && d.isPart != nil && d.isPart(s.program) {
 		return s, nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return s, err
 	}
 	if len(s.program.Scenarios()) == 0 && len(s.program.Lacks()) > 0 {
@@ -134,7 +139,8 @@ func commandsOf(saved *outcome.Outcome) (*grammar.Source, error) {
 	fmt.Fprintf(&b, "game %s\n", name.Quote(saved.Game))
 	for _, s := range saved.Scenarios {
 		if slices.ContainsFunc(s.Facts, func(f engine.Fact) bool { return f.Name == "steps" && f.Value.Number() != len(s.Steps) }) {
-			return nil, fmt.Errorf("--level: the saved scenario %s goes on from another, so its commands alone cannot be played", name.Quote(s.Name))
+			const message = "--level: the saved scenario %s goes on from another, so its commands alone cannot be played"
+			return nil, fmt.Errorf(message, name.Quote(s.Name))
 		}
 		fmt.Fprintf(&b, "scenario %s {\n", name.Quote(s.Name))
 		for _, step := range s.Steps {

@@ -35,7 +35,7 @@ func (a *app) examplesCommand() *cobra.Command {
 
 // exampleNames returns names such as "adventure/first".
 func exampleNames() []string {
-	names, _ := fs.Glob(examples.FS, "*/*"+scriptSuffix) // the pattern is sound
+	names, _ := fs.Glob(examples.FS, "*/*"+scriptSuffix) // only a malformed pattern is an error
 	for i := range names {
 		names[i] = strings.TrimSuffix(names[i], scriptSuffix)
 	}
@@ -53,7 +53,8 @@ func example(title string) (string, error) {
 		}
 		known = append(known, path.Base(full))
 	}
-	return "", fmt.Errorf("there is no example named %s%s", name.Quote(title), cmp.Or(name.Suggest(path.Base(title), slices.Values(known)), `; "latch examples" lists them`))
+	hint := cmp.Or(name.Suggest(path.Base(title), slices.Values(known)), `; "latch examples" lists them`)
+	return "", fmt.Errorf("there is no example named %s%s", name.Quote(title), hint)
 }
 
 func (a *app) listExamples() error {

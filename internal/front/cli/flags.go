@@ -64,10 +64,10 @@ func workers(cmd *cobra.Command) int {
 	return runtime.GOMAXPROCS(0)
 }
 
-// adviceTime is how long the solver thinks about what nobody has asked it outright.
+// adviceTime is the solver's time for extras that the user has not asked for, such as the fatal step on a replay page.
 const adviceTime = 2 * time.Second
 
-// advice returns the budgets for such thinking: the short one, unless --timeout is given.
+// advice returns the budgets for those extras: the short one, unless --timeout is given.
 func (f *playFlags) advice(cmd *cobra.Command) game.Options {
 	if cmd.Flags().Changed("timeout") {
 		return game.Options{Timeout: f.config.Timeout, MaxMemory: f.config.MaxMemory}
@@ -75,7 +75,7 @@ func (f *playFlags) advice(cmd *cobra.Command) game.Options {
 	return game.Options{Timeout: adviceTime, MaxMemory: f.config.MaxMemory}
 }
 
-// A count is a flag that takes a number of 1 or more, in decimal whatever zeros lead it.
+// A count is a flag that takes a number of 1 or more, and reads 010 as ten, not as octal.
 type count int
 
 func (c *count) Type() string   { return "N" }

@@ -24,15 +24,16 @@ var (
 
 // A guard stops a command at Ctrl-C, or when the command as a whole is over a budget.
 //
-// It first ends the command's context, so that the command can clear up and say
+// It first cancels the command's context, so that the command can clean up and say
 // what it has found. But some work cannot look at a context, such as loading a
-// script or waiting on a pipe. So a command that has not returned a moment later
-// is left behind, and the process ends without it.
+// script or waiting on a pipe. So if the command has not returned a moment later,
+// the process ends without waiting for it.
 type guard struct {
 	ctx      context.Context
 	cancel   context.CancelCauseFunc
 	catching sync.Once
-	// atPrompt says that a person is at the REPL. Ctrl-C then stops only what they typed, and nothing may cost them their session.
+	// atPrompt says that a person is at the REPL. Ctrl-C then stops only the line that they typed,
+	// and no budget ends their session.
 	atPrompt atomic.Bool
 }
 
@@ -42,10 +43,10 @@ func newGuard() *guard {
 	return g
 }
 
-// run returns a command's exit code, or the reason for which it was left behind.
+// run returns a command's exit code, or the reason for which it did not wait for the command.
 func (g *guard) run(command func() int) (int, error) {
 	defer g.cancel(nil)
-	// Catching signals takes threads, which cost as much as a small script does in all, so it waits to see if the work is long.
+	// Catching signals starts threads, which takes as long as running a small script. So that waits until the work proves to be long.
 	defer time.AfterFunc(10*time.Millisecond, g.catchSignals).Stop()
 	done := make(chan int, 1)
 	go func() { done <- command() }()
@@ -56,7 +57,7 @@ func (g *guard) run(command func() int) (int, error) {
 	}
 	cause, grace := context.Cause(g.ctx), 600*time.Millisecond
 	if errors.Is(cause, errOutOfMemory) {
-		grace = 50 * time.Millisecond // it may still be taking more
+		grace = 50 * time.Millisecond // the command may still be allocating
 	}
 	select {
 	case code := <-done:
@@ -66,8 +67,8 @@ func (g *guard) run(command func() int) (int, error) {
 	}
 }
 
-// catchSignals makes a signal stop the command, and not the process; a second one does end that.
-// A command calls it before it starts on anything that must be cleared up.
+// catchSignals makes the first signal stop the command instead of the process. A second one kills the process.
+// A command calls it before it starts on anything that must be cleaned up.
 func (g *guard) catchSignals() {
 	g.catching.Do(func() {
 		signals := make(chan os.Signal, 1)
@@ -107,7 +108,7 @@ const leastMemory = 32 << 20
 func collectWithin(bytes int64) { debug.SetMemoryLimit(max(bytes/3*2, leastMemory)) }
 
 // limitMemory gives the command as a whole a memory budget. The solver counts its
-// own memory, and stops first; this is for all else that a command holds.
+// own memory, and stops first; this limit is for everything else.
 func (g *guard) limitMemory(bytes int64) {
 	most := uint64(max(bytes, leastMemory*3/2))
 	go func() {

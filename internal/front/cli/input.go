@@ -53,10 +53,10 @@ func (a *app) load(path string, config interp.Config) (*interp.Program, error) {
 }
 
 // scripts returns the files among the paths, and the scripts in the folders
-// among them, at any depth, each once. Hidden files and folders are passed over.
+// among them, at any depth, each once. Hidden files and folders are skipped.
 func scripts(paths []string) ([]string, error) { return findFiles(paths, scriptSuffix) }
 
-func findFiles(paths []string, suffixes ...string) (files []string, err error) {
+func findFiles(paths []string, suffix string) (files []string, err error) {
 	seen := map[string]bool{}
 	add := func(path string) {
 		if clean := filepath.Clean(path); !seen[clean] {
@@ -69,12 +69,13 @@ func findFiles(paths []string, suffixes ...string) (files []string, err error) {
 			continue
 		}
 		err := fs.WalkDir(os.DirFS(root), ".", func(path string, entry fs.DirEntry, err error) error {
-			switch hidden := err == nil && path != "." && strings.HasPrefix(entry.Name(), "."); {
-			case err != nil:
+			if err != nil {
 				return safefile.Unreadable(filepath.Join(root, path), err)
+			}
+			switch hidden := path != "." && strings.HasPrefix(entry.Name(), "."); {
 			case hidden && entry.IsDir():
 				return fs.SkipDir
-			case !hidden && !entry.IsDir() && slices.ContainsFunc(suffixes, func(s string) bool { return strings.HasSuffix(strings.ToLower(path), s) }):
+			case !hidden && !entry.IsDir() && strings.HasSuffix(strings.ToLower(path), suffix):
 				add(filepath.Join(root, path))
 			}
 			return nil
@@ -107,7 +108,7 @@ func (a *app) eachScript(paths []string, do func(path string) error) error {
 	return result.err()
 }
 
-// worst is the exit code of several results: bad input before a no, and a no before an unknown.
+// worst is the exit code for several results. Bad input outranks a no, and a no outranks an unknown.
 type worst int
 
 func (w *worst) note(err error) {
@@ -124,8 +125,8 @@ func (w worst) err() error {
 	return exit(w)
 }
 
-// parts returns a function that reports whether a script has no scenario and
-// another of these includes it. Such a one need not make sense alone: it is checked where it is used.
+// parts returns a function that reports whether a script is only a part: it has no scenario, and one of the
+// files includes it. A part need not make sense alone, since it is checked where it is included.
 func parts(files []string) func(*interp.Program) bool {
 	included := sync.OnceValue(func() (infos []fs.FileInfo) {
 		for _, file := range files {

@@ -16,8 +16,8 @@ type report struct {
 	flag, path string
 }
 
-// prepareReport makes way for a report. If that is to have standard output to
-// itself, what the command prints for people goes to standard error.
+// prepareReport must be called before the command prints anything. If the report goes
+// to standard output, the text for people goes to standard error instead.
 func (a *app) prepareReport(r report) {
 	a.guard.catchSignals()
 	if r.path == "-" {
@@ -25,8 +25,8 @@ func (a *app) prepareReport(r report) {
 	}
 }
 
-// check refuses a path that holds a script, a saved outcome or another file that
-// the command has read, as it does when the flag has taken the first of *.latch for its own.
+// check refuses to overwrite a script, a saved outcome or any file that the command has read.
+// That is an easy mistake: in "latch test --junit *.latch" the flag takes the first script for its value.
 func (r report) check(read *watch.Files) error {
 	if info, err := os.Stat(r.path); r.path == "-" || err != nil || !info.Mode().IsRegular() {
 		return nil

@@ -109,7 +109,8 @@ func (a *app) run(path string, f *runFlags, advice game.Options) error {
 			return err
 		}
 		a.printf("%s: %s\n", a.style.Bold(session.Scenario()), a.style.Verdict(session))
-		if passed = passed && session.Passed(); !f.quiet {
+		passed = passed && session.Passed()
+		if !f.quiet {
 			a.advise(program, session, path, hasCommands)
 		}
 	}
@@ -144,7 +145,7 @@ func (a *app) transcribe(ctx context.Context, session *interp.Session) error {
 	return session.Finish(ctx)
 }
 
-// advise points from a walkthrough that did not win to the command that says why.
+// advise suggests the command to run next, after a scenario that did not win.
 func (a *app) advise(program *interp.Program, session *interp.Session, path string, hasCommands bool) {
 	if session.Passed() || session.State().Outcome().Success || !analysis.HasSolver(program) {
 		return

@@ -101,11 +101,12 @@ func (t *tester) test(ctx context.Context, paths []string) error {
 	for _, result := range t.start(ctx, files) {
 		r := <-result
 		if ctx.Err() != nil {
-			continue // the others must still clear up
+			continue // wait for the other workers to clean up
 		}
 		for _, c := range r.Cases {
 			t.printCase(r.Name, c)
-			if code.note(answer(c.Status != junit.Failed)); c.Status == junit.Broken {
+			code.note(answer(c.Status != junit.Failed))
+			if c.Status == junit.Broken {
 				code.note(engine.ErrBudget)
 			}
 		}
@@ -117,7 +118,8 @@ func (t *tester) test(ctx context.Context, paths []string) error {
 		for _, c := range r.Cases {
 			counts[c.Status]++
 		}
-		if t.out.Flush(); len(r.Cases) > 0 {
+		t.out.Flush()
+		if len(r.Cases) > 0 {
 			suites = append(suites, r.Suite)
 		}
 	}
@@ -157,7 +159,12 @@ func (t *tester) start(ctx context.Context, files []string) []chan scriptResult 
 }
 
 func (t *tester) printCase(file string, c junit.Case) {
-	label := map[junit.Status]string{junit.Passed: t.style.Good("ok  "), junit.Failed: t.style.Bad("FAIL"), junit.Skipped: t.style.Warn("skip"), junit.Broken: t.style.Warn("stop")}
+	label := map[junit.Status]string{
+		junit.Passed:  t.style.Good("ok  "),
+		junit.Failed:  t.style.Bad("FAIL"),
+		junit.Skipped: t.style.Warn("skip"),
+		junit.Broken:  t.style.Warn("stop"),
+	}
 	t.printf("%s  %s\n%s", label[c.Status], render.Printable(file+":"+c.Name), render.Indent(c.Detail, "      "))
 }
 

@@ -21,8 +21,8 @@ import (
 	"github.com/latch/latch/interp"
 )
 
-// scenariosOf returns the scenarios to test. A script that has none is passed over,
-// unless an outcome is saved for it: then it has lost them, or plays its game's default.
+// scenariosOf returns the scenarios to test. A script that has none is skipped, unless it has a saved
+// outcome. Then either its scenarios were deleted, which must fail, or it plays its game's default command.
 func (t *tester) scenariosOf(path string, program *interp.Program) []string {
 	if names := program.Scenarios(); len(names) > 0 || !t.hasSaved(path) {
 		return names
@@ -43,7 +43,7 @@ func (t *tester) hasSaved(script string) bool {
 	return !errors.Is(err, fs.ErrNotExist)
 }
 
-// testScenarios plays some of a script's scenarios, and holds each to its saved outcome if there is one.
+// testScenarios plays some of a script's scenarios, and compares each with its saved outcome if there is one.
 func (t *tester) testScenarios(ctx context.Context, path string, program *interp.Program, names []string) (cases []junit.Case, err error) {
 	saved, err := t.savedOutcome(ctx, path, program)
 	if err != nil {
@@ -162,7 +162,8 @@ func failure(session *interp.Session) string {
 	if failures := session.Failures(); len(failures) > 0 {
 		render.Style{}.Error(&detail, failures)
 	} else if !session.Passed() {
-		fmt.Fprintf(&detail, "it ended %s after %s, which is no success\n", session.State().Outcome().Name, prose.Count(session.Steps(), "step"))
+		ending, steps := session.State().Outcome().Name, prose.Count(session.Steps(), "step")
+		fmt.Fprintf(&detail, "it ended %s after %s, which is not a success\n", ending, steps)
 	}
 	return detail.String()
 }

@@ -27,7 +27,7 @@ type document struct {
 	uris  map[*grammar.Source]uri.URI
 	lines map[*grammar.Source][]int // the offset of each line
 
-	// named has the path of each file that it names, found or not, and onDisk how those were then.
+	// named has the path of each file that the script includes, found or not. onDisk notices when those change.
 	named  []string
 	onDisk watch.Files
 
@@ -43,7 +43,10 @@ func newDocument(id uri.URI, version int32, text string) *document {
 	}
 	// A byte-order mark is left in, as the editor counts it; to the lexer it is a space.
 	source := &grammar.Source{Name: title, Text: strings.ReplaceAll(text, "\r\n", "\n")}
-	return &document{uri: id, version: version, text: text, source: source, uris: map[*grammar.Source]uri.URI{}, lines: map[*grammar.Source][]int{}}
+	return &document{
+		uri: id, version: version, text: text, source: source,
+		uris: map[*grammar.Source]uri.URI{}, lines: map[*grammar.Source][]int{},
+	}
 }
 
 // isStale reports whether a file that the document names has changed on disk since it was read.
@@ -88,7 +91,8 @@ func (d *document) offset(p protocol.Position) int {
 	}
 	start, n := starts[p.Line], uint32(0)
 	for i, r := range d.source.Text[start:] {
-		if n += uint32(utf16.RuneLen(r)); n > p.Character || r == '\n' {
+		n += uint32(utf16.RuneLen(r))
+		if n > p.Character || r == '\n' {
 			return start + i
 		}
 	}

@@ -40,7 +40,8 @@ func (d *document) symbols(int) []protocol.DocumentSymbol {
 	symbols := []protocol.DocumentSymbol{}
 	for _, sym := range all {
 		at := d.rangeOf(sym.Declared)
-		symbols = append(symbols, protocol.DocumentSymbol{Name: sym.Name, Detail: &sym.Kind, Kind: cmp.Or(kinds[sym.Kind], protocol.SymbolKindVariable), Range: at, SelectionRange: at})
+		kind := cmp.Or(kinds[sym.Kind], protocol.SymbolKindVariable)
+		symbols = append(symbols, protocol.DocumentSymbol{Name: sym.Name, Detail: &sym.Kind, Kind: kind, Range: at, SelectionRange: at})
 	}
 	return symbols
 }

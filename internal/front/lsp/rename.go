@@ -163,7 +163,7 @@ func (r *renaming) check(d *document, sym interp.Symbol) error {
 	if before, _ := errors.AsType[grammar.Errors](errBefore); len(mistakes) > len(before) {
 		return errors.New(mistakes[0].Message)
 	}
-	// A name that stays behind, such as the letter that opens a numbered room, has a meaning of its own.
+	// Some names also mean something without being mentioned, such as the letter that opens a numbered room.
 	if len(after.Symbols()) != len(others) || len(after.Mentions()) != len(d.script.Mentions) {
 		return errors.New("the script would mean something else")
 	}

@@ -1,4 +1,7 @@
-// Package lsp is the language server. It answers from the same parser and resolver as every other command.
+// Package lsp is the language server. It translates between the Language Server Protocol and package analysis.
+//
+// Start with [Serve]; the requests that it answers are listed in server.go. Each edit makes a
+// new document (document.go), which is checked at once and then played and solved in the background (diagnostics.go).
 package lsp
 
 import (
@@ -58,7 +61,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, version string) (or
 	return s.phase == shutDown, nil
 }
 
-// codec is the protocol's own JSON, which knows its unions.
+// codec encodes JSON with the protocol package, since encoding/json cannot decode its union types.
 type codec struct{}
 
 func (codec) Marshal(v any) ([]byte, error)      { return protocol.Marshal(v) }
@@ -74,7 +77,7 @@ func (s *server) handle(_ context.Context, req *jsonrpc2.Request) (any, error) {
 	return result, err
 }
 
-// dispatch keeps the life cycle, and passes on what belongs to a running server.
+// dispatch handles the messages that start and stop the server, and passes all others on to serve.
 func (s *server) dispatch(req *jsonrpc2.Request) (any, error) {
 	switch method := req.Method(); {
 	case method == "exit":
@@ -106,7 +109,7 @@ func (s *server) dispatch(req *jsonrpc2.Request) (any, error) {
 func (s *server) serve(req *jsonrpc2.Request) (any, error) {
 	switch req.Method() {
 	case "textDocument/didSave", "workspace/didChangeWatchedFiles":
-		// A change may be too quick to show in a file's time, so the editor's word counts for more.
+		// A quick change may leave a file's modification time as it was, so every document with an include is read again.
 		s.refresh(func(d *document) bool { return len(d.named) > 0 })
 		return nil, nil
 	case "textDocument/didOpen":
@@ -158,7 +161,7 @@ func ask[R any](s *server, req *jsonrpc2.Request, method func(d *document, offse
 	})
 }
 
-// initializeParams is the little that the server needs to know of an editor. Any other part may be as it likes.
+// initializeParams has only the fields that the server reads, so that an editor's mistake in any other does no harm.
 type initializeParams struct {
 	Capabilities struct {
 		TextDocument struct {
@@ -173,6 +176,7 @@ func (s *server) initialize(p *initializeParams) (*protocol.InitializeResult, er
 	s.phase, s.nestsSymbols = running, p.Capabilities.TextDocument.DocumentSymbol.Hierarchical
 	const yes = protocol.Boolean(true)
 	whole := &protocol.TextDocumentSyncOptions{OpenClose: new(true), Change: new(protocol.TextDocumentSyncKindFull), Save: yes}
+	legend := protocol.SemanticTokensLegend{TokenTypes: tokenTypes, TokenModifiers: []string{}}
 	return &protocol.InitializeResult{
 		ServerInfo: protocol.ServerInfo{Name: "latch", Version: protocol.NewOptional(s.version)},
 		Capabilities: protocol.ServerCapabilities{
@@ -185,7 +189,7 @@ func (s *server) initialize(p *initializeParams) (*protocol.InitializeResult, er
 			RenameProvider:             yes,
 			DocumentSymbolProvider:     yes,
 			DocumentFormattingProvider: yes,
-			SemanticTokensProvider:     &protocol.SemanticTokensOptions{Full: yes, Legend: protocol.SemanticTokensLegend{TokenTypes: tokenTypes, TokenModifiers: []string{}}},
+			SemanticTokensProvider:     &protocol.SemanticTokensOptions{Full: yes, Legend: legend},
 		},
 	}, nil
 }

@@ -40,7 +40,7 @@ func (s stream) Read(ctx context.Context) (jsonrpc2.Message, int64, error) {
 			if err == nil {
 				return message, size, nil
 			}
-			code, problem = jsonrpc2.InvalidRequest, "the message is no request, response or notification"
+			code, problem = jsonrpc2.InvalidRequest, "the message is not a request, a response or a notification"
 		}
 		answer := fmt.Appendf(nil, `{"jsonrpc":"2.0","id":null,"error":{"code":%d,"message":%q}}`, code, problem)
 		if _, err := s.frames.WriteFrame(ctx, answer); err != nil {

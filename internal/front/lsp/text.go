@@ -44,12 +44,13 @@ func (d *document) hover(offset int) *protocol.Hover {
 	if value == "" {
 		return nil
 	}
-	// In a fence that is longer than any within it, an author's text stays text.
+	// The code fence is made longer than any in the text, so that the author's text cannot end it and be read as Markdown.
 	fence := "```"
 	for strings.Contains(value, fence) {
 		fence += "`"
 	}
-	return &protocol.Hover{Contents: &protocol.MarkupContent{Kind: protocol.MarkupKindMarkdown, Value: fence + "text\n" + value + "\n" + fence}}
+	markdown := fence + "text\n" + value + "\n" + fence
+	return &protocol.Hover{Contents: &protocol.MarkupContent{Kind: protocol.MarkupKindMarkdown, Value: markdown}}
 }
 
 // formatting leaves a script that cannot be parsed as it is.
@@ -62,7 +63,9 @@ func (d *document) formatting(int) []protocol.TextEdit {
 	return []protocol.TextEdit{{Range: d.rangeOf(whole), NewText: d.withOwnLineBreaks(text)}}
 }
 
-var tokenTypes = []string{"keyword", "comment", "string", "number", "operator", "parameter", "property", "variable", "namespace", "function"}
+var tokenTypes = []string{
+	"keyword", "comment", "string", "number", "operator", "parameter", "property", "variable", "namespace", "function",
+}
 
 func (d *document) semanticTokens(int) *protocol.SemanticTokens {
 	var data []uint32

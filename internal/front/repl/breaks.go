@@ -28,7 +28,7 @@ func (r *repl) breakAt(ctx context.Context, text string) error {
 	}
 	r.stops = append(without(r.stops, text), p)
 	if p.last.Bool() {
-		r.printf("%s holds now. Play will stop when it next comes to hold.\n", text)
+		r.printf("%s is true now. Play will stop the next time that it becomes true.\n", text)
 	} else {
 		r.printf("Play will stop when %s.\n", text)
 	}
@@ -62,14 +62,16 @@ func (r *repl) watch(ctx context.Context, text string) error {
 	return nil
 }
 
-func (r *repl) newProbe(ctx context.Context, text string) (p *probe, err error) {
-	p = &probe{text: text}
-	if p.Probe, err = r.Probe(text); err == nil {
-		p.last, err = p.Read(ctx)
+func (r *repl) newProbe(ctx context.Context, text string) (*probe, error) {
+	resolved, err := r.Probe(text)
+	if err != nil {
+		return nil, err
 	}
-	return p, err
+	value, err := resolved.Read(ctx)
+	return &probe{Probe: resolved, text: text, last: value}, err
 }
 
+// without removes the probe with some text, or every probe if the text is empty.
 func without(probes []*probe, text string) []*probe {
 	return slices.DeleteFunc(probes, func(p *probe) bool {
 		return text == "" || slices.Equal(strings.Fields(name.Key(p.text)), strings.Fields(name.Key(text)))

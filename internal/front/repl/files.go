@@ -79,7 +79,7 @@ func (r *repl) load(ctx context.Context, text string) error {
 
 func (r *repl) reload(ctx context.Context, _ string) error {
 	if r.path == "" {
-		return errors.New("this level is no file; save FILE makes it one, and load FILE opens it")
+		return errors.New("this level did not come from a file; save FILE writes one, and load FILE opens it")
 	}
 	src, isFile, err := r.Open(r.path)
 	if err != nil {
@@ -162,7 +162,7 @@ func (r *repl) saveAs(ctx context.Context, text string) error {
 	if !replacesScript {
 		return nil
 	}
-	// What was typed is the script now, and a reload must not play it twice.
+	// The script now holds what was typed, so start afresh on it. Otherwise a reload would play those steps twice.
 	if err := r.open(ctx, &grammar.Source{Name: r.path, Text: script}, ""); err != nil {
 		return err
 	}

@@ -76,7 +76,7 @@ func (p *pipe) line(string, bool) (string, error) {
 	return p.lines.Text(), nil
 }
 
-// confirm takes the next line for its answer only if it is one.
+// confirm reads the next line. If that is neither yes nor no, it is left to be read as a statement.
 func (p *pipe) confirm(question string) (bool, error) {
 	fmt.Fprintln(p.questions, question+" [y/N]")
 	answer, err := p.line("", false)

@@ -39,15 +39,15 @@ var sequences = []struct {
 	{pasteEnd, 0},
 }
 
-// A keyboard mends keys before readline sees them. It also drops NUL (Ctrl-Space),
+// A keyboard translates the keys that readline would get wrong, before it sees them. It also drops NUL (Ctrl-Space),
 // on which readline hangs, and makes spaces of pasted tabs.
 type keyboard struct {
 	source io.Reader
 	closed <-chan struct{}
 	close  context.CancelFunc
 
-	arrived []byte     // read from the source, and not yet mended
-	ready   []byte     // mended, and not yet read
+	arrived []byte     // read from the source, and not yet translated
+	ready   []byte     // translated, and not yet read
 	reading chan chunk // the result of a read that is under way, or nil
 	err     error
 	pasting bool
@@ -74,7 +74,7 @@ func (k *keyboard) Read(p []byte) (int, error) {
 		if len(k.arrived) == 0 && !k.await(nil) {
 			return 0, k.err
 		}
-		k.mend()
+		k.translate()
 	}
 	n := copy(p, k.ready)
 	k.ready = k.ready[n:]
@@ -113,12 +113,12 @@ func readChunk(source io.Reader, result chan<- chunk) {
 // moreFollows reports whether more arrives sooner than a person could have typed it.
 func (k *keyboard) moreFollows() bool { return k.await(time.After(5 * time.Millisecond)) }
 
-// mend moves one key, or one run of text, from what has arrived to what is ready.
-func (k *keyboard) mend() {
+// translate moves one key, or one run of text, from what has arrived to what is ready.
+func (k *keyboard) translate() {
 	switch first := k.arrived[0]; {
 	case k.isText(first):
-		k.mendText()
-	case first == escape && k.mendSequence():
+		k.translateText()
+	case first == escape && k.translateSequence():
 	case first == 0:
 		k.arrived = k.arrived[1:]
 	default:
@@ -130,7 +130,7 @@ func (k *keyboard) isText(b byte) bool {
 	return b >= ' ' && b != readline.CharBackspace || b == '\t' && k.pasting
 }
 
-func (k *keyboard) mendText() {
+func (k *keyboard) translateText() {
 	const long = 64 // bytes
 	end := 0
 	for (end < len(k.arrived) || k.moreFollows()) && k.isText(k.arrived[end]) {
@@ -160,8 +160,8 @@ func (k *keyboard) takePaste() string {
 	}
 }
 
-// mendSequence takes one of the sequences, if that is what has arrived.
-func (k *keyboard) mendSequence() bool {
+// translateSequence reports whether one of the known escape sequences has arrived, and if so translates it.
+func (k *keyboard) translateSequence() bool {
 	for _, s := range sequences {
 		isPart := func() bool { return len(k.arrived) < len(s.sent) && strings.HasPrefix(s.sent, string(k.arrived)) }
 		for isPart() {

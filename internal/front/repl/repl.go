@@ -1,4 +1,7 @@
 // Package repl is the prompt: a debugger for scripts, and a way to play and build levels by hand.
+//
+// Start with [Run]. A line is either one of the REPL's own commands, which are listed in words.go, or statements of the
+// language, which go to an [interp.Debugger]. walk.go shows what is played, and input.go hides whether a person is typing.
 package repl
 
 import (
@@ -32,7 +35,7 @@ type Options struct {
 	Open func(name string) (src *grammar.Source, isFile bool, err error)
 	// Prompting is called if a person is typing, before the first prompt. From then on Ctrl-C is the REPL's to handle.
 	Prompting func()
-	// Path is the file that the first script came from, or "" if it is none.
+	// Path is the file that the first script came from, or "" if it did not come from a file.
 	Path string
 }
 
@@ -55,18 +58,19 @@ type repl struct {
 	advice     advice
 }
 
-// Run opens a script and reads statements until the input or ctx ends. A mistake
-// in what is typed is shown, and is no error. But a save that fails in piped input is
-// one, at the end, as nobody was there to see it.
+// Run opens a script and reads statements until the input or ctx ends. A mistake in what is
+// typed is only shown. But if a save has failed in piped input, Run returns an error at the end,
+// since nobody was watching.
 func Run(ctx context.Context, src *grammar.Source, options Options) error {
 	r := &repl{Options: options, out: options.Buffer, style: render.StyleOf(options.Out), path: options.Path}
 	if err := r.open(ctx, src, options.First); err != nil {
 		return err
 	}
-	var err error
-	if r.input, err = r.newInput(ctx); err != nil {
+	in, err := r.newInput(ctx)
+	if err != nil {
 		return err
 	}
+	r.input = in
 	defer r.input.Close()
 	if r.input.interactive() {
 		r.Prompting()
@@ -121,8 +125,8 @@ func (r *repl) read() (string, error) {
 			return "", err
 		}
 		text.WriteString("\n" + line)
-		// Going through the whole text after each line of a long block would take quadratic time.
-		// Only a line that closes something can end it, or one that the line before carried on to.
+		// Scanning the whole text after each line of a long block would take quadratic time. So it is scanned only
+		// after a line that could complete it: one that closes something, or that follows an unfinished line.
 		closes := strings.ContainsAny(line, ")`") || !grammar.Incomplete("{\n"+line)
 		if (closes || dangling) && !grammar.Incomplete(text.String()) {
 			break
@@ -160,7 +164,7 @@ func (r *repl) do(ctx context.Context, text string) error {
 	case forced:
 		return fmt.Errorf("the REPL has no word %s%s", first, cmp.Or(name.Suggest(first[1:], wordNames), "; help lists them"))
 	case isWord(strings.Split(first, ";")[0]) && !r.Knows(text):
-		return errors.New("the REPL's own words take a line each")
+		return errors.New("each of the REPL's own commands needs a line to itself")
 	case first == "game":
 		return r.begin(ctx, text)
 	}
@@ -168,10 +172,18 @@ func (r *repl) do(ctx context.Context, text string) error {
 		return r.declare(ctx, text)
 	}
 	err := r.exec(ctx, text)
-	if list, ok := errors.AsType[grammar.Errors](err); ok && strings.HasPrefix(list[0].Message, "unknown command") && !strings.Contains(list[0].Message, "did you mean") {
-		list[0].Message = "unknown command " + list[0].Span.Text() + cmp.Or(name.Suggest(list[0].Span.Text(), wordNames), "; help lists what can be typed")
+	if list, ok := errors.AsType[grammar.Errors](err); ok {
+		suggestOwnWord(list[0])
 	}
 	return err
+}
+
+// suggestOwnWord rewords the error for an unknown command that resembles none of the game's. It may be one of the REPL's, misspelt.
+func suggestOwnWord(err *grammar.Error) {
+	if err.Code == game.CodeUnknownCommand && err.Suggestion == "" {
+		typed := err.Span.Text()
+		err.Message = "unknown command " + typed + cmp.Or(name.Suggest(typed, wordNames), "; help lists what can be typed")
+	}
 }
 
 func (r *repl) game() *game.Game { return game.Of(r.Program()) }
@@ -201,7 +213,7 @@ func (r *repl) welcome() {
 // describe shows a script that has just been opened.
 func (r *repl) describe() {
 	if _, err := r.Session(); err != nil {
-		r.printf("The level is not whole yet: type its declarations.\n")
+		r.printf("The level is not complete yet: type its declarations.\n")
 		return
 	}
 	r.printf("%s", r.game().View.Look(r.state()))
@@ -210,7 +222,7 @@ func (r *repl) describe() {
 	}
 }
 
-// mayDiscard asks a person whether unsaved work may go. Ending the input again counts as yes only if eof says so.
+// mayDiscard asks a person whether unsaved work may be lost. If eof is set, Ctrl-D counts as yes.
 func (r *repl) mayDiscard(action string, eof bool) bool {
 	if !r.unsaved || !r.input.interactive() {
 		return true

@@ -18,7 +18,7 @@ import (
 	"github.com/latch/latch/interp"
 )
 
-// showing makes a word of one of a game's views.
+// showing returns a REPL command that prints one of a game's views.
 func showing(view func(game.View, engine.State) string) func(*repl, context.Context, string) error {
 	return func(r *repl, _ context.Context, _ string) error {
 		r.printf("%s", view(r.game().View, r.state()))
@@ -82,7 +82,8 @@ func (r *repl) list(context.Context, string) error {
 	next, _ := at.Position()
 	line := 0
 	for text := range strings.Lines(at.Source.Text) {
-		if line++; line < next-around || line > next+around {
+		line++
+		if line < next-around || line > next+around {
 			continue
 		}
 		marks := []rune("  ")
@@ -140,7 +141,8 @@ func (r *repl) findMark(ctx context.Context, title string) (mark, error) {
 		names = append(names, m.name)
 	}
 	if title != "" && name.Key(title) != "start" {
-		return mark{}, fmt.Errorf("there is no mark named %s%s", title, cmp.Or(name.Suggest(title, slices.Values(names)), "; mark NAME sets one"))
+		hint := cmp.Or(name.Suggest(title, slices.Values(names)), "; mark NAME sets one")
+		return mark{}, fmt.Errorf("there is no mark named %s%s", title, hint)
 	}
 	start, err := r.Program().Start(ctx, r.Scenario(), interp.Options{MaxSteps: r.MaxSteps})
 	if err != nil {

@@ -47,10 +47,11 @@ func newTerminal(ctx context.Context, out *os.File, complete func(line string) [
 		EOFPrompt:              "\n",
 	}
 	config.SetListener(t.edited)
-	var err error
-	if t.editor, err = readline.NewEx(config); err != nil {
+	editor, err := readline.NewEx(config)
+	if err != nil {
 		return nil, err
 	}
+	t.editor = editor
 	// Ctrl-C between two commands must not end the process either.
 	signal.Notify(t.signals, os.Interrupt)
 	t.setMode(pasteOn)
@@ -65,8 +66,9 @@ func (t *terminal) setMode(sequence string) {
 
 // historyFile returns a path in a folder that only its owner can read, or "" to keep no history.
 func historyFile() string {
-	dir, err := os.UserCacheDir()
-	if dir = filepath.Join(dir, "latch"); err != nil || os.MkdirAll(dir, 0o700) != nil {
+	cache, err := os.UserCacheDir()
+	dir := filepath.Join(cache, "latch")
+	if err != nil || os.MkdirAll(dir, 0o700) != nil {
 		return ""
 	}
 	return filepath.Join(dir, "history")

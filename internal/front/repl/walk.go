@@ -25,7 +25,7 @@ type probe struct {
 	last engine.Value
 }
 
-// update reads the probe again. One that the level no longer has a meaning for stays as it was.
+// update reads the probe again. If the level has changed so that it cannot be read, it keeps its last value.
 func (p *probe) update(ctx context.Context) (was engine.Value, changed bool) {
 	now, err := p.Read(ctx)
 	if err != nil {
@@ -35,16 +35,16 @@ func (p *probe) update(ctx context.Context) (was engine.Value, changed bool) {
 	return was, !was.Equal(now)
 }
 
-// A walk is one stretch of play, as it is shown and stopped.
+// A walk is the play that one typed line causes. It prints the steps, and stops at breakpoints.
 type walk struct {
 	*repl
 	interp.Observer
 	ctx          context.Context
 	rows, hidden int
-	hiddenBeats  int      // that went on with a command
-	failed       int      // among the hidden
-	notes        []string // from the watches, to follow the step in hand
-	stopped      string   // why
+	hiddenBeats  int      // later beats of long commands that were not shown
+	failed       int      // failed expectations that were not shown
+	notes        []string // from the watches, to be printed after the current step
+	stopped      string   // the message that says why play stopped, or ""
 	outcome      engine.Outcome
 }
 
@@ -77,7 +77,8 @@ func (w *walk) sync() {
 func (w *walk) check() bool {
 	for _, p := range w.watches {
 		if was, changed := p.update(w.ctx); changed && w.rows+len(w.notes) < mostRows {
-			w.notes = append(w.notes, fmt.Sprintf("watch %s: %s → %s", p.text, prose.Clip(was.String(), 200), prose.Clip(p.last.String(), 200)))
+			before, after := prose.Clip(was.String(), 200), prose.Clip(p.last.String(), 200)
+			w.notes = append(w.notes, fmt.Sprintf("watch %s: %s → %s", p.text, before, after))
 		}
 	}
 	for _, p := range w.stops {
@@ -109,7 +110,8 @@ func (w *walk) onStep(step *interp.Step) bool {
 	case step.Failure != nil:
 		w.failed++
 	}
-	if w.notes = w.notes[:0]; w.rows >= mostRows && w.Detail == engine.Words {
+	w.notes = w.notes[:0]
+	if w.rows >= mostRows && w.Detail == engine.Words {
 		w.Detail = engine.Reasons
 		w.out.Flush()
 	}
@@ -270,7 +272,7 @@ func (r *repl) printTakenBack(taken ...string) {
 	}
 }
 
-// beatNoun says what to call some beats, among which so many steps began.
+// beatNoun names what was taken back: whole steps, the game's own kind of beat within one step, or a mix.
 func (r *repl) beatNoun(beats, steps int) string {
 	switch steps {
 	case beats:
@@ -287,7 +289,8 @@ func (r *repl) redo(ctx context.Context, count string) error {
 		return err
 	}
 	w := r.newWalk(ctx)
-	if n, err = r.Redo(ctx, n, &w.Observer); n == 0 {
+	redone, err := r.Redo(ctx, n, &w.Observer)
+	if redone == 0 {
 		r.printf("There is nothing to redo.\n")
 	}
 	return w.finish(err)

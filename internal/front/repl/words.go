@@ -18,8 +18,8 @@ import (
 // A word is one of the REPL's own commands.
 type word struct {
 	complete.Form
-	also  string
-	plays bool // it needs a whole level
+	also  string // a short form, or ""
+	plays bool   // it needs a complete level
 	do    func(r *repl, ctx context.Context, rest string) error
 }
 
@@ -41,7 +41,7 @@ func words() []word {
 		playing("prev [N]", "", "Takes back a whole command, however long.", (*repl).prev),
 		playing("redo [N]", "", "Plays again what was taken back.", (*repl).redo),
 		playing("reset", "", "Goes back to the start of the scenario.", (*repl).reset),
-		playing("break [LINE|COND]", "", "Stops before a line, or when a condition comes to hold.", (*repl).breakAt),
+		playing("break [LINE|COND]", "", "Stops before a line, or when a condition becomes true.", (*repl).breakAt),
 		playing("watch [FACT]", "", "Reports each change of a fact.", (*repl).watch),
 		always("clear [LINE|COND|FACT]", "", "Removes a breakpoint or a watch, or all of them.", (*repl).clear),
 		playing("look", "l", "Describes the moment.", showing(game.View.Look)),
@@ -107,7 +107,7 @@ func (r *repl) takesPath(text string) bool {
 	return w != nil && strings.HasSuffix(w.Usage, "FILE") && !r.Knows(text)
 }
 
-// number reads a word's count.
+// number reads the count after a REPL command. If there is none, it returns otherwise.
 func number(text string, otherwise int) (int, error) {
 	if text == "" {
 		return otherwise, nil
@@ -139,7 +139,7 @@ func (r *repl) help(_ context.Context, topic string) error {
 	switch topic = strings.TrimPrefix(name.Key(topic), ":"); topic {
 	case "":
 		r.printForms("Commands of the game", v.Commands)
-		r.printForms("Words of the REPL (a leading : makes sure)", own)
+		r.printForms("Words of the REPL (start with : if the level has a command of the same name)", own)
 		r.printf("Any statement of the language works too: see help language, and help facts.\n")
 	case "language":
 		r.printForms("Statements", v.Statements)

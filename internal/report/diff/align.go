@@ -28,13 +28,13 @@ const (
 	maxWork  = 400_000_000
 )
 
-// A key numbers a step twice: by its command, and by the command with its result.
+// A key identifies a step by two numbers: one for its command, and one for the command together with its result.
 type key struct{ command, whole int32 }
 
 // An aligner matches the commands of two runs by Myers's algorithm, in linear
-// space. It is written here because text differs give up after a hundred edits
-// or so, and know no two grades of equality: steps with one command belong side
-// by side whatever their results, but equal results settle which of two repeats is the new one.
+// space. Libraries for text diffs do not fit, for two reasons. They give up after a hundred
+// edits or so. And steps have two grades of equality: those with the same command belong side by
+// side whatever their results, but where a command repeats, the results show which one is new.
 type aligner struct {
 	a, b          []key
 	forward, back []int32
@@ -69,7 +69,8 @@ func align(a, b []key) (out []Stretch) {
 		if y < 0 {
 			continue
 		}
-		if gap(x, int(y)); a[x] == b[y] {
+		gap(x, int(y))
+		if a[x] == b[y] {
 			emit(Same, x+1, j+1)
 		} else {
 			emit(Changed, x+1, j+1)
@@ -97,9 +98,9 @@ func (al *aligner) between(a0, a1, b0, b1 int) {
 	}
 }
 
-// settle mends pairs whose results differ, where a step next to one of them is alone and has the very same.
+// settle improves the pairs whose results differ. If an unpaired neighbour
+// on either side has the same command and the same result, that one takes the place.
 func (al *aligner) settle() {
-	const reach = 16
 	taken := make([]bool, len(al.b))
 	for _, j := range al.partner {
 		if j >= 0 {
@@ -107,20 +108,36 @@ func (al *aligner) settle() {
 		}
 	}
 	for i, j := range al.partner {
-		for _, way := range [...]int32{-1, 1} {
-			differ := func() bool { return j >= 0 && al.partner[i] == j && al.a[i] != al.b[j] }
-			for n, y := 0, j+way; differ() && n < reach && y >= 0 && int(y) < len(al.b) && !taken[y]; n, y = n+1, y+way {
-				if al.a[i] == al.b[y] {
-					al.partner[i], taken[j], taken[y] = y, false, true
-				}
-			}
-			for n, x := 0, int32(i)+way; differ() && n < reach && x >= 0 && int(x) < len(al.a) && al.partner[x] == alone; n, x = n+1, x+way {
-				if al.a[x] == al.b[j] {
-					al.partner[i], al.partner[x] = alone, j
-				}
-			}
+		if j >= 0 && al.a[i] != al.b[j] && !al.rematch(i, int(j), -1, taken) {
+			al.rematch(i, int(j), +1, taken)
 		}
 	}
+}
+
+// rematch looks in one direction for a better partner for step i of a or step j of b, and reports whether it found one.
+func (al *aligner) rematch(i, j, direction int, taken []bool) bool {
+	const reach = 16
+	for n := 1; n <= reach; n++ {
+		y := j + n*direction
+		if y < 0 || y >= len(al.b) || taken[y] {
+			break
+		}
+		if al.a[i] == al.b[y] {
+			al.partner[i], taken[j], taken[y] = int32(y), false, true
+			return true
+		}
+	}
+	for n := 1; n <= reach; n++ {
+		x := i + n*direction
+		if x < 0 || x >= len(al.a) || al.partner[x] != alone {
+			break
+		}
+		if al.a[x] == al.b[j] {
+			al.partner[i], al.partner[x] = alone, int32(j)
+			return true
+		}
+	}
+	return false
 }
 
 // middle finds a point halfway along a shortest edit path, by searching from both ends.

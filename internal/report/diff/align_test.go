@@ -35,7 +35,8 @@ func TestAlignmentIsWholeAndShortest(t *testing.T) {
 				t.Fatalf("%+v does not go on from %d, %d", s, i, j)
 			}
 			for k := 0; (s.Op == Same || s.Op == Changed) && i+k < s.A1; k++ {
-				if paired++; a[i+k].command != b[j+k].command || (a[i+k] == b[j+k]) != (s.Op == Same) {
+				paired++
+				if a[i+k].command != b[j+k].command || (a[i+k] == b[j+k]) != (s.Op == Same) {
 					t.Fatalf("%+v pairs %v with %v", s, a[i+k], b[j+k])
 				}
 			}
@@ -51,7 +52,8 @@ func TestRepeatsInALongRunAreOneRowEach(t *testing.T) {
 	var a, b []key
 	for i := range int32(100_000) {
 		k := key{i % 4, i % 4}
-		if a, b = append(a, k), append(b, k); i%10_001 == 5000 {
+		a, b = append(a, k), append(b, k)
+		if i%10_001 == 5000 {
 			b = append(b, key{k.command, 9}) // the same command again, refused
 		}
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/latch/latch/internal/report/outcome"
 )
 
-// A Parting is the beat at which one command goes differently in two runs.
+// A Parting is the first beat at which the same command goes differently in two runs.
 type Parting struct {
 	Number int    // within the command, from 1
 	Noun   string // what the game calls a beat, or "" if the command has only the one

@@ -1,4 +1,7 @@
 // Package diff compares what happened in two runs, whatever the game and however the scripts were worded.
+//
+// Start with [Outcomes], or [Scenarios] for one pair of runs. A [Pair] is written as text
+// (text.go) or as JSON (json.go). Steps are matched up in align.go, and long commands are compared in beats.go.
 package diff
 
 import (
@@ -17,7 +20,7 @@ import (
 type Options struct {
 	// Game is the game that was played. It may be nil, for a saved outcome of one that this release lacks.
 	Game *game.Game
-	// Final leaves out the start, the steps, and the facts that only count them.
+	// Final compares only how the runs end, and ignores the facts that count steps.
 	Final bool
 	// AnyVerdict leaves out whether the runs passed, as they were not judged alike.
 	AnyVerdict bool

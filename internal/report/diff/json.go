@@ -71,7 +71,8 @@ func (p *Pair) MarshalJSON() ([]byte, error) {
 			if s.Op == Same || s.Op == Block {
 				row.Count = &sides[int]{s.A1 - s.A0, s.B1 - s.B0}
 			}
-			if out.Rows = append(out.Rows, row); row.Count != nil {
+			out.Rows = append(out.Rows, row)
+			if row.Count != nil {
 				break
 			}
 		}
@@ -104,7 +105,10 @@ func stepAt(s *outcome.Scenario, i, end int) *stepJSON {
 	}
 	step := s.Steps[i]
 	act := &s.Acts[step.Act]
-	out := &stepJSON{Step: i + 1, File: s.Files[step.File], Line: step.Line, Command: act.Command, Changes: outcome.AppendChanges(nil, act.Changes)}
+	out := &stepJSON{
+		Step: i + 1, File: s.Files[step.File], Line: step.Line,
+		Command: act.Command, Changes: outcome.AppendChanges(nil, act.Changes),
+	}
 	if act.Reason != "" {
 		out.Reason = &act.Reason
 	}

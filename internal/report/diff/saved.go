@@ -12,16 +12,16 @@ import (
 	"github.com/latch/latch/internal/report/outcome"
 )
 
-// A coverage is what a saved run can speak for. The release that saved it may
-// have lacked some of today's facts, and that must not make a difference. A nil
-// coverage speaks for everything.
+// A coverage is the set of facts that a saved run has a record of. The release that saved it
+// may have lacked some of today's facts, and those must not count as differences. A nil
+// coverage includes every fact.
 type coverage struct {
 	facts    map[string]bool // that the saved run names, by key
 	keywords map[string]bool // the first words of those
 	forms    func() []game.FactForm
 }
 
-// coverageOf returns that of the saved run, if just one of two is saved.
+// coverageOf returns the coverage of the saved run, if just one of the two is saved. Otherwise it returns nil.
 func coverageOf(a, b *outcome.Scenario, g *game.Game) *coverage {
 	if a.Saved == b.Saved {
 		return nil
@@ -64,7 +64,7 @@ func (c *coverage) hasChanges(key string) bool {
 	return !slices.ContainsFunc(c.forms(), func(f game.FactForm) bool { return f.Name == keyword(key) })
 }
 
-// gaps says what a saved run has kept from being compared.
+// gaps lists what cannot be compared, because a saved run has no record of it.
 func (c *comparer) gaps(a, b *outcome.Scenario) (gaps []string) {
 	mayBeLong := a.Long || b.Long || a.Saved && b.Saved && a.Beats == nil && b.Beats == nil
 	if c.Game.Beat != "" && !c.Final && mayBeLong && (a.Beats == nil || b.Beats == nil) {

@@ -1,4 +1,4 @@
-// Package junit writes test results as the XML that CI servers read.
+// Package junit writes test results as the XML that CI servers read. Start with [Write].
 package junit
 
 import (

@@ -9,7 +9,7 @@ import (
 	"github.com/latch/latch/interp"
 )
 
-// A Beat is the least that can happen in a run: one turn of a long command, or the whole of a short one.
+// A Beat is the smallest unit of a run: one turn of a long command, or the whole of a short one.
 type Beat struct {
 	Step    int             // the index of its step in the scenario
 	Changes []engine.Change // exact ones
@@ -34,7 +34,7 @@ func NewReplays(program *interp.Program) Replays {
 	return Replays{program.Run(interp.Options{MaxSteps: math.MaxInt, Exact: true})}
 }
 
-// Trail returns a scenario's beats, or nil in a game whose steps tell all that there is.
+// Trail returns a scenario's beats, or nil in a game that has no long commands.
 func (r Replays) Trail(scenario string) Trail {
 	if r.run == nil {
 		return nil

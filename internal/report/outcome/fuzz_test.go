@@ -30,7 +30,8 @@ func FuzzRead(f *testing.F) {
 			t.Fatal(err)
 		}
 		for _, pair := range pairs {
-			if pair.Write(io.Discard, render.Style{}); !pair.Same() {
+			pair.Write(io.Discard, render.Style{})
+			if !pair.Same() {
 				t.Fatalf("scenario %s differs from itself", pair.A.Name)
 			}
 		}

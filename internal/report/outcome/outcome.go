@@ -52,11 +52,10 @@ type Act struct {
 	Command string
 	Reason  engine.Reason
 	Changes []engine.Change
-	Message string         // what was missing, for the early steps of a played run
-	Tried   engine.Command // in a played run
+	Message string // what was missing, for the early steps of a played run
 }
 
-// add appends a step. Its act is known by key, and made only if it is new.
+// add appends a step. The key identifies its act, and the function is called only if that act is new.
 func (s *Scenario) add(file string, line int, key []byte, act func() Act) {
 	id, known := s.acts[string(key)]
 	if !known {
@@ -87,14 +86,16 @@ func Record(ctx context.Context, session *interp.Session) (*Scenario, error) {
 		}
 		s.Long = s.Long || step.Beats.Last > 1
 		key = appendKey(key[:0], step)
-		s.add(step.File, step.Line, key, func() Act { return Act{step.Text, step.Reason, slices.Clone(step.Changes), step.Message, step.Command} })
+		s.add(step.File, step.Line, key, func() Act {
+			return Act{step.Text, step.Reason, slices.Clone(step.Changes), step.Message}
+		})
 		if len(s.Steps) == worded {
 			session.SetDetail(engine.Changes)
 		}
 	}
 }
 
-// appendKey appends bytes that tell a step from any that differs. No name holds a control character.
+// appendKey appends a key that is equal for equal steps only. Control characters separate its parts, as no name has any.
 func appendKey(key []byte, step *interp.Step) []byte {
 	key = append(append(append(append(key, step.Text...), 0), step.Reason...), step.Message...)
 	for i := range step.Changes {

@@ -19,7 +19,7 @@ import (
 	"github.com/latch/latch/internal/base/safefile"
 )
 
-// Read reads a saved outcome, as an editor or a shell may have saved it. Keys that it does not know are passed over.
+// Read reads a saved outcome, as an editor or a shell may have saved it. Keys that it does not know are skipped.
 func Read(file string, from io.Reader) (*Outcome, error) {
 	var text strings.Builder
 	if _, err := io.Copy(&text, transform.NewReader(from, unicode.BOMOverride(transform.Nop))); err != nil {
@@ -43,7 +43,8 @@ func Read(file string, from io.Reader) (*Outcome, error) {
 		err = fmt.Errorf("%s cannot be a JSON %s", cmp.Or(strings.ToLower(wrong.Field), "this"), wrong.Value)
 	}
 	at = max(0, min(at, len(src.Text)))
-	return nil, grammar.Errors{{Span: grammar.Span{Source: src, Offset: at, End: at}, Message: "this saved outcome cannot be read: " + err.Error()}}
+	span := grammar.Span{Source: src, Offset: at, End: at}
+	return nil, grammar.Errors{{Span: span, Message: "this saved outcome cannot be read: " + err.Error()}}
 }
 
 // A reader walks JSON, as objects must keep their order and a run may have millions of steps.
@@ -56,7 +57,7 @@ func newReader(text string) reader {
 }
 
 // each reads an array or an object, and calls element with each key, or "", to read its value.
-// A key that stands twice, as after a careless merge, is refused: neither value is surely the right one.
+// A repeated key, as after a careless merge, is an error, since there is no telling which value is right.
 func (r reader) each(open json.Delim, element func(key string) error) error {
 	if token, err := r.Token(); err != nil || token != open {
 		return cmp.Or(err, fmt.Errorf("expected %v", open))
@@ -71,7 +72,7 @@ func (r reader) each(open json.Delim, element func(key string) error) error {
 			}
 			key, _ = token.(string) // the decoder allows nothing else
 			if seen[key] {
-				return fmt.Errorf("%q stands twice", prose.Clip(key, 40))
+				return fmt.Errorf("%q appears twice", prose.Clip(key, 40))
 			}
 			seen[key] = true
 		}
@@ -104,7 +105,7 @@ func (r reader) outcome() (*Outcome, error) {
 					return err
 				}
 				if o.Find(s.Name) != nil {
-					return fmt.Errorf("scenario %s stands twice", prose.Clip(name.Quote(s.Name), 40))
+					return fmt.Errorf("scenario %s appears twice", prose.Clip(name.Quote(s.Name), 40))
 				}
 				o.Add(s)
 				return nil
@@ -236,7 +237,7 @@ func (r reader) change(fact string) (engine.Change, error) {
 	case is(&lists):
 		c.Added, c.Removed = lists.Added, lists.Removed
 	default:
-		return c, fmt.Errorf("%s is no value that a fact can have", prose.Clip(text, 40))
+		return c, fmt.Errorf("%s is not a value that a fact can have", prose.Clip(text, 40))
 	}
 	return c, nil
 }

@@ -1,5 +1,7 @@
-// Package outcome writes and reads the JSON form of a run, which is also how
-// an outcome is saved.
+// Package outcome holds what happened in a run, and writes and reads it as JSON.
+//
+// [Write] streams a run for "latch run --json", and [Save] for a saved outcome. [Read] and
+// [Play] both return an [Outcome], from a file or from a script, which package diff compares.
 package outcome
 
 import (
@@ -40,13 +42,16 @@ func (w *writer) all(ctx context.Context, program *interp.Program, scenarios []s
 	passed = true
 	for i := 0; i < len(scenarios) && err == nil; i++ {
 		var session *interp.Session
-		if session, err = run.Start(ctx, scenarios[i]); err == nil {
-			w.comma(i, "\n  ")
-			err = w.scenario(ctx, session)
-			passed = passed && session.Passed()
-		} else if i == 0 {
-			return false, err
+		session, err = run.Start(ctx, scenarios[i])
+		if err != nil && i == 0 {
+			return false, err // nothing has been written yet
 		}
+		if err != nil {
+			break
+		}
+		w.comma(i, "\n  ")
+		err = w.scenario(ctx, session)
+		passed = passed && session.Passed()
 	}
 	w.buf = append(w.buf, "]}\n"...)
 	return passed && err == nil, cmp.Or(err, w.flush())
@@ -71,8 +76,9 @@ func (w *writer) scenario(ctx context.Context, s *interp.Session) error {
 	}
 	var stopped error
 	for n := 0; ; {
-		var step *interp.Step
-		if step, stopped = s.Next(ctx); step == nil {
+		step, err := s.Next(ctx)
+		if step == nil {
+			stopped = err
 			break
 		}
 		if step.Command != nil {

@@ -64,10 +64,11 @@ func excerpt(span grammar.Span, paint func(string) string) string {
 	}
 	before = Printable(before)
 	carets := strings.Repeat("^", max(1, prose.Width(prose.Clip(marked, margin))))
-	return fmt.Sprintf("    %s%s\n    %s%s\n", before, Printable(prose.Clip(rest, 2*margin)), strings.Repeat(" ", prose.Width(before)), paint(carets))
+	line := before + Printable(prose.Clip(rest, 2*margin))
+	return fmt.Sprintf("    %s\n    %s%s\n", line, strings.Repeat(" ", prose.Width(before)), paint(carets))
 }
 
-// Printable replaces what a terminal would take as an order, and bytes that are not text.
+// Printable replaces control characters, which a terminal would act on, and bytes that are not UTF-8.
 func Printable(text string) string {
 	return strings.Map(func(r rune) rune {
 		switch {

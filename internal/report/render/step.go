@@ -17,7 +17,8 @@ func (s Style) Step(w io.Writer, number int, step *interp.Step) {
 	const column = 22
 	var row strings.Builder
 	lead := func(number, text string) {
-		row.WriteString(s.Faint(strings.Repeat(" ", max(0, 4-len(number)))+number) + "  " + prose.Pad(Printable(prose.Clip(text, 200)), column) + "  ")
+		row.WriteString(s.Faint(strings.Repeat(" ", max(0, 4-len(number))) + number))
+		row.WriteString("  " + prose.Pad(Printable(prose.Clip(text, 200)), column) + "  ")
 	}
 	switch {
 	case step.Command == nil && step.Failure != nil:

@@ -1,4 +1,6 @@
 // Package render writes errors, steps and verdicts for people.
+//
+// Start with [StyleOf], and then [Style.Step] or [Style.Error]. Text from a script goes through [Printable].
 package render
 
 import (
