@@ -143,7 +143,8 @@ func TestOnlyTheAdventureHasASolver(t *testing.T) {
 func TestQuestionsAtTheCursor(t *testing.T) {
 	const text = level + "take lamp; go vault"
 	script, inLamp := open(text), strings.LastIndex(text, "lamp")+2
-	if hover := script.Hover(inLamp, script.Play(t.Context())); !strings.Contains(hover, "inventory +lamp") || !strings.HasSuffix(hover, "item lamp") {
+	hover := script.Hover(inLamp, script.Play(t.Context()))
+	if !strings.Contains(hover, "inventory +lamp") || !strings.HasSuffix(hover, "item lamp") {
 		t.Errorf("the hover is %q", hover)
 	}
 	if references := script.References(inLamp); len(references) != 3 {

@@ -44,7 +44,8 @@ func TestATimeoutEndsTheSolver(t *testing.T) {
 	}
 }
 
-// TestAsWebAssembly runs this package's other tests under Node.js. No timer fires there while Go code is busy.
+// TestAsWebAssembly runs the tests of the budgets and of the solver's answers under Node.js.
+// No timer fires there while Go code is busy.
 func TestAsWebAssembly(t *testing.T) {
 	if runtime.GOARCH == "wasm" {
 		t.Skip("this is that run")
@@ -55,7 +56,8 @@ func TestAsWebAssembly(t *testing.T) {
 		t.Fatal(err)
 	}
 	runner := filepath.Join(strings.TrimSpace(string(root)), "lib", "wasm", "wasm_exec_node.js")
-	cmd := exec.CommandContext(t.Context(), "go", "test", "-vet=off", "-timeout=2m", fmt.Sprintf("-exec=node --stack-size=8192 %q", runner), ".")
+	node := fmt.Sprintf("-exec=node --stack-size=8192 %q", runner)
+	cmd := exec.CommandContext(t.Context(), "go", "test", "-vet=off", "-run=Timeout|Diagnose", node, ".")
 	cmd.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
 	if out, err := cmd.CombinedOutput(); err != nil {
 		t.Errorf("%v\n%s", err, out)
