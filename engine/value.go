@@ -165,18 +165,29 @@ func without(a, b []string) (rest []string) {
 	return rest
 }
 
-// String returns "at = 3" or "inventory +D -C -X".
+// String returns "at = 3" or "inventory +D -C -X". Many of one name are counted: "inventory -95 coin".
 func (c Change) String() string {
 	if !c.IsList() {
 		return c.Fact + " = " + c.Value.String()
 	}
+	return c.Fact + signed(" +", c.Added) + signed(" -", c.Removed)
+}
+
+// signed writes each name after a sign.
+func signed(sign string, names []string) string {
+	const mostRepeats = 3
 	var b strings.Builder
-	b.WriteString(c.Fact)
-	for _, s := range c.Added {
-		b.WriteString(" +" + name.Quote(s))
-	}
-	for _, s := range c.Removed {
-		b.WriteString(" -" + name.Quote(s))
+	for len(names) > 0 {
+		n := 1
+		for n < len(names) && names[n] == names[0] {
+			n++
+		}
+		if n > mostRepeats {
+			b.WriteString(sign + strconv.Itoa(n) + " " + name.Quote(names[0]))
+		} else {
+			b.WriteString(strings.Repeat(sign+name.Quote(names[0]), n))
+		}
+		names = names[n:]
 	}
 	return b.String()
 }

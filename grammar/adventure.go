@@ -7,8 +7,16 @@ import (
 	"github.com/latch/latch/internal/base/name"
 )
 
-// This file has the whole syntax of the adventure. Besides the tests that every
-// game has, its conditions may say "has X" for "inventory has X", and "at R" for "at = R".
+// This file has the whole syntax of the adventure.
+//
+// Besides the tests that every game has, its conditions may say "has X", "has 2 of
+// X, Y", "2 of FLAG, FLAG" and "at R, S". Each of these is a [Test].
+//
+// In a list of items, a number straight before a name may be an amount: 20 coin.
+// That depends on what the name is, so the list just holds both tokens.
+//
+// The optional parts that end a declaration are its tails. Some open with a word
+// that is not reserved, and "(?! Tail)" ends a list at such a word: see tails.go.
 
 // The adventure's declarations.
 type (
@@ -33,22 +41,57 @@ type (
 		Items []Token `parser:"'stack' (@@ ','?)+" names:"item"`
 	}
 
+	// A CounterDecl names a number that rules spend, give and read: counter oil: 4 max 10.
+	CounterDecl struct {
+		decl
+		Name  Token  `parser:"'counter' @@ ':'"`
+		Start Token  `parser:"@@"`
+		Max   *Token `parser:"('max' ':'? @@)?"`
+	}
+
+	// A WeightDecl says how much of the capacity each of some items takes: weight coffin: 5.
+	WeightDecl struct {
+		decl
+		Items []Token `parser:"'weight' (@@ ','?)+ ':'" names:"item"`
+		N     Token   `parser:"@@"`
+	}
+
+	// A DefineDecl names a condition: define lit: has lamp and count oil > 0.
+	DefineDecl struct {
+		decl
+		Name Token `parser:"'define' @@ ':'"`
+		Cond Cond  `parser:"@@"`
+	}
+
+	// A DescribeDecl gives a room or an item its text: describe camp: "A ring of stones."
+	DescribeDecl struct {
+		decl
+		Kind string `parser:"'describe' ((?= ('room' | 'item') ~':') @('room' | 'item'))?"` // or ""
+		Name Token  `parser:"@@ ':'" names:"room item"`
+		Text Token  `parser:"@@"`
+	}
+
 	// A RecipeDecl says what combining makes: recipe C + X -> D if at forge.
 	RecipeDecl struct {
 		decl
-		Inputs  []Token `parser:"'recipe' @@ (('+' | ',') @@)*" names:"item"`
-		Outputs []Token `parser:"'->' @@ (('+' | ',') @@)*" names:"item"`
+		Inputs  []Token `parser:"'recipe' @@ (('+' | ',') @@ | (?= Counted) @@)*" names:"item"`
+		Outputs []Token `parser:"'->' @@ (('+' | ',') @@ | (?= Counted) @@)*" names:"item"`
 		If      *Check  `parser:"('if' ':'? @@)?"`
 	}
 
-	// A DoorDecl joins two rooms: door hall <-> cellar if lit spends coin.
+	// A DoorDecl joins two rooms: door hall <-> cellar as down if lit spends coin.
+	// What it spends is paid once, and what it costs at every passage.
 	DoorDecl struct {
 		decl
-		From     Token   `parser:"'door' @@" names:"room"`
-		BothWays bool    `parser:"(@'<->' | '->')"`
-		To       Token   `parser:"@@" names:"room"`
-		If       *Check  `parser:"('if' ':'? @@)?"`
-		Spends   []Token `parser:"('spends' ':'? @@)?" names:"item"`
+		From      Token  `parser:"'door' @@" names:"room"`
+		BothWays  bool   `parser:"(@'<->' | '->')"`
+		To        Token  `parser:"@@" names:"room"`
+		Direction *Token `parser:"( 'as' ':'? @@" names:"direction"`
+		Back      *Token `parser:"  ((?! Tail) @@)?" names:"direction"`
+		If        *Check `parser:"| 'if' ':'? @@"`
+		Effects
+		Spends []Token `parser:"| 'spends' ':'? @@ ','? ((?! Tail) @@ ','?)*" names:"item"`
+		Costs  []Token `parser:"| 'costs' ':'? @@ ','? ((?! Tail) @@ ','?)* )*" names:"item"`
 	}
 
 	// A LockDecl says what going into some rooms takes: lock vault: has key.
@@ -72,12 +115,43 @@ type (
 	ActionDecl struct {
 		decl
 		Name   Token   `parser:"'action' @@"`
-		If     *Check  `parser:"('if' ':'? @@)?"`
-		Spends []Token `parser:"('spends' ':'? (@@ ','?)+)?" names:"item"`
-		Gives  []Token `parser:"('gives' ':'? (@@ ','?)+)?" names:"item"`
-		Sets   []Token `parser:"('sets' ':'? (@@ ','?)+)?" names:"flag"`
-		Clears []Token `parser:"('clears' ':'? (@@ ','?)+)?" names:"flag"`
-		Goes   *Token  `parser:"('goes' ':'? @@)?" names:"room"`
+		If     *Check  `parser:"( 'if' ':'? @@"`
+		Once   bool    `parser:"| @'once'"`
+		Spends []Token `parser:"| 'spends' ':'? @@ ','? ((?! Tail) @@ ','?)*" names:"item"`
+		Effects
+		Goes *Token `parser:"| 'goes' ':'? @@ )*" names:"room"`
+	}
+
+	// An EveryGoDecl says what happens after each move: every go if at cave spends oil.
+	EveryGoDecl struct {
+		decl
+		If *Cond `parser:"'every' 'go' ':'? ( 'if' ':'? @@"`
+		Effects
+		Spends []Token `parser:"| 'spends' ':'? @@ ','? ((?! Tail) @@ ','?)* )+" names:"item"`
+	}
+
+	// Effects are the tails that doors, actions and "every go" have in common.
+	Effects struct {
+		Gives   []Token `parser:"| 'gives' ':'? @@ ','? ((?! Tail) @@ ','?)*" names:"item"`
+		Sets    []Token `parser:"| 'sets' ':'? @@ ','? ((?! Tail) @@ ','?)*" names:"flag"`
+		Clears  []Token `parser:"| 'clears' ':'? @@ ','? ((?! Tail) @@ ','?)*" names:"flag"`
+		Toggles []Token `parser:"| 'toggles' ':'? @@ ','? ((?! Tail) @@ ','?)*" names:"flag"`
+		Puts    []Put   `parser:"| 'puts' ':'? @@"`
+		Says    *Token  `parser:"| 'says' ':'? @@"`
+	}
+
+	// A Put makes new items in a room: rope in cave.
+	Put struct {
+		part
+		Items []Token `parser:"@@ ','? ((?! 'in' | Tail) @@ ','?)*" names:"item"`
+		Room  Token   `parser:"'in' @@" names:"room"`
+	}
+
+	// A ForDecl opens a block of declarations, which is read once for each name: for x in egg, lamp.
+	ForDecl struct {
+		decl
+		Variable Token   `parser:"'for' @@"`
+		Names    []Token `parser:"'in' ':'? (@@ ','?)+" names:"room item flag"`
 	}
 
 	// A StartDecl says where and how the player starts: start hall with lamp sets lit.
@@ -91,13 +165,15 @@ type (
 	// A GoalDecl says when the level is won: goal at vault.
 	GoalDecl struct {
 		decl
-		Cond Cond `parser:"'goal' @@"`
+		Cond Cond   `parser:"'goal' @@"`
+		Says *Token `parser:"('says' ':'? @@)?"`
 	}
 
 	// A LoseDecl says when the level is lost: lose at pit.
 	LoseDecl struct {
 		decl
-		Cond Cond `parser:"'lose' @@"`
+		Cond Cond   `parser:"'lose' @@"`
+		Says *Token `parser:"('says' ':'? @@)?"`
 	}
 
 	// A Check is a condition on a command, with the author's sentence for when
@@ -109,7 +185,7 @@ type (
 	}
 )
 
-// The adventure's commands. An action is played by its name, which is a [Call].
+// The adventure's commands. An action or a direction is played by its name, which is a [Call].
 type (
 	// A TakeCmd picks up an item: take brass key.
 	TakeCmd struct {
@@ -123,10 +199,16 @@ type (
 		Item Name `parser:"'drop' @@" names:"item"`
 	}
 
-	// A GoCmd goes to a room: go to cellar.
+	// A GoCmd goes to a room, or in a direction: go to cellar.
 	GoCmd struct {
 		cmd
-		Room Name `parser:"'go' ('to' 'room' @@ | 'to' @@ | 'room' @@ | @@) | 'goto' @@" names:"room"`
+		Room Name `parser:"'go' ('to' 'room' @@ | 'to' @@ | 'room' @@ | @@) | 'goto' @@" names:"room direction"`
+	}
+
+	// A WalkCmd goes to a room through as many others as it takes: walk to cellar.
+	WalkCmd struct {
+		cmd
+		Room Name `parser:"'walk' ('to' 'room' @@ | 'to' @@ | @@)" names:"room"`
 	}
 
 	// A CombineCmd uses a recipe: combine knife + rope.
@@ -172,32 +254,46 @@ func ShortForm(word Token) Cmd {
 // adventureReserved has the further words that end a list in the adventure, and so need quotes as names.
 var adventureReserved = []string{"spends", "gives", "sets", "clears", "goes", "with"}
 
+// adventureTails has the words that open a tail although they are not reserved.
+var adventureTails = []string{"as", "costs", "once", "puts", "says", "toggles"}
+
+const effectsHelp = `The effects are gives ITEMS, sets FLAGS, clears FLAGS, toggles FLAGS, puts ITEMS in ROOM and says "TEXT".`
+
 var adventureSyntax = sync.OnceValue(func() *syntax {
-	return &syntax{reserved: adventureReserved, rules: []*rule{
+	return &syntax{reserved: adventureReserved, tails: adventureTails, rules: []*rule{
 		form[RoomDecl]("room", "room ROOM: ITEMS", "A room, and what lies there."),
-		form[CapacityDecl]("capacity", "capacity N", "How many items the inventory holds. Unlimited if absent."),
+		form[CapacityDecl]("capacity", "capacity N", "How many items, or how much weight, the inventory holds. Unlimited if absent."),
 		form[CapacityDecl]("inventory", "inventory capacity N", "The same as capacity N."),
-		form[StackDecl]("stack", "stack ITEMS", "Items that may be placed more than once."),
+		form[StackDecl]("stack", "stack ITEMS", "Items of which there may be several, as in 20 coin."),
+		form[CounterDecl]("counter", "counter NAME: N [ max N ]",
+			"A number that is spent, given and read like a stack, but is not in the bag.").later(),
+		form[WeightDecl]("weight", "weight ITEMS: N", "How much of the capacity each of these takes. The default is 1.").later(),
+		form[DefineDecl]("define", "define NAME: COND", "Names a condition, which can then be read like a flag.").later(),
+		form[DescribeDecl]("describe", `describe [ room | item ] NAME: "TEXT"`,
+			"What look says of a room, or examine of an item.").later(),
 		form[RecipeDecl]("recipe", "recipe ITEM + ITEM -> ITEM [ if COND ]",
 			"What combining makes. An item on both sides is a tool, and is kept."),
-		form[DoorDecl]("door", "door ROOM <-> ROOM [ if COND ] [ spends ITEM ]",
-			"A way between rooms; -> is one way. The toll is paid once."),
+		form[DoorDecl]("door", "door ROOM <-> ROOM [ as DIR ] [ if COND ] [ spends ITEMS ] [ costs ITEMS ] [ EFFECTS ]",
+			"A way between rooms; -> is one way. What it spends is paid once, and what it costs each time. "+effectsHelp),
 		form[LockDecl]("lock", "lock ROOMS: COND",
 			"A condition for entering these rooms; none removes a numbered room's lock."),
 		form[GuardDecl]("guard", "guard [ drop ] ITEMS: COND", "A condition for taking, or for dropping, these items."),
-		form[ActionDecl]("action",
-			"action NAME [ if COND ] [ spends ITEMS ] [ gives ITEMS ] [ sets FLAGS ] [ clears FLAGS ] [ goes ROOM ]",
-			"A new command."),
+		form[ActionDecl]("action", "action NAME [ if COND ] [ once ] [ spends ITEMS ] [ EFFECTS ] [ goes ROOM ]",
+			"A new command. "+effectsHelp),
+		form[EveryGoDecl]("every", "every go [ if COND ] [ spends ITEMS ] [ EFFECTS ]",
+			"What happens after each move to a room. "+effectsHelp).later(),
+		form[ForDecl]("for", "for X in NAMES { … }", "Declarations that are read once for each name, which $X stands for.").later(),
 		form[StartDecl]("start", "start ROOM [ with ITEMS ] [ sets FLAGS ]", "Where and how the player starts."),
-		form[GoalDecl]("goal", "goal COND", "The level is won once this has held. The default is at 9."),
-		form[LoseDecl]("lose", "lose COND", "The level is lost once this holds before a win."),
+		form[GoalDecl]("goal", `goal COND [ says "TEXT" ]`, "The level is won once this has held. The default is at 9."),
+		form[LoseDecl]("lose", `lose COND [ says "TEXT" ]`, "The level is lost once this holds before a win."),
 
 		form[TakeCmd]("take", "take ITEM", "Picks up an item that lies in this room.").
 			or("pick", "pick up ITEM", "pick ITEM").or("pickup", "pickup ITEM").or("get", "get ITEM"),
 		form[DropCmd]("drop", "drop ITEM", "Leaves a held item in this room."),
 		form[CombineCmd]("combine", "combine ITEM + ITEM", "Uses a recipe on held items.").
 			or("use", "use ITEM on ITEM"),
-		form[GoCmd]("go", "go ROOM", "Goes to a room.").
-			or("go", "go to ROOM", "go to room ROOM", "go room ROOM").or("goto", "goto ROOM"),
+		form[GoCmd]("go", "go ROOM", "Goes to a room, or by the exit in a direction.").
+			or("go", "go DIR", "go to ROOM", "go to room ROOM", "go room ROOM").or("goto", "goto ROOM"),
+		form[WalkCmd]("walk", "walk to ROOM", "Goes to a room by the fewest moves that use up and change nothing.").later(),
 	}}
 })

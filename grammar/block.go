@@ -167,11 +167,22 @@ func (p *blockParser) node(stmt int) Node { return p.file.Node(p.file.Block[stmt
 
 // endHeader notes that no { follows the last statement.
 func (p *blockParser) endHeader() {
-	if p.header >= 0 && needsBlock(p.node(p.header)) {
-		p.report(p.file.Span(p.file.Block[p.header]).End, mistakef(0, 0, "a block in { } must follow here"))
+	if p.header < 0 {
+		return
+	}
+	stmt := &p.file.Block[p.header]
+	if _, isFor := p.node(p.header).(*ForDecl); isFor {
+		// Without its block it can only be a command of the level's own.
+		e := p.file.entries[stmt.id]
+		e.node = &Call{Words: e.words}
+		stmt.id = p.addEntry(e)
+	} else if needsBlock(p.node(p.header)) {
+		p.report(p.file.Span(*stmt).End, missingBlock())
 	}
 	p.header = -1
 }
+
+func missingBlock() *mistake { return mistakef(0, 0, "a block in { } must follow here") }
 
 // openBlock takes a {, and reports whether to go on.
 func (p *blockParser) openBlock(brace Token) bool {
@@ -199,8 +210,11 @@ func (p *blockParser) refuseBlock(stmt *Stmt) {
 			openers = append(openers, r.Keywords...)
 		}
 	}
-	hint := name.Suggest(e.words[0].Text, slices.Values(openers))
-	p.report(int(stmt.offset), mistakef(0, e.length, "this statement takes no block%s", hint))
+	m := mistakef(0, e.length, "this statement takes no block%s", name.Suggest(e.words[0].Text, slices.Values(openers)))
+	if form, _ := p.file.language.FormOf(e.words[0]); takesBlock(form.Node) && p.file.language != "" {
+		_, m = new(Parser).parse(p.file.language.syntax(), e.words) // a malformed "for", which was kept as a Call
+	}
+	p.report(int(stmt.offset), m)
 	stmt.id = p.addEntry(entry{node: &Bad{}, length: e.length})
 }
 

@@ -26,7 +26,8 @@
 // declared in another file. So a statement that fits none of the game's forms is
 // kept as a [Call]. And a level's own command wins even over a form that fits:
 // if an action is named "go west", that is what the [GoCmd] "go west" means.
-// Package interp decides this from [File.Words].
+// Package interp decides this from [File.Words]. A few keywords, such as "once",
+// also give way to a level's item or flag of that name: see [Parser.LearnNames].
 //
 // [participle]: https://github.com/alecthomas/participle
 package grammar

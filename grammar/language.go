@@ -23,6 +23,7 @@ var languages = []Language{Adventure, Pursuit, Fungorium, Stonecutter}
 type syntax struct {
 	rules              []*rule
 	reserved           []string // besides sharedReserved
+	tails              []string // the words that open a tail although they are not reserved
 	commandsSkipCommas bool
 }
 
@@ -67,6 +68,9 @@ type Form struct {
 	Usages []string
 	// Help says in a sentence or two what it does.
 	Help string
+	// Later marks a statement that the first release lacked. Scripts may have
+	// given its keyword to a flag, an action or a macro, so that stays allowed.
+	Later bool
 }
 
 // Forms returns every kind of statement in the language: first those that all
@@ -123,6 +127,12 @@ func (r *rule) or(keyword string, usages ...string) *rule {
 		r.Keywords = append(r.Keywords, keyword)
 	}
 	r.Usages = append(r.Usages, usages...)
+	return r
+}
+
+// later marks the rule as [Form.Later].
+func (r *rule) later() *rule {
+	r.Later = true
 	return r
 }
 

@@ -10,7 +10,7 @@ import (
 type Continuation struct {
 	// Keywords has the keywords that may come next.
 	Keywords []string
-	// Names is the kind of name that may come next, such as "room", or "".
+	// Names has the kinds of name that may come next, with spaces between them, such as "room item".
 	Names string
 	// Test is set if a word of a condition may come next. It is the test that the
 	// word would be part of, as far as that has been typed.
@@ -36,6 +36,7 @@ func (l Language) Next(words []Token) Continuation {
 		return Continuation{}
 	}
 	b := s.blanker(r)
+	b.unfinished = true
 	next := b.try(words, blank).Continuation
 	for _, literal := range r.literals {
 		if name.WordLength(literal) == 0 {
@@ -96,8 +97,11 @@ func withoutLastTerm(node Node) *Test {
 	switch {
 	case !ok:
 		return nil
-	case test.Op == "":
+	case len(test.Values) == 0:
 		return &Test{Fact: test.Fact[:len(test.Fact)-1]}
+	}
+	if test.Op == "" {
+		return &Test{Fact: slices.Concat(test.Fact, test.Values[:len(test.Values)-1])}
 	}
 	return &Test{Fact: test.Fact, Op: test.Op, Values: test.Values[:len(test.Values)-1]}
 }

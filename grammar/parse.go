@@ -16,6 +16,7 @@ type Parser struct {
 	Language Language
 
 	templates templates
+	names     []string // the tail words that the level uses as names
 }
 
 func (p *Parser) language() Language { return cmp.Or(p.Language, Adventure) }
@@ -62,6 +63,9 @@ func (p *Parser) ParseWords(stmt Span, words []Token) (Node, *Error) {
 		return nil, mistakef(0, 0, "the statement is empty").in(stmt)
 	}
 	node, m := p.parse(p.language().syntax(), words)
+	if _, isFor := node.(*ForDecl); isFor {
+		m = missingBlock().movedBy(words[len(words)-1].End)
+	}
 	if m != nil {
 		return nil, m.in(stmt)
 	}
@@ -89,9 +93,15 @@ func (p *Parser) parse(s *syntax, words []Token) (Node, *mistake) {
 }
 
 func (p *Parser) parseAs(s *syntax, r *rule, words []Token) (Node, *mistake) {
-	t := p.templates.get(s.blanker(r), words)
+	b := s.blanker(r)
+	b.tails = p.tailsOf(s)
+	t := p.templates.get(b, words)
 	if t.failedAt < 0 {
 		return t.filled(words), nil
+	}
+	if t.repeats {
+		word := words[t.failedAt]
+		return nil, mistakef(word.Offset, word.End, "this statement can have only one `%s`", word.Key())
 	}
 	f := failure{words: words, at: t.failedAt, usage: r.Usages[0], keywords: r.literals, reserved: s.reserved}
 	if r.isCommand() {

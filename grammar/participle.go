@@ -109,14 +109,19 @@ func fieldLiterals(field reflect.StructField) (literals []string) {
 }
 
 // A lexeme is a token as participle sees it: a [lexer.Token] whose Type is the
-// token's Kind or reservedWord, and whose Pos.Offset and Pos.Column hold the
+// token's Kind or one of the kinds below, and whose Pos.Offset and Pos.Column hold the
 // token's Offset and End.
 func lexeme(kind Kind, value string, offset, end int) lexer.Token {
 	return lexer.Token{Type: lexer.TokenType(kind), Value: value, Pos: lexer.Position{Offset: offset, Column: end}}
 }
 
-// reservedWord is the kind of a word that cannot be a name where it stands.
-const reservedWord = Illegal + 1
+// The kinds of lexeme that are words in a special place.
+const (
+	reservedWord = Illegal + 1 + iota // cannot be a name where it stands
+	keywordWord                       // a keyword of this statement, which can be a name too
+	tailWord                          // opens a tail, unless a name must stand there
+	countedWord                       // comes straight after a number or a parameter, which may be its amount
+)
 
 func tokenOf(l *lexer.Token) Token {
 	t, _ := (&scanner{text: l.Value}).scan()
@@ -127,7 +132,7 @@ func tokenOf(l *lexer.Token) Token {
 // isValue reports whether a lexeme is neither a sign nor a reserved word.
 func isValue(l *lexer.Token) bool {
 	switch Kind(l.Type) {
-	case String, Raw, Cell, Param:
+	case String, Raw, Cell, Param, keywordWord, tailWord, countedWord:
 		return true
 	case Word:
 		return !name.IsReserved(name.Key(l.Value)) // a Rule does not mark its reserved words
@@ -157,7 +162,7 @@ func (t *Term) Parse(lex *lexer.PeekingLexer) error {
 // Parse implements [participle.Parseable].
 func (n *Name) Parse(lex *lexer.PeekingLexer) error {
 	var words []Token
-	for Kind(lex.Peek().Type) == Word {
+	for slices.Contains([]Kind{Word, keywordWord, countedWord}, Kind(lex.Peek().Type)) {
 		words = append(words, tokenOf(lex.Next()))
 	}
 	if words == nil {
@@ -186,7 +191,9 @@ func (c *Cond) Parse(lex *lexer.PeekingLexer) error {
 type tokenTypes struct{}
 
 func (tokenTypes) Symbols() map[string]lexer.TokenType {
-	return map[string]lexer.TokenType{"EOF": lexer.EOF, "Word": lexer.TokenType(Word)}
+	return map[string]lexer.TokenType{
+		"EOF": lexer.EOF, "Word": lexer.TokenType(Word), "Tail": lexer.TokenType(tailWord), "Counted": lexer.TokenType(countedWord),
+	}
 }
 
 func (tokenTypes) Lex(string, io.Reader) (lexer.Lexer, error) { return nil, errors.ErrUnsupported }

@@ -226,6 +226,8 @@ func illegalAt(s string, i int) *mistake {
 		return mistakef(i, end, "control character %U", r)
 	case strings.ContainsRune("'‘’", r):
 		return mistakef(i, end, "unexpected %c; a name with such a sign in it goes in double quotes", r)
+	case strings.HasPrefix(s[i:], "-$"):
+		return mistakef(i, end, "unexpected -; a name with a $ inside it goes in double quotes")
 	case r == '-':
 		return mistakef(i, end, "unexpected -; an arrow is -> or <->, and a name has - only between letters")
 	case r == '/':

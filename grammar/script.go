@@ -13,6 +13,9 @@ import "slices"
 func ParseScript(src *Source) (*File, Errors) {
 	var p Parser
 	file, errs := p.ParseFile(src)
+	if p.LearnNames(file) {
+		file, errs = p.ParseFile(src)
+	}
 	p.Language = file.Language()
 	own := ownCommandsOf(file)
 	valid := make([]bool, file.Distinct())
@@ -71,7 +74,7 @@ func (own ownCommands) mayHave(words []Token) bool {
 		return true
 	}
 	form, _ := own.language.FormOf(words[0])
-	if _, isCommand := form.Node.(Cmd); isCommand && words[0].Key() == form.Keywords[0] {
+	if _, isCommand := form.Node.(Cmd); isCommand && !form.Later && words[0].Key() == form.Keywords[0] {
 		// No macro can be named after a verb, and the verb would fit any longer name of an action.
 		return false
 	}

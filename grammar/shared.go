@@ -21,8 +21,18 @@ type (
 
 	// Scenario opens another run of the level.
 	Scenario struct {
-		Name  Token  `parser:"'scenario' @@"`
-		After *Token `parser:"('after' @@)?" names:"scenario"`
+		Name    Token    `parser:"'scenario' @@"`
+		After   *Token   `parser:"( 'after' @@" names:"scenario"`
+		Opening *Opening `parser:"| (?= 'from' | 'with' | 'sets') @@ )?"`
+	}
+
+	// An Opening says how a scenario's start differs from the level's: from pit
+	// with egg sets slammed. Only the adventure gives it a meaning.
+	Opening struct {
+		part
+		From *Token  `parser:"('from' ':'? @@)?" names:"room"`
+		With []Token `parser:"('with' ':'? (@@ ','?)+)?" names:"item"`
+		Sets []Token `parser:"('sets' ':'? (@@ ','?)+)?" names:"flag"`
 	}
 
 	// Macro opens a macro's body.
@@ -84,15 +94,17 @@ type (
 	Factor struct {
 		Not   *Factor `parser:"  'not' @@"`
 		Group *Cond   `parser:"| '(' @@ ')'"`
+		Can   *Cond   `parser:"| (?= 'can' '(') 'can' '(' @@ ')'"` // some commands make it hold
 		Test  *Test   `parser:"| @@"`
 	}
 
 	// A Test asks about one fact. Op is empty for a true-or-false fact, and
-	// Fact is empty in the short form "has X".
+	// Fact is empty in the short form "has X". In a short form with a list and no
+	// operator, such as "at cave, pit", Values has what follows the first comma.
 	Test struct {
-		Fact   []Term `parser:"( @@*"`
-		Op     string `parser:"  ( @('has' | '=' | '!=' | '<' | '<=' | '>' | '>=')"`
-		Values []Term `parser:"    @@ (',' @@ | @@)* )? )!"`
+		Fact   []Term `parser:"( (@@ ((?! Tail) @@)*)?"`
+		Op     string `parser:"  ( (@('has' | '=' | '!=' | '<' | '<=' | '>' | '>=') | ',')"`
+		Values []Term `parser:"    @@ (',' @@ | (?! Tail) @@)* )? )!"`
 	}
 )
 
@@ -109,7 +121,8 @@ var sharedRules = sync.OnceValue(func() []*rule {
 		form[Macro]("macro", "macro NAME(a, b) { … }", "Names a block, in which $a and $b stand for the arguments."),
 		form[Commands]("commands", "commands { … }", "The scenario named main."),
 		form[Scenario]("scenario", "scenario NAME [ after SCENARIO ] { … }",
-			"Another run of the level, from its start or from where another ended."),
+			"Another run of the level, from its start or from where another ended.").
+			or("scenario", "scenario NAME from ROOM [ with ITEMS ] [ sets FLAGS ] { … }"),
 		form[Include]("include", `include "FILE"`, "Takes another file's declarations and macros."),
 		form[Game]("game", "game GAME", "Says which game the script is for."),
 	}
@@ -127,7 +140,7 @@ func needsBlock(node Node) bool {
 // takesBlock reports whether a block in braces may follow a statement.
 func takesBlock(node Node) bool {
 	switch node.(type) {
-	case *Commands, *Bad:
+	case *Commands, *ForDecl, *Bad:
 		return true
 	}
 	return needsBlock(node)

@@ -150,6 +150,11 @@ func (r roles) markNode(node Node) {
 		r.markParts(node)
 		r.markList(node.Inputs, sumItem)
 		r.markList(node.Outputs, sumItem)
+		r.markAmounts(node.Inputs)
+		r.markAmounts(node.Outputs)
+	case *ForDecl:
+		r.markNode(&node.Variable)
+		r.markList(node.Names, commaItem)
 	case *Test:
 		r.markTest(node)
 	default:
@@ -160,18 +165,25 @@ func (r roles) markNode(node Node) {
 var tokenListType = reflect.TypeFor[[]Token]()
 
 func (r roles) markParts(node Node) {
+	var last *Token
 	lastField := ""
 	for child, field := range children(node) {
 		r.markNode(child)
+		t, _ := child.(*Token)
 		if field.Type == tokenListType && field.Name == lastField {
-			r[child.(*Token).Offset] = listItem
+			r[t.Offset] = listItem
+			if field.Tag.Get("names") == "item" {
+				r.markAmounts([]Token{*last, *t})
+			}
 		}
-		lastField = field.Name
+		last, lastField = t, field.Name
 	}
 }
 
 func (r roles) markTest(test *Test) {
+	var words []Token
 	for i, t := range slices.Concat(test.Fact, test.Values) {
+		words = append(words, t.Token)
 		switch {
 		case t.Is("none"), t.Is("true"), t.Is("false"):
 			r[t.Offset] = keyword
@@ -181,6 +193,22 @@ func (r roles) markTest(test *Test) {
 			r[t.Offset] = value
 		default:
 			r[t.Offset] = commaItem
+		}
+	}
+	values := words[len(test.Fact):]
+	r.markAmounts(values)
+	if len(values) > 2 && mayBeAmount(values[0]) && values[1].Is("of") {
+		r[values[1].Offset], r[values[2].Offset] = keyword, value
+	}
+}
+
+// markAmounts leaves what stands between a number and a name as it was typed,
+// because "3 coin" is an amount, and "3, coin" is two items.
+func (r roles) markAmounts(list []Token) {
+	for i := 1; i < len(list); i++ {
+		isNumber := list[i].Kind == Word && mayBeAmount(list[i])
+		if mayBeAmount(list[i-1]) && !isNumber && r[list[i].Offset] != keyword {
+			r[list[i].Offset] = value
 		}
 	}
 }

@@ -3,8 +3,11 @@ package grammar
 import (
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/alecthomas/participle/v2/lexer"
+
+	"github.com/latch/latch/internal/base/name"
 )
 
 // A large level has thousands of statements, but few shapes of statement:
@@ -21,6 +24,8 @@ type template struct {
 	tree reflect.Value
 	// failedAt is the index of the word at which parsing failed, or -1.
 	failedAt int
+	// repeats says that the word at failedAt opens a tail which the statement has already.
+	repeats bool
 }
 
 const blank = "_"
@@ -29,37 +34,55 @@ const blank = "_"
 type blanker struct {
 	*production
 	reserved   []string // the game's own reserved words
+	tails      []string // the words that are not reserved, but open a tail in this level
 	isCommand  bool     // no word is reserved in a command, so that any name can be typed bare
 	skipCommas bool
+	unfinished bool // more words may follow the last
 }
 
 func (s *syntax) blanker(r *rule) blanker {
 	isCommand := r.isCommand()
-	return blanker{r.prepare(), s.reserved, isCommand, isCommand && s.commandsSkipCommas}
+	return blanker{
+		production: r.prepare(), reserved: s.reserved, tails: s.tails,
+		isCommand: isCommand, skipCommas: isCommand && s.commandsSkipCommas,
+	}
 }
 
-// blanked returns a word as the parser gets it: a sign, a keyword in lower case, or a blank.
-func (b blanker) blanked(word Token) (Kind, string) {
-	if word.Kind == Punct {
+// blanked returns one of the words as the parser gets it: a sign, a keyword in lower case, or a blank.
+func (b blanker) blanked(words []Token, i int) (Kind, string) {
+	word, kind := words[i], words[i].Kind
+	if kind == Punct {
 		return Punct, word.Text
 	}
+	if !b.isCommand && i > 0 && mayBeAmount(words[i-1]) {
+		kind = countedWord
+	}
 	if word.Kind != Word {
-		return word.Kind, blank
+		return kind, blank
 	}
-	key := word.Key()
-	if !b.isCommand && (slices.Contains(sharedReserved, key) || slices.Contains(b.reserved, key)) {
+	switch key := word.Key(); {
+	case !b.isCommand && (slices.Contains(sharedReserved, key) || slices.Contains(b.reserved, key)):
 		return reservedWord, key
+	case !slices.Contains(b.literals, key):
+		return kind, blank
+	case slices.Contains(b.tails, key) && b.opensTail(words, i):
+		return tailWord, key
+	case kind == Word && !b.isCommand:
+		return keywordWord, key
+	default:
+		return kind, key
 	}
-	if slices.Contains(b.literals, key) {
-		return Word, key
-	}
-	return Word, blank
+}
+
+// mayBeAmount reports whether a word is a number, or a parameter that may stand for one.
+func mayBeAmount(word Token) bool {
+	return word.Kind == Param || word.Kind == Word && word.Text[0] <= '9' && name.IsDigits(strings.TrimPrefix(word.Text, "-"))
 }
 
 // appendShape appends a text that is the same for statements of the same shape.
 func (b blanker) appendShape(shape []byte, words []Token) []byte {
-	for _, word := range words {
-		kind, text := b.blanked(word)
+	for i := range words {
+		kind, text := b.blanked(words, i)
 		shape = append(append(shape, byte(kind)), text...)
 	}
 	return shape
@@ -70,12 +93,16 @@ func (b blanker) template(words []Token) template {
 	lexemes := make([]lexer.Token, 0, len(words))
 	for i, word := range words {
 		if !b.skipCommas || !word.Is(",") {
-			kind, text := b.blanked(word)
+			kind, text := b.blanked(words, i)
 			lexemes = append(lexemes, lexeme(kind, text, i, i+1))
 		}
 	}
 	tree, failedAt := parseLexemes(b.parser, lexemes, len(words))
-	return template{tree, failedAt}
+	if failedAt >= 0 {
+		return template{tree: tree, failedAt: failedAt}
+	}
+	again := repeatedTail(tree.Interface().(Node), lexemes)
+	return template{tree: tree, failedAt: again, repeats: again >= 0}
 }
 
 // templates remembers the template of each shape that has been parsed.
@@ -104,40 +131,8 @@ func (ts *templates) get(b blanker, words []Token) template {
 
 // filled returns a copy of the template's tree with a statement's words in its blanks.
 func (t template) filled(words []Token) Node {
-	tree := reflect.New(t.tree.Type().Elem())
-	fill(tree.Elem(), t.tree.Elem(), words)
-	return tree.Interface().(Node)
+	return Rewrite(t.tree.Interface().(Node), func(at Token) Token {
+		word, _ := Join(words[at.Offset:at.End])
+		return word
+	})
 }
-
-var tokenType = reflect.TypeFor[Token]()
-
-// fill copies a part of a template to dst, which is zero.
-func fill(dst, src reflect.Value, words []Token) {
-	switch src.Kind() {
-	case reflect.String, reflect.Bool:
-		dst.Set(src)
-	case reflect.Pointer:
-		if !src.IsNil() {
-			dst.Set(reflect.New(src.Type().Elem()))
-			fill(dst.Elem(), src.Elem(), words)
-		}
-	case reflect.Slice:
-		dst.Grow(src.Len())
-		dst.SetLen(src.Len())
-		for i := range src.Len() {
-			fill(dst.Index(i), src.Index(i), words)
-		}
-	case reflect.Struct:
-		if src.Type() == tokenType {
-			at := tokenAt(src)
-			*tokenAt(dst), _ = Join(words[at.Offset:at.End])
-			return
-		}
-		for i := range src.NumField() {
-			fill(dst.Field(i), src.Field(i), words)
-		}
-	}
-}
-
-// tokenAt returns the token that a field or an element holds.
-func tokenAt(v reflect.Value) *Token { return v.Addr().Interface().(*Token) }

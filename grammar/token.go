@@ -15,7 +15,7 @@ const (
 	String                    // text in double quotes
 	Raw                       // text in backquotes
 	Cell                      // (1,3)
-	Param                     // $a, in a macro
+	Param                     // $a, in a macro or a for block
 	Punct                     // an operator, a round bracket, a comma or a colon
 	Comment                   // from # to the end of the line
 	Delimiter                 // a line break, a semicolon or a brace

@@ -38,11 +38,15 @@ func (f *File) walk(block Block, visit func(Stmt, Node) bool) {
 // It goes by reflection, as participle does, so a new syntax type needs no code here.
 func children(node Node) iter.Seq2[Node, reflect.StructField] {
 	return func(yield func(Node, reflect.StructField) bool) {
-		for field, value := range reflect.ValueOf(node).Elem().Fields() {
-			if !field.IsExported() {
+		tree := reflect.ValueOf(node).Elem()
+		if tree.Type() == tokenType {
+			return
+		}
+		for _, field := range reflect.VisibleFields(tree.Type()) {
+			if !field.IsExported() || field.Anonymous {
 				continue
 			}
-			for _, child := range nodesIn(value) {
+			for _, child := range nodesIn(tree.FieldByIndex(field.Index)) {
 				if !yield(child, field) {
 					return
 				}
@@ -72,6 +76,46 @@ func nodesIn(v reflect.Value) (nodes []Node) {
 	}
 	return nodes
 }
+
+// Rewrite returns a copy of a node, with each token replaced by what a function makes of it.
+func Rewrite[N Node](node N, replace func(Token) Token) N {
+	src := reflect.ValueOf(node).Elem()
+	tree := reflect.New(src.Type())
+	copyTree(tree.Elem(), src, replace)
+	return tree.Interface().(N)
+}
+
+var tokenType = reflect.TypeFor[Token]()
+
+// copyTree copies a part of a tree to dst, which is zero.
+func copyTree(dst, src reflect.Value, replace func(Token) Token) {
+	switch src.Kind() {
+	case reflect.String, reflect.Bool:
+		dst.Set(src)
+	case reflect.Pointer:
+		if !src.IsNil() {
+			dst.Set(reflect.New(src.Type().Elem()))
+			copyTree(dst.Elem(), src.Elem(), replace)
+		}
+	case reflect.Slice:
+		dst.Grow(src.Len())
+		dst.SetLen(src.Len())
+		for i := range src.Len() {
+			copyTree(dst.Index(i), src.Index(i), replace)
+		}
+	case reflect.Struct:
+		if src.Type() == tokenType {
+			*tokenAt(dst) = replace(*tokenAt(src))
+			return
+		}
+		for i := range src.NumField() {
+			copyTree(dst.Field(i), src.Field(i), replace)
+		}
+	}
+}
+
+// tokenAt returns the token that a field or an element holds.
+func tokenAt(v reflect.Value) *Token { return v.Addr().Interface().(*Token) }
 
 // SpanOf returns where a part of a statement stands, such as a token or a condition.
 // A part's span has its own keywords and brackets, but not the keyword that
@@ -109,6 +153,8 @@ func withKeywords(part Node, words []Token, first, last int) (int, int) {
 	case *Factor:
 		if part.Group != nil {
 			return first - 1, last + 1
+		} else if part.Can != nil {
+			return first - 2, last + 1
 		} else if part.Not != nil {
 			return first - 1, last
 		}

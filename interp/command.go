@@ -31,6 +31,9 @@ func (r *resolver) command(site *game.Site, node grammar.Node) []*op {
 		site.Refer(first, sym)
 		return r.call(site, r.macros.all[sym.Index], site.Words[1:])
 	}
+	if cmd := r.shorthand(site); cmd != nil {
+		return commandOps(cmd)
+	}
 	if cmd := r.builtin(site, node); cmd != nil {
 		return commandOps(r.binding.Command(site, cmd))
 	}
@@ -68,7 +71,11 @@ func commandOps(cmd engine.Command) []*op {
 	if cmd == nil {
 		return nil
 	}
-	return []*op{{kind: opCommand, command: cmd, text: cmd.String()}}
+	kind := opCommand
+	if _, isPlan := cmd.(game.Plan); isPlan {
+		kind = opPlan
+	}
+	return []*op{{kind: kind, command: cmd, text: cmd.String()}}
 }
 
 // action returns the level's action that a statement names, or nil.
@@ -77,6 +84,14 @@ func (r *resolver) action(site *game.Site) engine.Command {
 		return nil
 	}
 	return r.vocabulary.Action(site, site.Words)
+}
+
+// shorthand returns the command that a statement stands for, such as a direction, or nil.
+func (r *resolver) shorthand(site *game.Site) engine.Command {
+	if r.vocabulary == nil || len(site.Words) > 1 && r.opensBuiltin(site.Words[0]) {
+		return nil
+	}
+	return r.vocabulary.Shorthand(site, site.Words)
 }
 
 // shortForm returns the command that a word abbreviates, or nil.
@@ -103,9 +118,9 @@ func (r *resolver) shortForms(site *game.Site) (ops []*op) {
 	return ops
 }
 
-// isOwn reports whether a statement calls a macro or names an action.
+// isOwn reports whether a statement calls a macro, or names an action or a direction.
 func (r *resolver) isOwn(site *game.Site) bool {
-	return r.macros.names.Find(site.Words[0].Text) != nil || r.action(site) != nil
+	return r.macros.names.Find(site.Words[0].Text) != nil || r.action(site) != nil || r.shorthand(site) != nil
 }
 
 // opensCommand reports whether a statement starts like a command of any kind.

@@ -17,6 +17,8 @@ type routine struct {
 	code []instr
 	// implicit says that it is the game's default command, which is not written in the file.
 	implicit bool
+	// planned says that it is the commands which one statement came to when it was played.
+	planned bool
 }
 
 type instr struct {
@@ -40,6 +42,7 @@ type opKind int8
 
 const (
 	opCommand opKind = iota
+	opPlan           // play the commands that a [game.Plan] stands for
 	opExpect
 	opCall
 	opUnless // jump unless cond holds

@@ -54,14 +54,17 @@ func (c *compiler) factor(site *game.Site, f *grammar.Factor) *condition {
 	case f.Group != nil:
 		return c.condition(site, f.Group)
 	}
-	substitute := func(terms []grammar.Term) []grammar.Term {
-		terms = slices.Clone(terms)
-		for i := range terms {
-			terms[i].Token = c.substitute(site, terms[i].Token)
+	f = grammar.Rewrite(f, func(t grammar.Token) grammar.Token { return c.substitute(site, t) })
+	if c.r.vocabulary != nil {
+		if test, ok := c.r.vocabulary.Factor(site, f); ok {
+			return &condition{join: leaf, test: test}
 		}
-		return terms
 	}
-	test, _ := c.r.facts.Test(site, grammar.Test{Fact: substitute(f.Test.Fact), Op: f.Test.Op, Values: substitute(f.Test.Values)})
+	if f.Can != nil {
+		site.Errorf(game.Whole, "can asks a solver, and the %s game has none", c.r.game.Name)
+		return &condition{join: leaf}
+	}
+	test, _ := c.r.facts.Test(site, *f.Test)
 	return &condition{join: leaf, test: test, onTally: slices.Contains(c.r.common, test.Fact)}
 }
 
@@ -108,7 +111,9 @@ func (c *condition) actual(wanted bool, t *tally, step *engine.Step, said []stri
 	value, _ := c.test.Fact.Read(c.subject(t), step) // it has just been read without an error
 	text := c.test.Name + " is " + prose.Clip(value.String(), 400)
 	if c.test.Fact.Evidence != nil {
-		if evidence := c.test.Fact.Evidence(t.State, step, c.test.Want); evidence != "" {
+		if evidence := c.test.Fact.Evidence(t.State, step, c.test.Want); c.test.Compound && evidence != "" {
+			text = evidence
+		} else if evidence != "" {
 			text += " (" + evidence + ")"
 		}
 	}
@@ -128,7 +133,8 @@ func (c *condition) String() string {
 	}
 	parts := make([]string, len(c.args))
 	for i, arg := range c.args {
-		if parts[i] = arg.String(); arg.join < c.join {
+		parts[i] = arg.String()
+		if arg.join < c.join {
 			parts[i] = "(" + parts[i] + ")"
 		}
 	}

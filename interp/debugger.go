@@ -62,7 +62,7 @@ func (p *Program) debugger(ctx context.Context, scenario string, maxSteps int) (
 		return nil, err
 	}
 	d := &Debugger{program: p, scenario: s.name, maxSteps: cmp.Or(maxSteps, DefaultMaxSteps), halted: -1}
-	state, err := p.start(ctx)
+	state, err := p.start(ctx, s.first().opening)
 	if err != nil && len(p.Lacks()) > 0 && len(p.r.log.Errors) == 0 {
 		d.unfit = err
 		return d, nil
@@ -191,7 +191,7 @@ func (d *Debugger) play(ctx context.Context, o *Observer, n int, more func() boo
 // opensLine reports whether the next statement is the first on its line of the script itself.
 func (d *Debugger) opensLine(f *frame) bool {
 	code := f.routine.code
-	return f.routine.file == d.program.r.root.File && f.paused == nil &&
+	return f.routine.file == d.program.r.root.File && f.paused == nil && !f.routine.planned &&
 		(f.pc == 0 || code[f.pc-1].line != code[f.pc].line || code[f.pc-1].op.kind == opJump)
 }
 

@@ -27,11 +27,16 @@ func (r *resolver) open(from *grammar.Source, path string) (*grammar.Source, err
 	if src, ok := r.opened[id]; ok {
 		return src, nil
 	}
-	src, err := r.config.read(path)
-	if err != nil {
-		return nil, err
+	src := r.readBefore[id]
+	if src == nil {
+		var err error
+		src, err = r.config.read(path)
+		if err != nil {
+			return nil, err
+		}
 	}
-	if r.size += len(src.Text); r.size > grammar.MaxScript {
+	r.size += len(src.Text)
+	if r.size > grammar.MaxScript {
 		return nil, errors.New("the script with its includes is larger than the limit of 64 MiB")
 	}
 	r.opened[id], r.sources = src, append(r.sources, src)

@@ -16,7 +16,7 @@ import (
 // cost no more to load than they take to write. A body is first compiled with
 // its parameters standing for anything, which finds its own mistakes once.
 
-// maxCompiled bounds the statements that are compiled for calls with arguments.
+// maxCompiled bounds the statements that are compiled for calls with arguments, and those that for blocks make.
 const maxCompiled = 200_000
 
 type macroTable struct {
@@ -218,7 +218,7 @@ func (c *compiler) substitute(site *game.Site, t grammar.Token) grammar.Token {
 		return t
 	}
 	if c.macro == nil {
-		site.Errorf(t, "%s is a parameter, which only a macro has", t)
+		strayParam(site, t)
 		return t
 	}
 	i := slices.IndexFunc(c.macro.node.Params, func(p grammar.Token) bool { return p.Key() == t.Key() })
@@ -234,4 +234,8 @@ func (c *compiler) substitute(site *game.Site, t grammar.Token) grammar.Token {
 		t.Kind, t.Text = arg.Kind, arg.Text
 	}
 	return t
+}
+
+func strayParam(site *game.Site, t grammar.Token) {
+	site.Errorf(t, "%s is a parameter, which only a macro or a for block has", t)
 }

@@ -58,7 +58,7 @@ func bareFact(cond *grammar.Cond) []grammar.Token {
 	if len(cond.Any) > 1 || len(cond.Any[0].All) > 1 {
 		return nil
 	}
-	if test := cond.Any[0].All[0].Test; test != nil && test.Op == "" {
+	if test := cond.Any[0].All[0].Test; test != nil && test.Op == "" && len(test.Values) == 0 {
 		return game.Tokens(test.Fact)
 	}
 	return nil

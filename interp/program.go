@@ -29,6 +29,9 @@ type Config struct {
 	MaxMemory int64
 	// Level, if set, is another script, whose declarations take the place of this one's.
 	Level *grammar.Source
+	// Amendments has more declarations. Like those typed at a prompt, each replaces
+	// any earlier one that it conflicts with, such as the level's goal.
+	Amendments []*grammar.Source
 	// Index keeps every mention of a name, for [Program.Mentions].
 	Index bool
 }
@@ -50,6 +53,7 @@ type scenario struct {
 	// ancestor is after, or a scenario further back in the same line.
 	ancestor *scenario
 	code     *routine
+	opening  *opening // nil if it starts as the level does, or goes on from another
 	// verdict says that its last statement is an expect, so its outcome need not be a success.
 	verdict  bool
 	implicit bool // the script has no scenario of its own
@@ -68,20 +72,16 @@ func LoadFile(path string, config Config) (*Program, error) {
 // Load resolves a script. If the script has mistakes, the error is a
 // [grammar.Errors] with all of them, and the program can be inspected but not played.
 func Load(src *grammar.Source, config Config) (*Program, error) {
-	return load(src, nil, config)
+	return load(src, config.Amendments, config)
 }
 
 // load is Load with amendments: declarations typed at a prompt, which may replace earlier ones.
 func load(src *grammar.Source, amendments []*grammar.Source, config Config) (*Program, error) {
-	r := newResolver(src, config)
-	r.collect(r.root)
-	if config.Level != nil {
-		r.borrow(config.Level)
-	}
-	for _, amendment := range amendments {
-		u := r.parse(amendment, nil)
-		r.amendments, r.displaced = append(r.amendments, u), nil
-		r.collect(u)
+	r := newResolver(src, config, &grammar.Parser{})
+	r.gather(amendments)
+	if r.parser.LearnNames(r.files()...) {
+		r = r.afresh()
+		r.gather(amendments)
 	}
 	collected := len(r.log.Errors)
 	r.declare()
@@ -143,9 +143,9 @@ func (p *Program) Lacks() grammar.Errors { return p.r.log.Lacks }
 func (p *Program) Sources() []*grammar.Source { return slices.Clone(p.r.sources) }
 
 // State returns the state in which the level starts.
-func (p *Program) State() (engine.State, error) { return p.start(context.Background()) }
+func (p *Program) State() (engine.State, error) { return p.start(context.Background(), nil) }
 
-func (p *Program) start(ctx context.Context) (engine.State, error) {
+func (p *Program) start(ctx context.Context, o *opening) (engine.State, error) {
 	switch r := p.r; {
 	case len(r.log.Errors) > 0:
 		return nil, r.sorted(r.log.Errors)
@@ -153,6 +153,8 @@ func (p *Program) start(ctx context.Context) (engine.State, error) {
 		return nil, r.log.Lacks
 	case r.game.Executes && !r.config.AllowExec:
 		return nil, ErrExec
+	case o != nil:
+		return o.state.Clone(), nil
 	}
 	return p.r.binding.Start(ctx)
 }
@@ -163,6 +165,8 @@ type Symbol struct {
 	Name string
 	// Declared is where it is first declared. It has no source if the name is built in.
 	Declared grammar.Span
+	// Detail says more about it in a few lines, such as a room's description, or is "".
+	Detail string
 }
 
 // A Mention is a place where a script names a symbol.
@@ -171,7 +175,7 @@ type Mention struct {
 	Symbol
 }
 
-func symbolOf(sym *game.Symbol) Symbol { return Symbol{sym.Kind, sym.Name, sym.Span} }
+func symbolOf(sym *game.Symbol) Symbol { return Symbol{sym.Kind, sym.Name, sym.Span, sym.Detail} }
 
 // Symbols returns everything that the script has named, kind by kind.
 func (p *Program) Symbols() []Symbol {

@@ -15,7 +15,7 @@ import (
 type resolver struct {
 	config     Config
 	log        game.Log
-	parser     grammar.Parser
+	parser     *grammar.Parser
 	game       *game.Game
 	binding    game.Binding
 	vocabulary game.LevelVocabulary // nil if the game's levels add no words
@@ -25,15 +25,17 @@ type resolver struct {
 	root       *unit
 	units      map[*grammar.Source]*unit
 	opened     map[string]*grammar.Source // by identity
+	readBefore map[string]*grammar.Source // the same, for an earlier pass over the script
 	sources    []*grammar.Source
 	including  []*grammar.Source
 	size       int
 	amendments []*unit // what was typed at a prompt to change the level
 	partial    bool    // an include is missing, so a name that seems unknown may be declared there
 
-	level  []*levelStmt          // the declarations and macros, in order
-	slots  map[string]*levelStmt // what fills each slot
-	macros macroTable
+	level    []*levelStmt          // the declarations and macros, in order
+	slots    map[string]*levelStmt // what fills each slot
+	macros   macroTable
+	expanded int // the bytes of the statements that for blocks have made
 	// misfits has the calls that open with a declaration's keyword. Each is either
 	// a command of the level's own, such as "lock door", or a malformed declaration.
 	misfits []*levelStmt
@@ -60,17 +62,19 @@ const (
 
 // A levelStmt is a declaration or a macro.
 type levelStmt struct {
-	unit     *unit
-	stmt     grammar.Stmt
-	body     grammar.Block
-	decl     grammar.Decl // nil for a macro
-	slots    []game.Slot
-	replaced bool // by one that was typed at a prompt
+	unit      *unit
+	stmt      grammar.Stmt
+	body      grammar.Block
+	decl      grammar.Decl // nil for a macro
+	slots     []game.Slot
+	expansion *expansion // set if a for block made it
+	replaced  bool       // by one that was typed at a prompt
 }
 
-func newResolver(src *grammar.Source, config Config) *resolver {
+func newResolver(src *grammar.Source, config Config, parser *grammar.Parser) *resolver {
 	r := &resolver{
 		config:  config,
+		parser:  parser,
 		units:   map[*grammar.Source]*unit{},
 		opened:  map[string]*grammar.Source{},
 		sources: []*grammar.Source{src},
@@ -115,6 +119,47 @@ func (r *resolver) site(u *unit, stmt grammar.Stmt) *game.Site {
 	}
 }
 
+// siteOf returns the site of a declaration or a macro.
+func (r *resolver) siteOf(s *levelStmt) *game.Site {
+	site := r.site(s.unit, s.stmt)
+	if e := s.expansion; e != nil {
+		site.Words, site.Args, site.Via, site.Origin.Expanded = e.words, e.args, e.via, true
+	}
+	return site
+}
+
+// gather collects the declarations and macros of the script, of the level that it borrows, and of its amendments.
+func (r *resolver) gather(amendments []*grammar.Source) {
+	r.collect(r.root)
+	if r.config.Level != nil {
+		r.borrow(r.config.Level)
+	}
+	for _, amendment := range amendments {
+		u := r.parse(amendment, nil)
+		r.amendments, r.displaced = append(r.amendments, u), nil
+		r.collect(u)
+	}
+}
+
+// files returns all that has been parsed.
+func (r *resolver) files() []*grammar.File {
+	files := []*grammar.File{r.root.File}
+	for _, u := range r.units {
+		if u != r.root {
+			files = append(files, u.File)
+		}
+	}
+	return files
+}
+
+// afresh returns a new resolver for the same script, with what the parser has
+// learnt. It does not read the files again, since one of them may be a pipe.
+func (r *resolver) afresh() *resolver {
+	next := newResolver(r.root.Source, r.config, r.parser)
+	next.readBefore = r.opened
+	return next
+}
+
 // collect gathers a file's declarations and macros, and those of its includes.
 func (r *resolver) collect(u *unit) {
 	if u.Language() != r.game.Language() && len(u.Block) > 0 {
@@ -141,10 +186,12 @@ func (r *resolver) collectStmt(u *unit, stmt grammar.Stmt, body grammar.Block) r
 		r.include(r.site(u, stmt), node)
 	case *grammar.Macro:
 		r.addLevel(&levelStmt{unit: u, stmt: stmt, body: body, slots: game.OneSlot("macro " + node.Name.Key())})
+	case *grammar.ForDecl:
+		r.collectFor(u, stmt, body)
 	case grammar.Decl:
 		words := u.Words(stmt)
 		if i := slices.IndexFunc(words, game.IsParam); i >= 0 {
-			r.site(u, stmt).Errorf(words[i], "%s is a parameter, which only a macro has", words[i])
+			strayParam(r.site(u, stmt), words[i])
 			break
 		}
 		r.addLevel(&levelStmt{unit: u, stmt: stmt, decl: node, slots: r.binding.Slots(node)})
@@ -185,10 +232,10 @@ func (r *resolver) addLevel(s *levelStmt) {
 		case len(r.amendments) > 0:
 			earlier.replaced = true
 			if len(earlier.slots) > len(s.slots) {
-				r.displaced = append(r.displaced, earlier.extent().Text())
+				r.displaced = append(r.displaced, earlier.text())
 			}
 		case !slot.Unchecked:
-			r.site(s.unit, s.stmt).Conflictf(game.Whole, earlier.unit.Span(earlier.stmt), "%s is declared twice", slot.Name)
+			r.siteOf(s).Conflictf(game.Whole, earlier.unit.Span(earlier.stmt), "%s is declared twice", slot.Name)
 			return
 		}
 		r.slots[slot.Name] = s
@@ -201,7 +248,7 @@ func (r *resolver) declare() {
 	r.level = slices.DeleteFunc(r.level, func(s *levelStmt) bool { return s.replaced })
 	sites := make([]*game.Site, len(r.level))
 	for i, s := range r.level {
-		sites[i] = r.site(s.unit, s.stmt)
+		sites[i] = r.siteOf(s)
 		if s.decl == nil {
 			r.defineMacro(sites[i], s)
 		}

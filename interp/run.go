@@ -80,9 +80,11 @@ func (r *Run) open(ctx context.Context, s *scenario) (*Session, error) {
 	session := &Session{run: r, scenario: s, frames: []frame{{routine: s.code}}}
 	if s.after != nil {
 		session.tally = r.ends[s.after].clone()
-	} else if state, err := r.program.start(ctx); err != nil {
-		return nil, err
 	} else {
+		state, err := r.program.start(ctx, s.opening)
+		if err != nil {
+			return nil, err
+		}
 		session.tally.State = state
 	}
 	session.wire()
@@ -95,7 +97,8 @@ func (r *Run) spend(ctx context.Context, work int) error {
 	before := r.left
 	r.left -= work
 	if r.left < 0 {
-		return engine.OverBudget("the run has spent its budget of " + prose.Count(r.options.MaxSteps, "step") + "; end the loop, or raise --max-steps")
+		budget := prose.Count(r.options.MaxSteps, "step")
+		return engine.OverBudget("the run has spent its budget of " + budget + "; end the loop, or raise --max-steps")
 	}
 	if before/every != r.left/every {
 		return context.Cause(ctx)

@@ -23,17 +23,29 @@ func (d *Debugger) Script(dir string) (string, error) {
 		b.WriteString("game " + r.game.Name + "\n")
 	}
 	for _, s := range r.level {
-		if !s.replaced {
+		switch {
+		case s.replaced:
+		case s.expansion != nil:
+			b.WriteString(s.text() + "\n")
+		default:
 			b.WriteString(r.rebased(s.extent(), dir) + "\n")
 		}
 	}
 	if d.unfit != nil {
 		return b.String(), nil
 	}
-	b.WriteString("\ncommands {\n")
+	if o := d.now.scenario.first().opening; o != nil {
+		b.WriteString("\nscenario main " + o.text + " {\n")
+	} else {
+		b.WriteString("\ncommands {\n")
+	}
 	steps, ending := 0, r.game.Ending(d.now.State())
 	err := d.history(0, engine.Reasons, func(_ *moment, step *Step) error {
-		b.WriteString("  " + step.Text + "\n")
+		text := step.Text
+		if r.vocabulary != nil {
+			text = r.vocabulary.Spell(step.Command)
+		}
+		b.WriteString("  " + text + "\n")
 		steps++
 		if b.Len()+len(ending) > grammar.MaxScript-100 {
 			return errors.New("the script would be larger than the limit of 64 MiB")
@@ -50,6 +62,23 @@ func (s *levelStmt) extent() grammar.Span {
 		return s.unit.Span(s.stmt)
 	}
 	return s.unit.Extent(s.stmt)
+}
+
+// text returns the statement with its block, and with the names of any for blocks in their places.
+func (s *levelStmt) text() string {
+	text := s.extent().Text()
+	if s.expansion == nil {
+		return text
+	}
+	var b strings.Builder
+	done := 0
+	for i, written := range s.unit.Words(s.stmt) {
+		if word := s.expansion.words[i]; word != written {
+			b.WriteString(text[done:word.Offset] + word.String())
+			done = word.End
+		}
+	}
+	return b.String() + text[done:]
 }
 
 // rebased returns a statement's text, with each path in it made relative to dir.

@@ -3,8 +3,10 @@ package interp
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
+	"github.com/latch/latch/engine"
 	"github.com/latch/latch/grammar"
 	"github.com/latch/latch/internal/base/name"
 	"github.com/latch/latch/internal/base/prose"
@@ -24,11 +26,15 @@ func (r *resolver) compileScenarios() []*scenario {
 	named := func(u *unit, stmt grammar.Stmt, node *grammar.Scenario, body grammar.Block) {
 		site, c := r.site(u, stmt), compiler{r: r, unit: u}
 		_, ok := names.Declare(site, node.Name)
-		if c.block(body); !ok {
+		c.block(body)
+		if !ok {
 			return
 		}
 		s := &scenario{name: name.Display(node.Name.Text), code: c.routine(), verdict: c.verdict}
 		all = append(all, s)
+		if node.Opening != nil {
+			s.opening = r.resolveOpening(site, node)
+		}
 		if node.After != nil {
 			links = append(links, func() { link(site, s, *node.After, &names, all) })
 		}
@@ -86,6 +92,34 @@ func (r *resolver) compileScenarios() []*scenario {
 		link()
 	}
 	return all
+}
+
+// An opening is where a scenario starts, if not where the level does.
+type opening struct {
+	state engine.State
+	text  string // as the script has it: "from pit with egg"
+}
+
+func (r *resolver) resolveOpening(site *game.Site, node *grammar.Scenario) *opening {
+	words := site.Words[2:] // after the keyword and the name
+	opener, ok := r.binding.(game.Opener)
+	if !ok {
+		site.Errorf(game.Through(words), "a scenario of the %s game cannot start elsewhere than its level", r.game.Name)
+		return nil
+	}
+	if i := slices.IndexFunc(words, game.IsParam); i >= 0 {
+		strayParam(site, words[i])
+		return nil
+	}
+	return &opening{state: opener.Open(site, node.Opening), text: site.Span(game.Through(words)).Text()}
+}
+
+// first returns the scenario that this one's line begins with. Unlike root, it changes nothing.
+func (s *scenario) first() *scenario {
+	for s.after != nil {
+		s = s.after
+	}
+	return s
 }
 
 // defaultPlay compiles the command that the game plays in a script that has none.

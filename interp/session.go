@@ -9,6 +9,7 @@ import (
 	"github.com/latch/latch/engine"
 	"github.com/latch/latch/grammar"
 	"github.com/latch/latch/internal/base/prose"
+	"github.com/latch/latch/internal/games/game"
 )
 
 // A Session is one scenario being played. It can stop after any step, inside
@@ -51,6 +52,8 @@ type Step struct {
 	Message string        // what was missing, with [engine.Words]
 	Changes []engine.Change
 	Events  []string
+	// Remarks says that the events add to what the changes tell, and do not stand in for them.
+	Remarks bool
 	// Failure is set if the step fails the scenario.
 	Failure *grammar.Error
 }
@@ -157,6 +160,8 @@ func (s *Session) execute(f *frame, in instr) (stepped bool, err error) {
 	switch in.op.kind {
 	case opCommand:
 		return true, s.command(f, in)
+	case opPlan:
+		return false, s.plan(f, in)
 	case opExpect:
 		return true, s.expect(f, in)
 	case opUnless:
@@ -164,7 +169,8 @@ func (s *Session) execute(f *frame, in instr) (stepped bool, err error) {
 		if err != nil {
 			return false, err
 		}
-		if f.pc++; !holds {
+		f.pc++
+		if !holds {
 			f.pc = int(in.jump)
 		}
 	case opRepeat:
@@ -178,6 +184,22 @@ func (s *Session) execute(f *frame, in instr) (stepped bool, err error) {
 		s.frames = append(s.frames, frame{routine: in.op.callee.routine})
 	}
 	return false, nil
+}
+
+// plan works out the commands that a statement stands for, and goes on with them as it would with a macro's.
+func (s *Session) plan(f *frame, in instr) error {
+	commands, err := in.op.command.(game.Plan).Commands(s.tally.State, &s.work)
+	if err != nil {
+		return err
+	}
+	planned := &routine{file: f.routine.file, planned: true}
+	for _, cmd := range commands {
+		o := &op{kind: opCommand, stmt: in.op.stmt, command: cmd, text: cmd.String()}
+		planned.code = append(planned.code, instr{op: o, line: in.line})
+	}
+	f.pc++
+	s.frames = append(s.frames, frame{routine: planned})
+	return nil
 }
 
 func (s *Session) command(f *frame, in instr) error {
@@ -209,6 +231,7 @@ func (s *Session) command(f *frame, in instr) error {
 		s.notePart(f, step)
 	}
 	step.Reason, step.Message, step.Changes, step.Events, step.Failure = w.Reason, w.Message, w.Changes, w.Events, nil
+	step.Remarks = s.run.program.r.game.Remarks
 	if w.Reason != "" && s.run.options.Strict {
 		s.fail(f, in, func() string { return fmt.Sprintf("%s was refused (%s), and the run is strict", beats.Of, w.Reason) })
 	}
@@ -236,11 +259,13 @@ func (s *Session) expect(f *frame, in instr) error {
 
 // fail records a failure. Past the limit it is only counted, and the step gets the last one kept.
 func (s *Session) fail(f *frame, in instr, message func() string) {
-	switch s.failed++; {
+	s.failed++
+	switch {
 	case s.failed <= maxFailures:
 		s.failures = append(s.failures, s.errorAt(f.routine, in, message()))
 	case s.failed == maxFailures+1:
-		s.failures = append(s.failures, s.errorAt(f.routine, in, "failed too; only the first "+prose.Count(maxFailures, "failure")+" are described"))
+		message := "failed too; only the first " + prose.Count(maxFailures, "failure") + " are described"
+		s.failures = append(s.failures, s.errorAt(f.routine, in, message))
 	}
 	s.step.Failure = s.failures[len(s.failures)-1]
 }
@@ -252,6 +277,9 @@ func (s *Session) errorAt(r *routine, in instr, message string) *grammar.Error {
 		caller := s.frames[i]
 		if caller.pc == 0 || s.frames[i+1].typed {
 			break // the frame above was not called
+		}
+		if s.frames[i+1].routine.planned {
+			continue // it stands at the same statement
 		}
 		call := caller.routine.code[caller.pc-1]
 		err.Notes = append(err.Notes, grammar.Note{Span: caller.routine.span(call), Message: "called from here"})

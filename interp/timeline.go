@@ -128,7 +128,8 @@ func (t *timeline) keep() {
 	if t.now.spent-t.copies[len(t.copies)-1].spent < t.gap {
 		return
 	}
-	if t.copies = append(t.copies, t.now.clone()); len(t.copies) <= most {
+	t.copies = append(t.copies, t.now.clone())
+	if len(t.copies) <= most {
 		return
 	}
 	// The copy to go is the one that leaves the smallest hole for its age.

@@ -3,6 +3,7 @@ package adventure
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/latch/latch/internal/base/name"
@@ -28,8 +29,9 @@ type Command struct {
 	// Direction is set on a go by the name of an exit.
 	Direction string
 
-	text  string
-	rules []*Rule
+	text       string
+	rules      []*Rule
+	isLostWalk bool
 }
 
 // String returns the command in its first form, with a recipe's inputs sorted.
@@ -60,6 +62,11 @@ func (l *Level) Head(direction string) *Command {
 	return &Command{Verb: Go, Room: NoRoom, Direction: direction, text: text}
 }
 
+// LostWalk returns the step that stands for a walk to a room to which there is no [State.Route]. It is always refused.
+func (l *Level) LostWalk(room Room) *Command {
+	return &Command{Verb: Go, Room: room, text: "walk to " + name.Quote(l.Rooms[room].Name), isLostWalk: true}
+}
+
 // Combine returns the command that combines items, given in any order.
 func (l *Level) Combine(items ...Item) *Command {
 	items = slices.SortedFunc(slices.Values(items), func(a, b Item) int { return cmp.Compare(l.itemKeys[a], l.itemKeys[b]) })
@@ -78,11 +85,20 @@ func (l *Level) known(cmd *Command) *Command {
 	return cmd
 }
 
-// Sum writes items as a recipe does: "A + B".
-func (l *Level) Sum(items []Item) string {
-	names := make([]string, len(items))
-	for i, item := range items {
-		names[i] = name.Quote(l.itemNames[item])
+// Sum writes items as a recipe does: "A + B", or "3 coin + ore".
+func (l *Level) Sum(items []Item) string { return l.list(items, " + ") }
+
+func (l *Level) list(items []Item, separator string) string {
+	var names []string
+	for len(items) > 0 {
+		text, n := name.Quote(l.itemNames[items[0]]), 1
+		for l.Items[items[0]].Counted && n < len(items) && items[n] == items[0] {
+			n++
+		}
+		if n > 1 {
+			text = strconv.Itoa(n) + " " + text
+		}
+		names, items = append(names, text), items[n:]
 	}
-	return strings.Join(names, " + ")
+	return strings.Join(names, separator)
 }

@@ -70,6 +70,8 @@ type ItemDesign struct {
 	// Counter, if set, makes this a number. Rules spend, give and read it as if it
 	// were in the inventory, but it weighs nothing and cannot be taken, dropped or put.
 	Counter *Counter
+	// Counted has commands and messages write several of it as an amount: "3 coin".
+	Counted bool
 	// Description is the author's text for examine, or "".
 	Description string
 }

@@ -15,9 +15,14 @@ func (s *State) explain(cmd *Command, why refusal) string {
 	if why.check != nil && why.check.Else != "" {
 		return why.check.Else
 	}
+	if (cmd.Verb == Take || cmd.Verb == Drop) && l.isCounter(cmd.Items[0]) && why.reason != GameOver {
+		return l.itemNames[cmd.Items[0]] + " is a counter, which cannot be taken or dropped"
+	}
 	switch why.reason {
 	case GameOver:
 		return "the level is lost"
+	case NoWay:
+		return fmt.Sprintf("no way from %s to %s is open, and uses up and changes nothing", l.RoomTitle(s.at), l.RoomTitle(cmd.Room))
 	case NotHere:
 		return fmt.Sprintf("%s is not in %s: it %s", l.itemNames[cmd.Items[0]], l.RoomTitle(s.at), s.Whereabouts(cmd.Items[0]))
 	case NotHeld:
@@ -285,7 +290,7 @@ func (l *Level) Describe(c Cond) string {
 		if c.Place == Inventory && (c.N > 1 || l.isCounter(c.Item)) {
 			return fmt.Sprintf("count %s >= %d", item, c.N)
 		}
-		return strings.TrimPrefix(place()+" has ", "inventory ") + strings.Join(slices.Repeat([]string{item}, c.N), ", ")
+		return strings.TrimPrefix(place()+" has ", "inventory ") + l.list(slices.Repeat([]Item{c.Item}, c.N), ", ")
 	case Holds:
 		return fmt.Sprintf("%s holds %d or more", place(), c.N)
 	case IsSet:

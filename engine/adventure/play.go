@@ -71,6 +71,8 @@ func (s *referee) try(cmd *Command, why *refusal) *Rule {
 	switch {
 	case s.lost:
 		why.reason = GameOver
+	case cmd.isLostWalk:
+		why.reason = NoWay
 	case cmd.Verb == Take:
 		item := cmd.Items[0]
 		if s.Count(Here, item) == 0 {

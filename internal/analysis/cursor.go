@@ -56,7 +56,7 @@ func (s *Script) Hover(offset int, playback *Playback) string {
 		parts = append(parts, strings.Join(playback.results[line], ""))
 	}
 	if m, ok := s.MentionAt(offset); ok {
-		parts = append(parts, m.Kind+" "+name.Quote(m.Name)+"\n")
+		parts = append(parts, m.Kind+" "+name.Quote(m.Name)+"\n"+m.Detail)
 	} else {
 		for _, form := range complete.Of(s.Program).Forms(wordAt(s.Source.Text, offset)) {
 			parts = append(parts, form.Usage+"\n  "+form.Help+"\n")

@@ -1,8 +1,9 @@
 // Package adventure binds the lock-and-key game's syntax, which is in
 // grammar/adventure.go, to its rules, which are in engine/adventure.
 //
-// Start with [Game]. declare.go builds a level from the declarations, commands.go
-// and facts.go resolve a script against it, and view.go and paint.go show its states.
+// Start with [Game]. names.go and declare.go build a level from the declarations,
+// commands.go and facts.go resolve a script against it, and look.go, view.go and
+// paint.go show its states.
 package adventure
 
 import (
@@ -25,11 +26,12 @@ func Game() *game.Game {
 		Name: "adventure",
 		Reasons: []engine.Reason{
 			rules.NotHere, rules.NotHeld, rules.Guarded, rules.Full, rules.NoRecipe,
-			rules.Unmet, rules.NoDoor, rules.Locked, rules.GameOver,
+			rules.Unmet, rules.NoDoor, rules.Locked, rules.GameOver, rules.NoWay,
 		},
-		New:    newBinding,
-		View:   view{},
-		Ending: ending,
+		New:     newBinding,
+		View:    view{},
+		Ending:  ending,
+		Remarks: true,
 	}
 }
 
@@ -47,29 +49,39 @@ type binding struct {
 	facts   []game.FactForm
 	origins origins
 
-	rooms, items, flags, actions game.Names
+	rooms, items, flags, actions, directions game.Names
+	definitions                              definitions
 
-	hasNamedRoom bool // if not, this is a classic level
-	stacks       map[rules.Item]bool
-	doorOn       map[[2]rules.Room]int // the index of the door that leads from one room to another
+	hasNamedRoom bool            // if not, this is a classic level
+	countable    map[string]bool // the stacks and the counters, by key
+	counters     map[string]bool // by key
+	amountsTotal int
+	ways         map[way]int // the index of the door that has a way
 	flagsRead    map[rules.Flag]bool
-	// subjects says what each bound fact is about, for the level's own conditions.
+	// subjects says what each bound fact is about, for the conditions that the engine is to read.
 	subjects map[*game.Fact]subject
+	// inScript names the form in a script whose condition is being brought down to the engine's, or is "".
+	inScript string
+	memo     *memo
 }
 
 func newBinding(options game.Options) game.Binding {
 	b := &binding{
-		options:   options,
-		design:    rules.Design{Capacity: rules.Unlimited, Start: rules.NoRoom},
-		rooms:     game.Names{Kind: "room"},
-		items:     game.Names{Kind: "item"},
-		flags:     game.Names{Kind: "flag"},
-		actions:   game.Names{Kind: "action"},
-		stacks:    map[rules.Item]bool{},
-		origins:   newOrigins(),
-		doorOn:    map[[2]rules.Room]int{},
-		subjects:  map[*game.Fact]subject{},
-		flagsRead: map[rules.Flag]bool{},
+		options:     options,
+		design:      rules.Design{Capacity: rules.Unlimited, Start: rules.NoRoom},
+		rooms:       game.Names{Kind: "room"},
+		items:       game.Names{Kind: "item"},
+		flags:       game.Names{Kind: "flag"},
+		actions:     game.Names{Kind: "action"},
+		directions:  game.Names{Kind: "direction"},
+		definitions: definitions{names: game.Names{Kind: "condition"}},
+		countable:   map[string]bool{},
+		counters:    map[string]bool{},
+		origins:     newOrigins(),
+		ways:        map[way]int{},
+		memo:        &memo{options: options},
+		subjects:    map[*game.Fact]subject{},
+		flagsRead:   map[rules.Flag]bool{},
 	}
 	b.facts = append(b.factTable(), b.futureFacts()...)
 	return b
@@ -80,7 +92,9 @@ func (b *binding) Facts() []game.FactForm { return b.facts }
 func (b *binding) Start(context.Context) (engine.State, error) { return b.level.Start(), nil }
 
 func (b *binding) Words() (commands, facts []string) {
-	return slices.Collect(b.actions.All()), slices.Collect(b.flags.All())
+	commands = slices.AppendSeq(slices.Collect(b.actions.All()), b.directions.All())
+	facts = slices.AppendSeq(slices.Collect(b.flags.All()), b.definitions.names.All())
+	return commands, facts
 }
 
 // Finish fills in the classic level's defaults, and makes the level.
@@ -110,11 +124,29 @@ func (b *binding) Finish(site *game.Site) {
 		last := d.Rooms[len(d.Rooms)-1]
 		site.Lacks("this level has named rooms, so it needs a goal, such as `goal at %s`", name.Quote(last.Name))
 	}
-	if len(d.Holding) > d.Capacity {
-		message := fmt.Sprintf("the player starts with %s, but the capacity is %d", prose.Count(len(d.Holding), "item"), d.Capacity)
-		site.Report(&grammar.Error{Span: b.origins.start.Span(), Code: game.CodeInvalid, Message: message})
-	}
 	b.level = rules.NewLevel(*d)
+	b.checkLoad(site, b.origins.start.Span(), d.Holding)
+	if site.Index {
+		b.addDetails()
+	}
+}
+
+// checkLoad reports an error if the items that a player starts with do not fit.
+func (b *binding) checkLoad(site *game.Site, at grammar.Span, held []rules.Item) {
+	load, isWeighed := 0, false
+	for _, item := range held {
+		load += b.level.Weight(item)
+		isWeighed = isWeighed || b.design.Items[item].Weight != nil
+	}
+	if load <= b.design.Capacity {
+		return
+	}
+	what := prose.Count(load, "item")
+	if isWeighed {
+		what = "a weight of " + prose.Number(load)
+	}
+	message := fmt.Sprintf("the player starts with %s, but the capacity is %d", what, b.design.Capacity)
+	site.Report(&grammar.Error{Span: at, Code: game.CodeInvalid, Message: message})
 }
 
 // addClassicNames gives a classic level its ten rooms, in order, and the items A to Z, unless it has them.
@@ -158,6 +190,11 @@ func (b *binding) item(site *game.Site, t grammar.Token) (rules.Item, bool) {
 	if !b.hasNamedRoom && isCapitals(t) && b.items.Find(t.Text) == nil {
 		site.Report(site.NewError(t, game.CodeUnknownName,
 			"unknown item %s; capitals count as separate items only in a numbered room's list", t.Text))
+		return 0, false
+	}
+	if isBareNumber(t) && b.items.Find(t.Text) == nil {
+		site.Report(site.NewError(t, game.CodeUnknownName,
+			"unknown item %s; a number is an amount only straight before a stack or a counter", game.Show(t)))
 		return 0, false
 	}
 	return resolve[rules.Item](site, &b.items, t)

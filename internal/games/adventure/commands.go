@@ -7,9 +7,10 @@ import (
 	rules "github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/grammar"
 	"github.com/latch/latch/internal/games/game"
+	"github.com/latch/latch/internal/solver/puzzle"
 )
 
-// Command resolves take, drop, go or combine.
+// Command resolves take, drop, go, walk or combine.
 func (b *binding) Command(site *game.Site, cmd grammar.Cmd) engine.Command {
 	switch cmd := cmd.(type) {
 	case *grammar.TakeCmd:
@@ -21,8 +22,10 @@ func (b *binding) Command(site *game.Site, cmd grammar.Cmd) engine.Command {
 			return b.level.Drop(item)
 		}
 	case *grammar.GoCmd:
+		return b.goCommand(site, wholeName(site, &b.rooms, cmd.Room))
+	case *grammar.WalkCmd:
 		if room, ok := b.room(site, wholeName(site, &b.rooms, cmd.Room)); ok {
-			return b.level.Go(room)
+			return walk{b.level.LostWalk(room)}
 		}
 	case *grammar.CombineCmd:
 		if items, ok := b.operands(site, cmd.Operands); ok {
@@ -30,6 +33,54 @@ func (b *binding) Command(site *game.Site, cmd grammar.Cmd) engine.Command {
 		}
 	}
 	return nil
+}
+
+// goCommand resolves a go to a room, or else in a direction.
+func (b *binding) goCommand(site *game.Site, t grammar.Token) engine.Command {
+	if len(b.directions.Symbols) > 0 && t.Kind != grammar.Param && b.rooms.Find(t.Text) == nil {
+		if cmd := b.Shorthand(site, []grammar.Token{t}); cmd != nil {
+			return cmd
+		}
+		known := slices.AppendSeq(slices.Collect(b.rooms.All()), b.directions.All())
+		site.Unknown(t, "room or direction", slices.Values(known))
+		return nil
+	}
+	if room, ok := b.room(site, t); ok {
+		return b.level.Go(room)
+	}
+	return nil
+}
+
+// A walk is a [game.Plan] to reach a room.
+type walk struct {
+	lost *rules.Command // the refusal, if there is no way
+}
+
+func (w walk) String() string { return w.lost.String() }
+
+// Commands returns the moves to the room, or else the one command that is refused.
+func (w walk) Commands(state engine.State, step *engine.Step) ([]engine.Command, error) {
+	s := state.(*rules.State)
+	if err := step.Work(len(s.Level().Rules) / 4); err != nil {
+		return nil, err
+	}
+	route, found := s.Route(w.lost.Room)
+	if !found {
+		return []engine.Command{w.lost}, nil
+	}
+	commands := make([]engine.Command, len(route))
+	for i, cmd := range route {
+		commands[i] = cmd
+	}
+	return commands, nil
+}
+
+// Spell writes a command so that no action's name hides it.
+func (b *binding) Spell(cmd engine.Command) string {
+	if b.actions.Find(cmd.String()) == nil {
+		return cmd.String()
+	}
+	return puzzle.Spell(b.level, cmd.(*rules.Command))[0]
 }
 
 // wholeName returns the name that ends a command. The grammar reads "go to
@@ -50,16 +101,17 @@ func wholeName(site *game.Site, names *game.Names, typed grammar.Name) grammar.T
 func (b *binding) operands(site *game.Site, operands []grammar.Operand) (items []rules.Item, ok bool) {
 	ok = true
 	for _, operand := range operands {
-		names := b.itemNames(site, operand.Words)
-		found := each(site, names, b.item)
-		if len(found) < len(names) && game.HasParam(names) {
-			ok = false
-			continue
-		}
-		if len(found) < len(names) || len(names) == 0 {
+		amounts := b.amounts(site, b.itemNames(site, operand.Words))
+		if len(amounts) == 0 {
 			return nil, false
 		}
-		items = append(items, found...)
+		for _, a := range amounts {
+			item, isKnown := b.item(site, a.name)
+			if isKnown {
+				items = append(items, b.repeated(site, item, a)...)
+			}
+			ok = ok && isKnown
+		}
 	}
 	return items, ok
 }
@@ -73,9 +125,18 @@ func (b *binding) itemNames(site *game.Site, words []grammar.Token) []grammar.To
 		between := t.Offset > words[0].Offset && t.End < words[len(words)-1].End
 		return between && (t.Is("with") || t.Is("and") || t.Is("on"))
 	}
-	names, ways := game.Split(words, 0, func(t grammar.Token, _ bool) bool {
-		return t.Kind == grammar.Param || isJoiner(t) || b.items.Find(t.Text) != nil
-	})
+	isKnown := func(t grammar.Token, _ bool) bool {
+		return t.Kind == grammar.Param || isJoiner(t) || isBareNumber(t) || b.items.Find(t.Text) != nil
+	}
+	names, ways := game.Split(words, 0, isKnown)
+	// A whole name wins over its parts, so of several readings the one with the fewest names is meant.
+	const mostNames = 16
+	for parts := 1; ways > 1 && parts <= min(len(words), mostNames); parts++ {
+		if fewest, n := game.Split(words, parts, isKnown); n > 0 {
+			names, ways = fewest, n
+			break
+		}
+	}
 	switch ways {
 	case 0:
 		names = slices.Clone(words) // each unknown word is reported on its own

@@ -1,8 +1,6 @@
 package adventure
 
 import (
-	"strings"
-
 	rules "github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/grammar"
 	"github.com/latch/latch/internal/games/game"
@@ -14,10 +12,11 @@ import (
 
 // A subject is what a fact is about.
 type subject struct {
-	about about
-	place rules.Room
-	item  rules.Item
-	flag  rules.Flag
+	about   about
+	place   rules.Room
+	item    rules.Item
+	flag    rules.Flag
+	defined *definition
 }
 
 type about int8
@@ -27,7 +26,9 @@ const (
 	aboutAt
 	aboutPlace
 	aboutCount
+	aboutLoad
 	aboutFlag
+	aboutDefined
 	aboutWon
 	aboutLost
 	aboutFuture // the solver's facts
@@ -83,8 +84,22 @@ func (b *binding) factor(site *game.Site, f *grammar.Factor) rules.Cond {
 		return b.cond(site, f.Group)
 	}
 	forbidden := func() rules.Cond {
-		site.Errorf(f.Test.Fact[0].Token, "a level's own conditions cannot use %s; only a script's can", f.Test.Fact[0].Key())
+		at, what := game.Whole, "can"
+		if f.Test != nil {
+			at, what = f.Test.Fact[0].Token, f.Test.Fact[0].Key()
+		}
+		if b.inScript != "" {
+			site.Errorf(at, "%s cannot ask about %s", b.inScript, what)
+		} else {
+			site.Errorf(at, "a level's own conditions cannot use %s; only a script's can", what)
+		}
 		return never
+	}
+	if f.Can != nil {
+		return forbidden()
+	}
+	if lower := b.compound(site, f.Test); lower != nil {
+		return lower()
 	}
 	if len(f.Test.Fact) == 1 && f.Test.Fact[0].Kind == grammar.Word && game.IsCommonFact(f.Test.Fact[0].Key()) {
 		return forbidden()
@@ -115,7 +130,11 @@ func (b *binding) lower(test game.Test, s subject) rules.Cond {
 	case aboutPlace:
 		return b.lowerList(test, s.place)
 	case aboutCount:
-		return lowerCount(test, s.item)
+		return lowerNumber(test, func(n int) rules.Cond { return has(rules.Inventory, s.item, n) })
+	case aboutLoad:
+		return lowerNumber(test, weighs)
+	case aboutDefined:
+		c = s.defined.cond
 	case aboutFlag:
 		c = rules.Cond{Op: rules.IsSet, Flag: s.flag}
 	case aboutWon:
@@ -123,7 +142,8 @@ func (b *binding) lower(test game.Test, s subject) rules.Cond {
 	case aboutLost:
 		c = never // once it is, nothing is asked any more
 	case aboutNothing:
-		if c = never; strings.EqualFold(test.Name, "true") {
+		c = never
+		if value, _ := test.Fact.Read(&rules.State{}, nil); value.Bool() {
 			c = always
 		}
 	}
@@ -149,12 +169,20 @@ func (b *binding) lowerList(test game.Test, place rules.Room) rules.Cond {
 	return joined(rules.All, all...)
 }
 
-func lowerCount(test game.Test, item rules.Item) rules.Cond {
+func weighs(n int) rules.Cond {
+	if n <= 0 {
+		return always
+	}
+	return rules.Cond{Op: rules.Weighs, N: n}
+}
+
+// lowerNumber brings a comparison down to tests of whether a number is at least so much.
+func lowerNumber(test game.Test, atLeast func(int) rules.Cond) rules.Cond {
 	if test.Want.IsNone() {
 		return never
 	}
 	n := min(test.Want.Number(), rules.Unlimited)
-	least, above := has(rules.Inventory, item, n), has(rules.Inventory, item, n+1)
+	least, above := atLeast(n), atLeast(n+1)
 	switch test.Op {
 	case game.AtLeast:
 		return least

@@ -3,8 +3,8 @@ package adventure
 import (
 	"math"
 	"slices"
-	"strings"
 
+	"github.com/latch/latch/engine"
 	rules "github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/grammar"
 	"github.com/latch/latch/internal/base/name"
@@ -21,115 +21,26 @@ func (b *binding) Slots(decl grammar.Decl) []game.Slot {
 	case *grammar.GoalDecl:
 		return game.OneSlot("goal")
 	case *grammar.DoorDecl:
-		way := func(from, to string) game.Slot { return game.Slot{Name: "door\n" + from + "\n" + to, Unchecked: true} }
-		from, to := d.From.Key(), d.To.Key()
-		if d.BothWays && from != to {
-			return []game.Slot{way(from, to), way(to, from)}
+		return doorSlots(d)
+	case *grammar.CounterDecl:
+		return game.OneSlot("counter " + name.Quote(d.Name.Key()))
+	case *grammar.DefineDecl:
+		return game.OneSlot("condition " + name.Quote(d.Name.Key()))
+	case *grammar.DescribeDecl:
+		return []game.Slot{{Name: "describe\n" + d.Kind + "\n" + d.Name.Key(), Unchecked: true}}
+	case *grammar.WeightDecl:
+		var slots []game.Slot
+		for _, t := range d.Items {
+			slots = append(slots, game.Slot{Name: "the weight of " + name.Quote(t.Key())})
 		}
-		return []game.Slot{way(from, to)}
+		return slots
 	}
 	return nil
 }
 
 // Passes returns the steps that build the level: the names first, and then the rules that use them.
 func (b *binding) Passes() []game.Pass {
-	return []game.Pass{b.noteNamedRoom, b.nameRoom, b.nameThings, b.addRule}
-}
-
-// noteNamedRoom finds out whether this is a classic level.
-func (b *binding) noteNamedRoom(_ *game.Site, decl grammar.Decl) {
-	if d, ok := decl.(*grammar.RoomDecl); ok && !isNumber(d.Room) {
-		b.hasNamedRoom = true
-	}
-}
-
-func isNumber(t grammar.Token) bool { return name.IsDigits(strings.TrimPrefix(t.Text, "-")) }
-
-func (b *binding) nameRoom(site *game.Site, decl grammar.Decl) {
-	d, ok := decl.(*grammar.RoomDecl)
-	if !ok {
-		return
-	}
-	b.addClassicNames(site)
-	if isNumber(d.Room) && len(d.Room.Text) > 1 {
-		site.Errorf(d.Room, "there is no room %s; numbered rooms are 0 to 9, and any other needs a name", game.Show(d.Room))
-		return
-	}
-	b.rooms.Mention(site, d.Room)
-}
-
-// nameThings declares the items, flags and actions that a declaration mentions.
-func (b *binding) nameThings(site *game.Site, decl grammar.Decl) {
-	b.addClassicNames(site)
-	switch d := decl.(type) {
-	case *grammar.RoomDecl:
-		b.nameItems(site, contents(d))
-		if len(d.Room.Text) == 1 && isNumber(d.Room) {
-			b.items.Builtin(site, keyOf(d.Room.Text))
-		}
-	case *grammar.StackDecl:
-		b.nameItems(site, d.Items)
-		for _, item := range b.knownItems(d.Items) {
-			b.stacks[item] = true
-		}
-	case *grammar.RecipeDecl:
-		b.nameItems(site, d.Inputs, d.Outputs)
-	case *grammar.DoorDecl:
-		b.nameItems(site, d.Spends)
-	case *grammar.StartDecl:
-		b.nameItems(site, d.With)
-		b.nameFlags(site, d.Sets)
-	case *grammar.ActionDecl:
-		b.nameItems(site, d.Spends, d.Gives)
-		b.nameFlags(site, d.Sets, d.Clears)
-		if game.CheckUnreserved(site, grammar.Adventure, b.facts, d.Name, "an action") {
-			b.actions.Mention(site, d.Name)
-		}
-	}
-	b.growDesign()
-}
-
-// contents returns a room's list of items. In a numbered room, YZ counts as Y and Z.
-func contents(d *grammar.RoomDecl) (items []grammar.Token) {
-	if !isNumber(d.Room) {
-		return d.Items
-	}
-	for _, t := range d.Items {
-		if !isCapitals(t) {
-			items = append(items, t)
-			continue
-		}
-		for i := range len(t.Text) {
-			items = append(items, grammar.Token{Kind: grammar.Word, Text: t.Text[i : i+1], Offset: t.Offset + i, End: t.Offset + i + 1})
-		}
-	}
-	return items
-}
-
-// keyOf returns the letter that opens a numbered room.
-func keyOf(room string) string { return string(rune('A' + room[0] - '0')) }
-
-func (b *binding) nameItems(site *game.Site, lists ...[]grammar.Token) {
-	for _, t := range slices.Concat(lists...) {
-		b.items.Mention(site, t)
-	}
-}
-
-func (b *binding) nameFlags(site *game.Site, lists ...[]grammar.Token) {
-	for _, t := range slices.Concat(lists...) {
-		if b.flags.Find(t.Text) == nil {
-			b.checkFlagName(site, t)
-		}
-		b.flags.Mention(site, t)
-	}
-}
-
-func (b *binding) checkFlagName(site *game.Site, t grammar.Token) {
-	if strings.HasPrefix(t.Key(), "room ") {
-		site.Errorf(t, "%s reads as the name of a room's fact, so it cannot name a flag", game.Show(t))
-		return
-	}
-	game.CheckUnreserved(site, grammar.Adventure, b.facts, t, "a flag")
+	return []game.Pass{b.survey, b.nameRoom, b.nameThings, b.addRule}
 }
 
 // addRule adds what a declaration says to the design. All names are known by now.
@@ -139,6 +50,16 @@ func (b *binding) addRule(site *game.Site, decl grammar.Decl) {
 		b.setCapacity(site, d)
 	case *grammar.RoomDecl:
 		b.fillRoom(site, d)
+	case *grammar.StackDecl:
+		b.refuseCounters(site, d.Items, "be a stack")
+	case *grammar.WeightDecl:
+		b.setWeight(site, d)
+	case *grammar.DefineDecl:
+		b.resolveDefinition(site, d.Name)
+	case *grammar.DescribeDecl:
+		b.describe(site, d)
+	case *grammar.EveryGoDecl:
+		b.addEveryGo(site, d)
 	case *grammar.RecipeDecl:
 		b.addRecipe(site, d)
 	case *grammar.DoorDecl:
@@ -154,10 +75,72 @@ func (b *binding) addRule(site *game.Site, decl grammar.Decl) {
 	case *grammar.GoalDecl:
 		b.origins.goal = site.Origin
 		b.design.Goal = b.cond(site, &d.Cond)
+		b.addEnding(site, d.Says, rules.Ending{Won: true, If: always})
 	case *grammar.LoseDecl:
 		b.origins.loses = append(b.origins.loses, site.Origin)
-		b.design.Lose.Args = append(b.design.Lose.Args, b.cond(site, &d.Cond))
+		cond := b.cond(site, &d.Cond)
+		b.design.Lose.Args = append(b.design.Lose.Args, cond)
+		b.addEnding(site, d.Says, rules.Ending{If: cond})
 	}
+}
+
+func (b *binding) addEnding(site *game.Site, says *grammar.Token, ending rules.Ending) {
+	if says != nil {
+		ending.Says, _ = site.Text(*says, "a sentence")
+		b.design.Endings = append(b.design.Endings, ending)
+	}
+}
+
+func (b *binding) setWeight(site *game.Site, d *grammar.WeightDecl) {
+	b.refuseCounters(site, d.Items, "have a weight")
+	weight, _ := site.Number(d.N, "the weight", 0, maxAmount)
+	for _, item := range each(site, d.Items, b.item) {
+		b.design.Items[item].Weight = &weight
+	}
+}
+
+// refuseCounters reports each counter in a list of things that must be in the bag or in a room.
+func (b *binding) refuseCounters(site *game.Site, list []grammar.Token, what string) {
+	for _, t := range list {
+		if b.counters[t.Key()] {
+			site.Errorf(t, "%s is a counter, so it cannot %s", game.Show(t), what)
+		}
+	}
+}
+
+// effect resolves what a door, an action or "every go" does.
+func (b *binding) effect(site *game.Site, spends []grammar.Token, e *grammar.Effects) rules.Effect {
+	effect := rules.Effect{
+		Spends:  b.knownItems(site, spends),
+		Gives:   b.knownItems(site, e.Gives),
+		Sets:    b.knownFlags(e.Sets),
+		Clears:  b.knownFlags(e.Clears),
+		Toggles: b.knownFlags(e.Toggles),
+		Goes:    rules.NoRoom,
+	}
+	for _, put := range e.Puts {
+		b.refuseCounters(site, put.Items, "lie in a room")
+		room, _ := b.room(site, put.Room)
+		for _, item := range b.knownItems(site, put.Items) {
+			effect.Puts = append(effect.Puts, rules.Put{Item: item, Room: room})
+		}
+	}
+	if e.Says != nil {
+		effect.Says, _ = site.Text(*e.Says, "a sentence")
+	}
+	return effect
+}
+
+func (b *binding) addEveryGo(site *game.Site, d *grammar.EveryGoDecl) {
+	rule := rules.Action{Effect: b.effect(site, d.Spends, &d.Effects)}
+	if d.If != nil {
+		rule.If = []rules.Check{{Cond: b.cond(site, d.If)}}
+	}
+	if d.Says == nil && len(d.Puts)+len(slices.Concat(d.Spends, d.Gives, d.Sets, d.Clears, d.Toggles)) == 0 {
+		site.Errorf(game.Whole, "this does nothing; it needs an effect, such as spends, sets or says")
+	}
+	b.origins.everyGo = append(b.origins.everyGo, site.Origin)
+	b.design.EveryGo = append(b.design.EveryGo, rule)
 }
 
 func (b *binding) setCapacity(site *game.Site, d *grammar.CapacityDecl) {
@@ -167,37 +150,43 @@ func (b *binding) setCapacity(site *game.Site, d *grammar.CapacityDecl) {
 	}
 }
 
-// known returns the indexes of the names that an earlier pass declared. That pass has reported the others.
-func known[T ~int32](names *game.Names, tokens []grammar.Token) (all []T) {
-	for _, t := range tokens {
-		if sym := names.Find(t.Text); sym != nil {
-			all = append(all, T(sym.Index))
+// knownFlags returns the flags that an earlier pass declared. That pass has reported the others.
+func (b *binding) knownFlags(list []grammar.Token) (flags []rules.Flag) {
+	for _, t := range list {
+		if sym := b.flags.Find(t.Text); sym != nil {
+			flags = append(flags, rules.Flag(sym.Index))
 		}
 	}
-	return all
+	return flags
 }
 
-func (b *binding) knownItems(list []grammar.Token) []rules.Item {
-	return known[rules.Item](&b.items, list)
-}
-func (b *binding) knownFlags(list []grammar.Token) []rules.Flag {
-	return known[rules.Flag](&b.flags, list)
+// knownItems is like knownFlags, with each item as many times as its amount says.
+func (b *binding) knownItems(site *game.Site, list []grammar.Token) (items []rules.Item) {
+	for _, a := range b.amounts(site, list) {
+		if sym := b.items.Find(a.name.Text); sym != nil {
+			items = append(items, b.repeated(site, rules.Item(sym.Index), a)...)
+		}
+	}
+	return items
 }
 
 // place notes that a list puts items in a place, and returns them. An item may be placed once, unless it stacks.
 func (b *binding) place(site *game.Site, list []grammar.Token, place rules.Room) (items []rules.Item) {
-	for _, t := range list {
-		sym := b.items.Find(t.Text)
+	if place != rules.Inventory {
+		b.refuseCounters(site, list, "lie in a room")
+	}
+	for _, a := range b.amounts(site, list) {
+		sym := b.items.Find(a.name.Text)
 		if sym == nil {
 			continue
 		}
 		item := rules.Item(sym.Index)
-		if earlier, twice := b.origins.firstPlaced(item); twice && !b.stacks[item] {
-			site.Conflictf(t, earlier,
+		if earlier, twice := b.origins.firstPlaced(item); twice && !b.isCountable(item) {
+			site.Conflictf(a.name, earlier,
 				"item %s is placed twice; if there are meant to be several, declare `stack %[1]s`", name.Quote(sym.Name))
 		}
-		b.origins.placements[item] = append(b.origins.placements[item], placement{site.Origin, site.Span(t), place})
-		items = append(items, item)
+		b.origins.placements[item] = append(b.origins.placements[item], placement{site.Origin, site.Span(a.name), place})
+		items = append(items, b.repeated(site, item, a)...)
 	}
 	return items
 }
@@ -215,36 +204,10 @@ func (b *binding) fillRoom(site *game.Site, d *grammar.RoomDecl) {
 func (b *binding) addRecipe(site *game.Site, d *grammar.RecipeDecl) {
 	b.origins.recipes = append(b.origins.recipes, site.Origin)
 	b.design.Recipes = append(b.design.Recipes, rules.Recipe{
-		Inputs:  b.knownItems(d.Inputs),
-		Outputs: b.knownItems(d.Outputs),
+		Inputs:  b.knownItems(site, d.Inputs),
+		Outputs: b.knownItems(site, d.Outputs),
 		If:      b.checks(site, d.If),
 	})
-}
-
-func (b *binding) addDoor(site *game.Site, d *grammar.DoorDecl) {
-	from, fromOK := b.room(site, d.From)
-	to, toOK := b.room(site, d.To)
-	door := rules.Door{From: from, To: to, BothWays: d.BothWays, If: b.checks(site, d.If), Toll: b.knownItems(d.Spends)}
-	if !fromOK || !toOK {
-		return
-	}
-	ways := [][2]rules.Room{{from, to}}
-	if door.BothWays && from != to {
-		ways = append(ways, [2]rules.Room{to, from})
-	}
-	for _, way := range ways {
-		if earlier, twice := b.doorOn[way]; twice {
-			site.Conflictf(game.Whole, b.origins.doors[earlier].Span(),
-				"there is already a door from %s to %s; join the conditions with or",
-				name.Quote(b.design.Rooms[way[0]].Name), name.Quote(b.design.Rooms[way[1]].Name))
-			return
-		}
-	}
-	for _, way := range ways {
-		b.doorOn[way] = len(b.design.Doors)
-	}
-	b.origins.doors = append(b.origins.doors, site.Origin)
-	b.design.Doors = append(b.design.Doors, door)
 }
 
 func (b *binding) addLock(site *game.Site, d *grammar.LockDecl) {
@@ -258,6 +221,7 @@ func (b *binding) addLock(site *game.Site, d *grammar.LockDecl) {
 
 func (b *binding) addGuard(site *game.Site, d *grammar.GuardDecl) {
 	checks := b.checks(site, &d.Check)
+	b.refuseCounters(site, d.Items, "be taken or dropped")
 	items := each(site, d.Items, b.item)
 	if len(d.Items) == 0 {
 		for item := range b.design.Items {
@@ -275,13 +239,7 @@ func (b *binding) addGuard(site *game.Site, d *grammar.GuardDecl) {
 }
 
 func (b *binding) addAction(site *game.Site, d *grammar.ActionDecl) {
-	action := rules.Action{If: b.checks(site, d.If), Effect: rules.Effect{
-		Spends: b.knownItems(d.Spends),
-		Gives:  b.knownItems(d.Gives),
-		Sets:   b.knownFlags(d.Sets),
-		Clears: b.knownFlags(d.Clears),
-		Goes:   rules.NoRoom,
-	}}
+	action := rules.Action{If: b.checks(site, d.If), Effect: b.effect(site, d.Spends, &d.Effects), Once: d.Once}
 	if d.Goes != nil {
 		action.Goes, _ = b.room(site, *d.Goes)
 	}
@@ -299,4 +257,29 @@ func (b *binding) setStart(site *game.Site, d *grammar.StartDecl) {
 	}
 	b.design.Holding = b.place(site, d.With, rules.Inventory)
 	b.design.Set = b.knownFlags(d.Sets)
+}
+
+// Open returns the state in which a scenario with its own opening starts.
+func (b *binding) Open(site *game.Site, o *grammar.Opening) engine.State {
+	room := b.design.Start
+	if o.From != nil {
+		room, _ = b.room(site, *o.From)
+	}
+	var with []rules.Item
+	for _, a := range b.amounts(site, o.With) {
+		item, ok := b.item(site, a.name)
+		if ok && (b.isCountable(item) || !slices.Contains(b.design.Holding, item) && !slices.Contains(with, item)) {
+			with = append(with, b.repeated(site, item, a)...)
+		}
+	}
+	sets := each(site, o.Sets, func(site *game.Site, t grammar.Token) (rules.Flag, bool) {
+		return resolve[rules.Flag](site, &b.flags, t)
+	})
+	if len(with) > 0 {
+		b.checkLoad(site, site.Stmt, slices.Concat(b.design.Holding, with))
+	}
+	if site.Failures() > 0 {
+		return nil
+	}
+	return b.level.StartFrom(room, with, sets)
 }

@@ -13,18 +13,19 @@ func (b *binding) factTable() []game.FactForm {
 	return []game.FactForm{
 		{
 			Name: "at", Values: "room", Bind: game.Always(b.atFact()),
-			Help: "The room where the player is. `at R` is short for `at = R`.",
+			Help: "The room where the player is. `at R` is short for `at = R`, and `at R, S` asks for either.",
 		},
 		{
 			Name: "inventory", Values: "item", Bind: game.Always(b.placeFact(rules.Inventory)),
-			Help: "What the player holds. `has X` is short for `inventory has X`.",
+			Help: "What the player holds. `has X` is short for `inventory has X`; also `has 20 coin` and `has 2 of X, Y, Z`.",
 		},
 		{Name: "room", Args: []string{"room"}, Values: "item", Bind: b.roomFact, Help: "What lies in a room."},
 		{
 			Name: "here", Values: "item", Bind: game.Always(b.placeFact(rules.Here)),
 			Help: "What lies in the room where the player is.",
 		},
-		{Name: "count", Args: []string{"item"}, Bind: b.countFact, Help: "How many of an item the player holds."},
+		{Name: "count", Args: []string{"item"}, Bind: b.countFact, Help: "How many of an item the player holds, or a counter's value."},
+		{Name: "carrying", Later: true, Bind: game.Always(b.carryingFact()), Help: "The weight of what the player holds."},
 		{
 			Name: "won", Bind: game.Always(b.boolFact(subject{about: aboutWon}, (*rules.State).Won)),
 			Help: "Whether the goal has held.",
@@ -36,9 +37,9 @@ func (b *binding) factTable() []game.FactForm {
 	}
 }
 
-// about notes a fact's subject, for as long as the level's own conditions are being read.
+// about notes a fact's subject, while conditions for the engine are being read.
 func (b *binding) about(s subject, fact *game.Fact) *game.Fact {
-	if b.level == nil {
+	if b.level == nil || b.inScript != "" {
 		b.subjects[fact] = s
 	}
 	return fact
@@ -104,11 +105,21 @@ func (b *binding) countFact(site *game.Site, args []grammar.Token) *game.Fact {
 	})
 }
 
-// Flag resolves the name of a flag.
+func (b *binding) carryingFact() *game.Fact {
+	return b.about(subject{about: aboutLoad}, &game.Fact{
+		Kind: engine.KindNumber,
+		Read: game.Reader(func(s *rules.State) engine.Value { return engine.Number(s.Load()) }),
+	})
+}
+
+// Flag resolves the name of a flag or of a defined condition.
 func (b *binding) Flag(site *game.Site, words []grammar.Token) *game.Fact {
-	sym := b.flags.Find(words[0].Text)
-	if sym == nil || len(words) > 1 {
+	if len(words) > 1 {
 		return nil
+	}
+	sym := b.flags.Find(words[0].Text)
+	if sym == nil {
+		return b.definedFact(site, words[0])
 	}
 	site.Refer(words[0], sym)
 	flag := rules.Flag(sym.Index)

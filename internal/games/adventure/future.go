@@ -10,6 +10,7 @@ import (
 
 	"github.com/latch/latch/engine"
 	rules "github.com/latch/latch/engine/adventure"
+	"github.com/latch/latch/grammar"
 	"github.com/latch/latch/internal/games/adventure/explain"
 	"github.com/latch/latch/internal/games/game"
 	"github.com/latch/latch/internal/solver"
@@ -19,7 +20,7 @@ import (
 
 // futureFacts are those that the solver works out.
 func (b *binding) futureFacts() []game.FactForm {
-	memo := &memo{options: b.options}
+	memo := b.memo
 	form := func(title, help string, kind engine.Kind, q question, evidence evidence) game.FactForm {
 		fact := b.about(subject{about: aboutFuture}, &game.Fact{Kind: kind, Word: b.itemWord})
 		fact.Read = func(s engine.State, step *engine.Step) (engine.Value, error) {
@@ -48,7 +49,40 @@ func (b *binding) futureFacts() []game.FactForm {
 		form("shortest", "How many commands the nearest win takes, or none.", engine.KindNumber, askShortest, showing("")),
 		form("needs", "The items that every win holds at some time from now on.", engine.KindList, askNeeds, b.showShortcut),
 		form("safe", "Whether a win is left, and no commands can change that.", engine.KindBool, askSafe, showing("a trap: ")),
+		// The grammar reads "can (…)" as a factor of its own, so this row serves only for help and for errors.
+		{Name: "can", Args: []string{"(cond)"}, Later: true, Help: "Whether some commands make a condition hold.", Bind: bareCan},
 	}
+}
+
+func bareCan(site *game.Site, args []grammar.Token) *game.Fact {
+	site.Errorf(args[0], "the condition after can goes in round brackets")
+	return nil
+}
+
+// canFact is the fact that some commands make a condition hold.
+func (b *binding) canFact(title string, target rules.Cond) *game.Fact {
+	ask := func(a *explain.Asker) (finding, error) {
+		can, _, err := a.Solver.Can(a.Budget, a.Solver.Start(), target)
+		return finding{value: engine.Bool(can)}, err
+	}
+	read := func(s engine.State, step *engine.Step) (engine.Value, error) {
+		found, err := b.memo.ask(title, ask, s.(*rules.State), step)
+		return found.value, err
+	}
+	showWay := func(state engine.State, step *engine.Step, _ engine.Value) string {
+		s := state.(*rules.State)
+		if can, _ := read(s, step); !can.Bool() {
+			return ""
+		}
+		if s.Meets(&target) {
+			return "it holds now"
+		}
+		aimed := puzzle.Variant(s, func(d *rules.Design) { d.Goal = target })
+		a := newAsker(contextOf(step), aimed, b.options)
+		result, _ := a.Solver.Good(a.Budget, aimed, evidenceEffort) // out of budget, there is less to show
+		return showing("a way: ")(a, finding{commands: result.Commands}, engine.Value{})
+	}
+	return &game.Fact{Kind: engine.KindBool, Read: read, Evidence: showWay}
 }
 
 // evidenceEffort is how long a shortest win is looked for, when any win would do as evidence.

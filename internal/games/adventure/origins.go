@@ -9,12 +9,14 @@ import (
 // origins says where each part of the design was declared, so that a message can
 // point there. What was not declared has the zero Origin.
 type origins struct {
-	doors, recipes, actions, loses []game.Origin // in the order of the design's lists
-	capacity, start, goal          game.Origin
+	doors, recipes, actions, everyGo, loses []game.Origin // in the order of the design's lists
+	capacity, start, goal                   game.Origin
 
 	locks        map[rules.Room][]game.Origin // every lock line on the room, "none" included
 	takes, drops map[rules.Item][]game.Origin // in the order of the item's guards
 	placements   map[rules.Item][]placement
+	counters     map[rules.Item]game.Origin
+	descriptions map[*game.Symbol]game.Origin
 }
 
 // A placement is one mention of an item in a room's list or in the start line.
@@ -26,10 +28,12 @@ type placement struct {
 
 func newOrigins() origins {
 	return origins{
-		locks:      map[rules.Room][]game.Origin{},
-		takes:      map[rules.Item][]game.Origin{},
-		drops:      map[rules.Item][]game.Origin{},
-		placements: map[rules.Item][]placement{},
+		locks:        map[rules.Room][]game.Origin{},
+		takes:        map[rules.Item][]game.Origin{},
+		drops:        map[rules.Item][]game.Origin{},
+		descriptions: map[*game.Symbol]game.Origin{},
+		counters:     map[rules.Item]game.Origin{},
+		placements:   map[rules.Item][]placement{},
 	}
 }
 

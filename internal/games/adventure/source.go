@@ -1,13 +1,19 @@
 package adventure
 
 import (
+	rules "github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/games/adventure/source"
 	"github.com/latch/latch/internal/games/game"
 )
 
 // Source returns where each part of the level is declared. It is what [source.Of] calls.
 func (b *binding) Source() *source.Map {
-	m := &source.Map{Origins: map[source.Part][]game.Origin{}, Stacks: b.stacks}
+	m := &source.Map{Origins: map[source.Part][]game.Origin{}, Stacks: map[rules.Item]bool{}}
+	for i, item := range b.design.Items {
+		if item.Counter == nil && b.isCountable(rules.Item(i)) {
+			m.Stacks[rules.Item(i)] = true
+		}
+	}
 	add := func(part source.Part, origins ...game.Origin) {
 		for _, origin := range origins {
 			if origin.File != nil {
@@ -24,7 +30,11 @@ func (b *binding) Source() *source.Map {
 	addEach(source.Door, o.doors)
 	addEach(source.Recipe, o.recipes)
 	addEach(source.Action, o.actions)
+	addEach(source.EveryGo, o.everyGo)
 	addEach(source.Lose, o.loses)
+	for item, origin := range o.counters {
+		add(source.Part{Kind: source.Counter, Index: int(item)}, origin)
+	}
 	add(source.Part{Kind: source.Capacity}, o.capacity)
 	add(source.Part{Kind: source.Start}, o.start)
 	add(source.Part{Kind: source.Goal}, o.goal)

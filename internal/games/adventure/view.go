@@ -1,14 +1,13 @@
 package adventure
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/latch/latch/engine"
 	rules "github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/base/prose"
+	"github.com/latch/latch/internal/solver/puzzle"
 )
 
 // view shows adventures as text.
@@ -38,38 +37,6 @@ func names(s *rules.State, place rules.Room) (list []string) {
 	return list
 }
 
-func (view) Inventory(state engine.State) string {
-	s := state.(*rules.State)
-	text := "You hold " + cmp.Or(prose.And(names(s, rules.Inventory)), "nothing")
-	if capacity := s.Level().Capacity; capacity != rules.Unlimited {
-		text += fmt.Sprintf(" (%d of %d)", len(s.List(rules.Inventory).List()), capacity)
-	}
-	return text + ".\n"
-}
-
-func (v view) Look(state engine.State) string {
-	s := state.(*rules.State)
-	l := s.Level()
-	var b strings.Builder
-	fmt.Fprintf(&b, "You are in %s. Here: %s.\n%s", l.RoomTitle(s.At()), cmp.Or(prose.And(names(s, rules.Here)), "nothing"), v.Inventory(s))
-	var open, shut []string
-	for _, room := range exits(l, s.At()) {
-		if s.Accepts(l.Go(room)) {
-			open = append(open, l.Rooms[room].Name)
-		} else {
-			shut = append(shut, l.Rooms[room].Name)
-		}
-	}
-	fmt.Fprintf(&b, "You can go to %s.", cmp.Or(prose.Or(open), "no other room"))
-	if len(shut) > 0 {
-		fmt.Fprintf(&b, " Locked: %s.", prose.And(shut))
-	}
-	if s.Won() || s.Lost() {
-		return b.String() + "\nThe level is " + s.Outcome().Name + ".\n"
-	}
-	return b.String() + "\nGoal: " + prose.Clip(l.Describe(l.Goal), 200) + "\n"
-}
-
 // exits returns the other rooms to which a door or the corridor leads.
 func exits(l *rules.Level, from rules.Room) (rooms []rules.Room) {
 	for _, rule := range l.Ways(from) {
@@ -80,11 +47,9 @@ func exits(l *rules.Level, from rules.Room) (rooms []rules.Room) {
 	return slices.Compact(rooms)
 }
 
-func (view) Moves(state engine.State) (moves []string) {
-	for _, cmd := range state.(*rules.State).Moves() {
-		moves = append(moves, cmd.String())
-	}
-	return moves
+func (view) Moves(state engine.State) []string {
+	s := state.(*rules.State)
+	return puzzle.Spell(s.Level(), s.Moves()...)
 }
 
 func (v view) Map(state engine.State) string {

@@ -48,14 +48,34 @@ func OneSlot(name string) []Slot { return []Slot{{Name: name}} }
 type LevelVocabulary interface {
 	// Action returns the level's own command that these words name, or nil.
 	Action(site *Site, words []grammar.Token) engine.Command
+	// Shorthand returns the command that these words stand for, such as "north" for "go north", or nil.
+	// Unlike an action, it gives way to a macro.
+	Shorthand(site *Site, words []grammar.Token) engine.Command
+	// Spell writes a command so that a script on this level reads it back as the same command.
+	Spell(engine.Command) string
 	// ShortForm returns the command that a word abbreviates in this level, such as PY for "take Y", or nil.
 	ShortForm(word grammar.Token) grammar.Cmd
 	// Flag returns the level's own fact that these words name, or nil.
 	Flag(site *Site, words []grammar.Token) *Fact
+	// Factor resolves a part of a condition that is more than a test of one fact,
+	// such as "at cave, pit". It reports false for any other.
+	Factor(site *Site, f *grammar.Factor) (Test, bool)
 	// Expand returns the long form of a test, such as "at = 3" for "at 3".
 	Expand(grammar.Test) grammar.Test
 	// Words returns the names of the level's own commands and facts, for suggestions.
 	Words() (commands, facts []string)
+}
+
+// An Opener is a binding whose scenarios may start elsewhere than the level does.
+type Opener interface {
+	// Open returns the state in which such a scenario starts, or nil if the script has errors.
+	Open(*Site, *grammar.Opening) engine.State
+}
+
+// A Plan is a command that stands for others, which depend on the state. Each of them is a step.
+type Plan interface {
+	engine.Command
+	Commands(engine.State, *engine.Step) ([]engine.Command, error)
 }
 
 // A Reviewer is a binding that warns of likely mistakes once the whole script is resolved.

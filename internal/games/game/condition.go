@@ -29,6 +29,9 @@ type Test struct {
 	Fact *Fact
 	Op   Op
 	Want engine.Value // for Contains, a list
+	// Compound says that the fact was made up for this test, and is true if the test
+	// holds. Its value then tells nothing new, and its evidence says what is so.
+	Compound bool
 
 	quick func(engine.State) bool // from [Fact.Has], or nil
 }
@@ -84,6 +87,10 @@ func (ft FactTable) names(yield func(string) bool) {
 
 // Test resolves a test. It reports false after an error, or for a parameter.
 func (ft FactTable) Test(site *Site, t grammar.Test) (Test, bool) {
+	if t.Op == "" && len(t.Values) > 0 {
+		site.Errorf(t.Values[0].Token, "unexpected list; conditions are joined by and or or, and a list follows = or has")
+		return Test{}, false
+	}
 	if ft.Level != nil {
 		t = ft.Level.Expand(t)
 	}

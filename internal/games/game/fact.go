@@ -80,7 +80,7 @@ func CheckUnreserved(site *Site, language grammar.Language, facts []FactForm, t 
 	_, isCommand := form.Node.(grammar.Cmd)
 	var owner string
 	switch {
-	case isCommand && form.Keywords[0] == key:
+	case isCommand && !form.Later && form.Keywords[0] == key:
 		owner = "verb"
 	case IsCommonFact(key), slices.ContainsFunc(facts, func(f FactForm) bool { return f.Name == key && !f.Later }):
 		owner = "fact"

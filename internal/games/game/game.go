@@ -34,6 +34,8 @@ type Game struct {
 	Ending func(engine.State) string
 	// Executes says that playing runs programs from the script, and so needs --allow-exec.
 	Executes bool
+	// Remarks says that its events add to what a step's changes tell, and do not stand in for them.
+	Remarks bool
 	// Verbatim says that its facts hold exact text, in which letter case counts.
 	Verbatim bool
 }
@@ -85,4 +87,12 @@ type View interface {
 	Moves(engine.State) []string
 	// Painter returns a function that draws the states of one run, given its first.
 	Painter(first engine.State) func(engine.State) []picture.Shape
+}
+
+// A Narrator is a [View] of a game whose authors describe places and things.
+type Narrator interface {
+	// Surroundings is what a player is told on arriving somewhere. It is "" in a level that has nothing to tell.
+	Surroundings(engine.State) string
+	// Examine describes the thing with a name.
+	Examine(state engine.State, name string) (string, error)
 }

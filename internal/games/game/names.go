@@ -16,6 +16,8 @@ type Symbol struct {
 	Index int    // in its namespace, by order of declaration
 	// Span is where it was first declared. It has no source if it is built in.
 	Span grammar.Span
+	// Detail says more about it in a few lines, for an editor to show.
+	Detail string
 }
 
 // Names is a namespace. Only Kind, such as "room", needs to be set.

@@ -32,6 +32,8 @@ type Site struct {
 type Origin struct {
 	File *grammar.File
 	Stmt grammar.Stmt
+	// Expanded says that the statement is in a for block, where one text makes several declarations.
+	Expanded bool
 }
 
 // Span returns where the statement stands. For the zero Origin it has no source.
@@ -72,6 +74,11 @@ func (s *Site) Span(t grammar.Token) grammar.Span {
 
 func (s *Site) within(t grammar.Token) grammar.Span {
 	return grammar.Span{Source: s.Stmt.Source, Offset: s.Stmt.Offset + t.Offset, End: s.Stmt.Offset + t.End}
+}
+
+// Adjoins reports whether only spaces stand between two tokens of the statement, and no comma or other sign.
+func (s *Site) Adjoins(a, b grammar.Token) bool {
+	return !strings.ContainsAny(s.Stmt.Text()[a.End:b.Offset], ",+")
 }
 
 // NewError returns an error at a token, for [Site.Report].

@@ -32,7 +32,7 @@ func (s Style) Step(w io.Writer, number int, step *interp.Step) {
 		row.WriteString(s.Warn("refused ("+string(step.Reason)+"): ") + Printable(step.Message))
 	default:
 		lead(strconv.Itoa(number), step.Title())
-		if len(step.Events) == 0 {
+		if len(step.Events) == 0 || step.Remarks && len(step.Changes) > 0 {
 			row.WriteString(s.Changes(step.Changes))
 		}
 	}
