@@ -168,7 +168,7 @@ func (w *wheel) writeKeepers(keepers []string) {
 	// Older insects eat first, so the keepers take turns at having the oldest of a nest.
 	for n := range w.sectors {
 		for i := range keepers {
-			keeper := keepers[(n+i)%len(keepers)]
+			keeper := keepers[i]
 			w.printf("insect %s%d %s %s\n", strings.ToLower(strings.TrimSuffix(keeper, "s")), n+1, keeper, w.names(n, w.nests[0]))
 		}
 	}
