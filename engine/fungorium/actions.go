@@ -7,7 +7,8 @@ import (
 	"github.com/latch/latch/internal/base/prose"
 )
 
-// Each action is one switch: its refusals in order, and last its price and what it does.
+// Each action is one switch. Its cases are the refusals, in the order in which they
+// are checked. The last case pays for the action and carries it out.
 
 func (c Grow) do(p *play) {
 	me, from, to := p.actor(Grower), p.tecton(c.From), p.tecton(c.To)
@@ -15,7 +16,7 @@ func (c Grow) do(p *play) {
 	case p.refused():
 	case !adjacent(from, to):
 		p.refuse(NotAdjacent, "%s and %s are not neighbours", from, to)
-	case !p.fed.has(foothold{me.ID, from.ID}):
+	case !p.fed.has(fungusAt{me.ID, from.ID}):
 		p.refuse(NotFed, "%s has no body on %s, and no threads that lead from there to one", me, from)
 	case me.threads[Between(from.ID, to.ID)] != nil:
 		p.refuse(HasThread, "%s already has a thread between %s and %s", me, from, to)
@@ -48,7 +49,8 @@ func (c Shoot) do(p *play) {
 	case !adjacent(from, to) && !p.shareNeighbour(from, to):
 		p.refuse(OutOfRange, "%s is more than two tectons away from %s", to, from)
 	case !adjacent(from, to) && p.Range(from.Body) < 2:
-		p.refuse(OutOfRange, "%s is two tectons away, and the body on %s reaches that far from age %d; it is %d", to, from, p.rules.MatureAge, from.Body.Age)
+		p.refuse(OutOfRange, "%s is two tectons away, and the body on %s reaches that far from age %d; it is %d",
+			to, from, p.rules.MatureAge, from.Body.Age)
 	case p.pay(p.rules.Cost) && p.roomFor(p.spores+p.rules.ShotSize, MaxSpores, "spore"):
 		p.note(to.fact(FactFresh))
 		for range p.rules.ShotSize {
@@ -75,7 +77,7 @@ func (c Sprout) do(p *play) {
 	me, t := p.actor(Grower), p.tecton(c.Tecton)
 	switch {
 	case p.refused():
-	case p.touches[foothold{me.ID, t.ID}] == 0:
+	case p.touches[fungusAt{me.ID, t.ID}] == 0:
 		p.refuse(NoThread, "no thread of %s touches %s", me, t)
 	case !p.fertile(t):
 	case len(t.Spores) < p.rules.BodySpores:
@@ -92,13 +94,14 @@ func (c Devour) do(p *play) {
 	me, prey := p.actor(Grower), p.insect(c.Insect)
 	switch {
 	case p.refused():
-	case p.touches[foothold{me.ID, prey.At}] == 0:
+	case p.touches[fungusAt{me.ID, prey.At}] == 0:
 		p.refuse(NoThread, "no thread of %s touches %s, where %s is", me, p.tectons[prey.At], prey)
 	case prey.Effect != Stun:
 		p.refuse(NotStunned, "%s is not stunned", prey)
 	case c.Sprout && !p.fertile(p.tectons[prey.At]):
 	case p.pay(p.rules.Cost):
-		if p.removeInsect(prey); c.Sprout {
+		p.removeInsect(prey)
+		if c.Sprout {
 			p.sprout(me, p.tectons[prey.At])
 		}
 	}
@@ -148,7 +151,8 @@ func (c Cut) do(p *play) {
 		p.refuse(AlreadyCut, "that thread is already cut, and dies when round %d ends", p.round+thread.Dying-1)
 	case p.walk(i):
 		p.note(thread.fact(FactDying))
-		if thread.Cut, thread.Dying = true, p.rules.CutThin; owner.thick {
+		thread.Cut, thread.Dying = true, p.rules.CutThin
+		if owner.thick {
 			thread.Dying = p.rules.CutThick
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"github.com/latch/latch/internal/base/name"
 )
 
-// The commands. They hold names, since what they name may not be born yet.
+// The commands. They hold names, since the tecton or insect may not exist until later in the game.
 type (
 	// Grow spins a thread of the current grower's from a fed tecton to a neighbour.
 	Grow struct{ From, To string }

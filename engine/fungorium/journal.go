@@ -12,7 +12,7 @@ import (
 // many rounds, so what differs is settled only at its end. A list, which may be
 // long, is never read: only what came and went is kept. A nil journal keeps nothing.
 //
-// Of the counters it has only those that a shot or a cut sets, unless the step is exact.
+// Counters that only tick, such as a body's age, are left out unless the step is exact.
 type journal map[fact]*entry
 
 type entry struct {
@@ -39,8 +39,8 @@ func (p *play) noteCounters(facts ...fact) {
 	}
 }
 
-// birthOfCounters is [journal.birth] for the counters that only an exact step reports.
-func (p *play) birthOfCounters(facts ...fact) {
+// noteNewCounters is [journal.birth] for the counters that only an exact step reports.
+func (p *play) noteNewCounters(facts ...fact) {
 	if p.isExact() {
 		p.journal.birth(facts...)
 	}
@@ -54,7 +54,7 @@ func (p *play) lower(f fact, counter *int) {
 	}
 }
 
-// birth notes the facts of a new thing, which were none.
+// birth notes the facts of a new thing. Their values before were none.
 func (j journal) birth(facts ...fact) {
 	for _, f := range facts {
 		if j != nil {

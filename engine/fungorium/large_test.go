@@ -62,7 +62,8 @@ func TestTectonsAndThreadsHaveLimits(t *testing.T) {
 func TestGrowingFarFromTheBodyIsNoMoreWork(t *testing.T) {
 	s, work := start(t, row(t, 2000, 1998, nil)), 0
 	step := &engine.Step{Spend: func(n int) error { work += n; return nil }}
-	if must(t, s.Do(Grow{nth(1998), nth(1999)}, step)); step.Reason != "" || work > 0 {
+	must(t, s.Do(Grow{nth(1998), nth(1999)}, step))
+	if step.Reason != "" || work > 0 {
 		t.Errorf("reason %q after %d units of work", step.Reason, work)
 	}
 }
@@ -82,13 +83,15 @@ func BenchmarkRound(b *testing.B) {
 				})
 				setup.Rolls(uint64(size / 2))
 				for n := 0; n < size; n += 10 {
-					if must(b, setup.Insect(fmt.Sprint("i", n), "K", nth(n), Plain)); busy {
+					must(b, setup.Insect(fmt.Sprint("i", n), "K", nth(n), Plain))
+					if busy {
 						must(b, setup.Spores(nth(n), Spore(n/10%6)))
 					}
 				}
 				s, step := start(b, setup), &engine.Step{Detail: engine.Changes}
 				for b.Loop() {
-					if step.Reset(); busy || s.Current() == nil {
+					step.Reset()
+					if busy || s.Current() == nil {
 						b.StopTimer()
 						s = start(b, setup)
 						b.StartTimer()

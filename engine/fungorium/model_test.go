@@ -178,28 +178,36 @@ func (m *model) do(cmd engine.Command) (reason engine.Reason) {
 	case Shoot:
 		a, b := m.tecton(c.From), m.tecton(c.To)
 		via := find(m.tectons, func(t *tecton) bool { return m.near(a, t) && m.near(t, b) })
-		if acts(false, a != nil && b != nil) && ok(a.owner != nil, "no-body") && ok(a.owner == me, "not-yours") && ok(a.cooldown == 0, "recharging") &&
+		if acts(false, a != nil && b != nil) && ok(a.owner != nil, "no-body") && ok(a.owner == me, "not-yours") &&
+			ok(a.cooldown == 0, "recharging") &&
 			ok(m.near(a, b) || a != b && via != nil && a.age >= m.MatureAge, "out-of-range") && pay(m.Cost) {
 			for range m.ShotSize {
 				b.spores = append(b.spores, me.spores[m.draw(len(me.spores))])
 			}
-			if b.fresh, a.cooldown, a.shots = m.BoostRounds, m.Recharge, a.shots-1; a.shots == 0 {
+			b.fresh, a.cooldown, a.shots = m.BoostRounds, m.Recharge, a.shots-1
+			if a.shots == 0 {
 				a.owner = nil
 			}
 		}
 	case Sprout:
-		if t := m.tecton(c.Tecton); acts(false, t != nil) && ok(m.touches(me, t), "no-thread") && fertile(t) && ok(len(t.spores) >= m.BodySpores, "few-spores") && pay(m.Cost) {
+		t := m.tecton(c.Tecton)
+		if acts(false, t != nil) && ok(m.touches(me, t), "no-thread") && fertile(t) &&
+			ok(len(t.spores) >= m.BodySpores, "few-spores") && pay(m.Cost) {
 			t.spores = t.spores[m.BodySpores:]
 			sprout(t)
 		}
 	case Devour:
-		if i := m.insect(c.Insect); acts(false, i != nil) && ok(m.touches(me, i.at), "no-thread") && ok(i.effect == Stun, "not-stunned") && (!c.Sprout || fertile(i.at)) && pay(m.Cost) {
-			if m.insects = slices.DeleteFunc(m.insects, func(j *insect) bool { return j == i }); c.Sprout {
+		i := m.insect(c.Insect)
+		if acts(false, i != nil) && ok(m.touches(me, i.at), "no-thread") && ok(i.effect == Stun, "not-stunned") &&
+			(!c.Sprout || fertile(i.at)) && pay(m.Cost) {
+			m.insects = slices.DeleteFunc(m.insects, func(j *insect) bool { return j == i })
+			if c.Sprout {
 				sprout(i.at)
 			}
 		}
 	case Move:
-		if i, t := m.insect(c.Insect), m.tecton(c.To); steers(i, t) && ok(m.near(i.at, t), "not-adjacent") && ok(m.thread(nil, i.at, t) != nil, "no-thread") && step(i) {
+		i, t := m.insect(c.Insect), m.tecton(c.To)
+		if steers(i, t) && ok(m.near(i.at, t), "not-adjacent") && ok(m.thread(nil, i.at, t) != nil, "no-thread") && step(i) {
 			i.at = t
 		}
 	case Cut:
@@ -223,10 +231,12 @@ func (m *model) do(cmd engine.Command) (reason engine.Reason) {
 }
 
 func (m *model) end() {
-	if m.turn = (m.turn + 1) % len(m.players); m.turn == 0 {
+	m.turn = (m.turn + 1) % len(m.players)
+	if m.turn == 0 {
 		m.endRound()
 	}
-	if m.points = m.Points; m.over || m.players[m.turn].keeper {
+	m.points = m.Points
+	if m.over || m.players[m.turn].keeper {
 		m.points = 0
 	}
 	for _, i := range m.insects {
@@ -250,7 +260,8 @@ func (m *model) endRound() {
 		drop(&t.dying)
 	}
 	for _, i := range m.insects {
-		if drop(&i.lasts); i.lasts == 0 {
+		drop(&i.lasts)
+		if i.lasts == 0 {
 			i.effect = Plain
 		}
 	}
@@ -273,12 +284,14 @@ func (m *model) endRound() {
 		m.split(m.tectons[m.draw(len(m.tectons))])
 	}
 	for _, t := range m.threads {
-		if t.hunger++; m.fed(t.owner, t.a) || t.a.kind == Sustaining || t.b.kind == Sustaining {
+		t.hunger++
+		if m.fed(t.owner, t.a) || t.a.kind == Sustaining || t.b.kind == Sustaining {
 			t.hunger = 0
 		}
 	}
 	m.threads = slices.DeleteFunc(m.threads, func(t *thread) bool { return t.hunger >= m.StarveRounds })
-	if m.over = m.round == m.Rounds; !m.over {
+	m.over = m.round == m.Rounds
+	if !m.over {
 		m.round++
 	}
 }
@@ -291,7 +304,8 @@ func (m *model) split(t *tecton) {
 		if !m.near(t, other) {
 			continue
 		}
-		if neighbours++; neighbours%2 == 0 {
+		neighbours++
+		if neighbours%2 == 0 {
 			m.link(t, other, false)
 			m.link(half, other, true)
 		}
@@ -347,7 +361,8 @@ func (m *model) facts() map[string]string {
 		put(true, "score "+p.name, p.score)
 		put(true, "bodies "+p.name, tectons(func(t *tecton) bool { return t.owner == p }))
 		put(true, "threads "+p.name, engine.Sorted(pick(m.threads, func(t *thread) bool { return t.owner == p }, gap)...))
-		put(true, "insects "+p.name, engine.Sorted(pick(m.insects, func(i *insect) bool { return i.keeper == p }, func(i *insect) string { return i.name })...))
+		put(true, "insects "+p.name, engine.Sorted(pick(m.insects, func(i *insect) bool { return i.keeper == p },
+			func(i *insect) string { return i.name })...))
 	}
 	for _, t := range m.threads {
 		put(true, "hunger "+t.owner.name+" "+gap(t), t.hunger)

@@ -13,7 +13,7 @@ func (s *State) Moves() iter.Seq[engine.Command] {
 		if s.over {
 			return
 		}
-		p := &play{State: s, step: &engine.Step{}, trial: true}
+		p := &play{State: s, step: &engine.Step{}, dryRun: true}
 		offer := func(c command) bool {
 			p.step.Reset()
 			c.do(p)
@@ -31,7 +31,7 @@ func (s *State) Moves() iter.Seq[engine.Command] {
 
 // growerMoves offers all that a grower might do, for as long as offer returns true.
 func (s *State) growerMoves(me *Player, offer func(command) bool) bool {
-	for from := range where(s.tectons, func(t *Tecton) bool { return s.fed.has(foothold{me.ID, t.ID}) }) {
+	for from := range where(s.tectons, func(t *Tecton) bool { return s.fed.has(fungusAt{me.ID, t.ID}) }) {
 		for _, to := range from.Neighbours {
 			if !offer(Grow{from.Name, s.tectons[to].Name}) {
 				return false

@@ -2,24 +2,24 @@ package fungorium
 
 import "slices"
 
-// What is fed is kept up to date instead of searched for, so that growing at
-// the end of a long thread costs no more than growing beside a body. A gain
-// floods only what was hungry. A loss drains the networks that it touched, and
-// floods them again from the bodies that it found in them.
+// The set of fed tectons is updated as the game goes, not searched for at each
+// move, so growing at the end of a long thread costs no more than growing beside a
+// body. A new thread or body marks the unfed tectons that it joins. When one is
+// lost, its whole network is unmarked, and marked again from the bodies still in it.
 
-// A foothold is a tecton as one fungus has it.
-type foothold struct {
+// A fungusAt is one fungus on one tecton: the unit that is fed or not.
+type fungusAt struct {
 	grower PlayerID
 	tecton TectonID
 }
 
 // Fed reports whether a grower has a body on a tecton, or threads that lead from there to one.
-func (s *State) Fed(grower *Player, t *Tecton) bool { return s.fed.has(foothold{grower.ID, t.ID}) }
+func (s *State) Fed(grower *Player, t *Tecton) bool { return s.fed.has(fungusAt{grower.ID, t.ID}) }
 
 // Starving reports whether a thread would go hungry if the round ended now:
 // it leads to no body of its own, and touches no sustaining tecton.
 func (s *State) Starving(t *Thread) bool {
-	return !s.fed.has(foothold{t.Owner, t.Gap[0]}) && s.touching(t, Sustaining) == nil
+	return !s.fed.has(fungusAt{t.Owner, t.Gap[0]}) && s.touching(t, Sustaining) == nil
 }
 
 // touching returns an end of a thread that is of a kind, or nil.
@@ -33,7 +33,7 @@ func (s *State) touching(t *Thread, kind Kind) *Tecton {
 }
 
 // flood goes along a fungus's own threads, into each tecton that enter accepts.
-func (p *play) flood(from foothold, enter func(foothold) bool) {
+func (p *play) flood(from fungusAt, enter func(fungusAt) bool) {
 	if !enter(from) {
 		return
 	}
@@ -42,27 +42,27 @@ func (p *play) flood(from foothold, enter func(foothold) bool) {
 		todo = todo[:len(todo)-1]
 		p.effort += len(here.threads)
 		for _, t := range here.threads {
-			if next := t.Gap.across(here.ID); t.Owner == from.grower && enter(foothold{t.Owner, next}) {
+			if next := t.Gap.across(here.ID); t.Owner == from.grower && enter(fungusAt{t.Owner, next}) {
 				todo = append(todo, next)
 			}
 		}
 	}
 }
 
-// feed marks a foothold as fed, and all that its threads lead to.
-func (p *play) feed(from foothold) {
-	p.flood(from, func(f foothold) bool {
+// feed marks a tecton as fed for a fungus, and every tecton that its threads lead to.
+func (p *play) feed(from fungusAt) {
+	p.flood(from, func(f fungusAt) bool {
 		hungry := !p.fed.has(f)
 		p.fed.add(f)
 		return hungry
 	})
 }
 
-// refeed works out again what is fed, round footholds that have lost a thread or a body.
-func (p *play) refeed(losses ...foothold) {
-	var bodies []foothold
+// refeed works out again what is fed, around places that have lost a thread or a body.
+func (p *play) refeed(losses ...fungusAt) {
+	var bodies []fungusAt
 	for _, loss := range losses {
-		p.flood(loss, func(f foothold) bool {
+		p.flood(loss, func(f fungusAt) bool {
 			if !p.fed.has(f) {
 				return false
 			}
@@ -81,18 +81,18 @@ func (p *play) refeed(losses ...foothold) {
 func (p *play) addThread(owner *Player, gap Gap) {
 	thread := &Thread{Owner: owner.ID, Gap: gap}
 	p.indexThread(thread)
-	p.birthOfCounters(thread.fact(FactHunger))
+	p.noteNewCounters(thread.fact(FactHunger))
 	p.journal.add(owner.fact(FactThreads), p.GapName(gap))
 	for _, end := range gap {
-		if p.fed.has(foothold{owner.ID, end}) {
-			p.feed(foothold{owner.ID, gap.across(end)})
+		if p.fed.has(fungusAt{owner.ID, end}) {
+			p.feed(fungusAt{owner.ID, gap.across(end)})
 		}
 	}
 }
 
 // removeThreads takes threads away all at once, so that each tecton and each network is gone over once.
 func (p *play) removeThreads(threads []*Thread) {
-	var losses []foothold
+	var losses []fungusAt
 	var ends []TectonID
 	for _, t := range threads {
 		owner := p.players[t.Owner]
@@ -102,8 +102,8 @@ func (p *play) removeThreads(threads []*Thread) {
 		p.liveThreads--
 		countDown(p.bridges, t.Gap)
 		for _, end := range t.Gap {
-			countDown(p.touches, foothold{t.Owner, end})
-			losses, ends = append(losses, foothold{t.Owner, end}), append(ends, end)
+			countDown(p.touches, fungusAt{t.Owner, end})
+			losses, ends = append(losses, fungusAt{t.Owner, end}), append(ends, end)
 		}
 		p.journal.remove(owner.fact(FactThreads), p.GapName(t.Gap))
 	}
@@ -117,19 +117,20 @@ func (p *play) removeThreads(threads []*Thread) {
 }
 
 func countDown[K comparable](counts map[K]int, key K) {
-	if counts[key]--; counts[key] == 0 {
+	counts[key]--
+	if counts[key] == 0 {
 		delete(counts, key)
 	}
 }
 
 func (p *play) addBody(t *Tecton, body Body) {
 	owner := p.players[body.Owner]
-	p.birthOfCounters(t.fact(FactAge), t.fact(FactCooldown), t.fact(FactShots))
+	p.noteNewCounters(t.fact(FactAge), t.fact(FactCooldown), t.fact(FactShots))
 	t.Body = &body
 	owner.bodies.add(t.ID)
 	p.journal.add(owner.fact(FactBodies), t.Name)
 	p.score(owner, 1)
-	p.feed(foothold{owner.ID, t.ID})
+	p.feed(fungusAt{owner.ID, t.ID})
 }
 
 func (p *play) removeBody(t *Tecton) {
@@ -138,5 +139,5 @@ func (p *play) removeBody(t *Tecton) {
 	t.Body = nil
 	delete(owner.bodies, t.ID)
 	p.journal.remove(owner.fact(FactBodies), t.Name)
-	p.refeed(foothold{owner.ID, t.ID})
+	p.refeed(fungusAt{owner.ID, t.ID})
 }

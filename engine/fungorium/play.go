@@ -8,23 +8,23 @@ import (
 	"github.com/latch/latch/internal/base/prose"
 )
 
-// A play is one command on its way through a state. Every change goes through
-// its methods, which keep the indexes and the journal in step with the things.
+// A play is a state while it carries out one command. Every change goes through
+// its methods, which also update the indexes and record the change in the journal.
 type play struct {
 	*State
 	step    *engine.Step
 	journal journal // nil unless changes are wanted
-	trial   bool    // the command is only checked
+	dryRun  bool    // the command is only checked
 	ending  bool    // a round's end is under way
 	effort  int     // threads, spores and neighbours looked at, and not yet paid for
 	err     error
 }
 
-// effortPerWork is how many of those make one unit of the budget, so that a
-// command among a handful of things costs no more than its statement.
+// effortPerWork is how much effort makes one unit of the step budget. A command
+// on a small level thus spends nothing beyond the one step of its statement.
 const effortPerWork = 16
 
-// A command is one of this package's. Its do makes every check before its first change.
+// A command is a Fungorium command. Its do method makes all its checks before it changes anything.
 type command interface {
 	engine.Command
 	do(*play)
@@ -44,7 +44,8 @@ func (s *State) Do(cmd engine.Command, step *engine.Step) error {
 	if step.Detail >= engine.Changes {
 		p.journal = journal{}
 	}
-	if c.do(p); p.spend(0) {
+	c.do(p)
+	if p.spend(0) {
 		p.report()
 	}
 	return p.err
@@ -120,7 +121,7 @@ func (p *play) pay(price int) bool {
 	if p.points < price {
 		p.refuse(NoPoints, "that costs %s, and %s has %d left", prose.Count(price, "point"), p.Current(), p.points)
 	}
-	if p.refused() || p.trial {
+	if p.refused() || p.dryRun {
 		return false
 	}
 	p.note(fact{topic: FactPoints})
@@ -133,7 +134,7 @@ func (p *play) walk(i *Insect) bool {
 	if p.Steps(i) <= 0 {
 		p.refuse(NoSteps, "%s has used its %s for this turn", i, prose.Count(i.walked, "step"))
 	}
-	if p.refused() || p.trial {
+	if p.refused() || p.dryRun {
 		return false
 	}
 	i.walked++
@@ -148,7 +149,7 @@ func (p *play) score(player *Player, gain int) {
 func (p *play) addTecton(t *Tecton) {
 	t.ID = TectonID(len(p.tectons))
 	p.journal.birth(t.fact(FactKind), t.fact(FactNeighbours), t.fact(FactSpores))
-	p.birthOfCounters(t.fact(FactFresh))
+	p.noteNewCounters(t.fact(FactFresh))
 	p.journal.add(fact{topic: FactTectons}, t.Name)
 	p.tectons, p.tectonIDs[name.Key(t.Name)] = append(p.tectons, t), t.ID
 }
@@ -172,7 +173,7 @@ func (p *play) useSpore(t *Tecton) (spore Spore) {
 func (p *play) addInsect(i *Insect) {
 	i.serial = len(p.insectsNamed)
 	p.journal.birth(i.fact(FactAt))
-	p.birthOfCounters(i.fact(FactLasts))
+	p.noteNewCounters(i.fact(FactLasts))
 	p.journal.add(p.players[i.Keeper].fact(FactInsects), i.Name)
 	p.indexInsect(i)
 }
@@ -199,7 +200,8 @@ func (p *play) carry(i *Insect, to *Tecton) {
 func (p *play) affect(i *Insect, effect Spore) {
 	p.note(i.fact(FactEffect))
 	p.noteCounters(i.fact(FactLasts))
-	if i.Effect, i.Lasts = effect, 0; effect != Plain {
+	i.Effect, i.Lasts = effect, 0
+	if effect != Plain {
 		i.Lasts = p.rules.EffectRounds
 	}
 }

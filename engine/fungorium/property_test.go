@@ -47,7 +47,8 @@ func newTable(t *rapid.T) *table {
 	growers, keepers := 1+g.IntN(3), g.IntN(3)
 	for n := range growers + keepers {
 		p := &player{name: fmt.Sprint("P", n), keeper: n >= growers, thick: g.IntN(2) == 0, spores: spores()}
-		if m.players = append(m.players, p); p.keeper {
+		m.players = append(m.players, p)
+		if p.keeper {
 			g.must(setup.Keeper(p.name))
 		} else {
 			g.must(setup.Grower(p.name, Fungus{Thick: p.thick, Spores: p.spores}))
@@ -62,7 +63,8 @@ func newTable(t *rapid.T) *table {
 				m.link(here, other, true)
 			}
 		}
-		if m.tectons, m.used[name] = append(m.tectons, here), true; g.IntN(2) == 0 {
+		m.tectons, m.used[name] = append(m.tectons, here), true
+		if g.IntN(2) == 0 {
 			here.spores, here.fresh = spores(), rules.BoostRounds
 			g.must(setup.Spores(name, here.spores...))
 		}
@@ -72,7 +74,8 @@ func newTable(t *rapid.T) *table {
 		switch {
 		case p.keeper:
 			i := &insect{name: fmt.Sprint("i", n), keeper: p, at: a, effect: Spore(max(0, g.IntN(8)-3))}
-			if m.insects = append(m.insects, i); i.effect != Plain {
+			m.insects = append(m.insects, i)
+			if i.effect != Plain {
 				i.lasts = rules.EffectRounds
 			}
 			g.must(setup.Insect(i.name, p.name, a.name, i.effect))
@@ -173,7 +176,8 @@ func TestAgreesWithTheModel(t *testing.T) {
 	seen := map[engine.Reason]bool{}
 	play(t, 300, func(g *table, cmd engine.Command, want engine.Reason) {
 		step := g.do(g.state, cmd, engine.Words)
-		if seen[want] = true; step.Reason != want || (step.Message == "") != (want == "") || strings.Contains(step.Message, "%!") {
+		seen[want] = true
+		if step.Reason != want || (step.Message == "") != (want == "") || strings.Contains(step.Message, "%!") {
 			g.Fatalf("reason %q (%s), want %q", step.Reason, step.Message, want)
 		}
 		if got, want := texts(g.state), g.model.facts(); !maps.Equal(got, want) {
@@ -234,14 +238,16 @@ func TestInvariantsHold(t *testing.T) {
 			for _, name := range s.Fact(FactBodies, p.Name).List() {
 				t := s.Tecton(name)
 				present[t.ID] = append(present[t.ID], p.ID)
-				if bodies[name]++; bodies[name] > 1 || t.Kind == Barren {
+				bodies[name]++
+				if bodies[name] > 1 || t.Kind == Barren {
 					g.Fatalf("%s tecton %s has %d bodies", t.Kind, t, bodies[name])
 				}
 			}
 		}
 		for t := range s.Threads() {
 			for n, end := range t.Gap {
-				if present[end] = append(present[end], t.Owner); !slices.Contains(s.Tectons()[end].Neighbours, t.Gap[1-n]) {
+				present[end] = append(present[end], t.Owner)
+				if !slices.Contains(s.Tectons()[end].Neighbours, t.Gap[1-n]) {
 					g.Fatalf("thread %s does not join neighbours", s.GapName(t.Gap))
 				}
 			}
@@ -332,12 +338,13 @@ func TestExactChangesNameEveryFactThatDiffers(t *testing.T) {
 func TestMovesAreWhatIsAccepted(t *testing.T) {
 	play(t, 20, func(g *table, cmd engine.Command, _ engine.Reason) {
 		g.do(g.state, cmd, engine.Reasons)
-		moves, trial, accepted := slices.Collect(g.state.Moves()), g.state.Clone(), 0
+		moves, dryRun, accepted := slices.Collect(g.state.Moves()), g.state.Clone(), 0
 		for _, cmd := range append(g.actions(), End{}) {
-			if g.do(trial, cmd, engine.Reasons).Reason != "" {
+			if g.do(dryRun, cmd, engine.Reasons).Reason != "" {
 				continue
 			}
-			if trial, accepted = g.state.Clone(), accepted+1; !slices.Contains(moves, cmd) {
+			dryRun, accepted = g.state.Clone(), accepted+1
+			if !slices.Contains(moves, cmd) {
 				g.Fatalf("%s is accepted, but is not among %v", cmd, moves)
 			}
 		}
@@ -355,7 +362,8 @@ func TestPausedWaitDoesTheSame(t *testing.T) {
 		for cmd, left := engine.Command(Wait{5}), 4; cmd != nil; left-- {
 			step := &engine.Step{Pause: func() bool { return true }}
 			g.must(g.state.Do(cmd, step))
-			if cmd = step.Rest; left > 0 && g.state.Current() != nil && (step.Done != Wait{1} || step.Rest != Wait{left}) {
+			cmd = step.Rest
+			if left > 0 && g.state.Current() != nil && (step.Done != Wait{1} || step.Rest != Wait{left}) {
 				t.Fatalf("paused with %v done and %v to do", step.Done, step.Rest)
 			}
 		}

@@ -35,7 +35,8 @@ func (c Wait) do(p *play) {
 
 func (p *play) beginTurn(turn int) {
 	p.note(fact{topic: FactTurn}, fact{topic: FactPoints})
-	if p.turn, p.points = turn, 0; !p.over && p.Current().Role == Grower {
+	p.turn, p.points = turn, 0
+	if !p.over && p.Current().Role == Grower {
 		p.points = p.rules.Points
 	}
 }
@@ -50,7 +51,8 @@ func (s *State) announce() string {
 		if winners := s.Winners(role); len(winners) == 1 {
 			results = append(results, fmt.Sprintf("%s %s wins with %d", role, winners[0], winners[0].Score))
 		} else if len(winners) > 1 {
-			results = append(results, fmt.Sprintf("%ss %s share the win with %d", role, prose.And(labels(winners, (*Player).String)), winners[0].Score))
+			names := prose.And(labels(winners, (*Player).String))
+			results = append(results, fmt.Sprintf("%ss %s share the win with %d", role, names, winners[0].Score))
 		}
 	}
 	return "the game is over: " + strings.Join(results, ", and ")
@@ -124,7 +126,7 @@ func (p *play) feedInsects() {
 		if spore.isEffect() {
 			p.affect(i, spore)
 		} else if spore == Divide && p.roomFor(p.liveInsects+1, MaxThings, "insect") {
-			child = &Insect{Name: offspring(i.Name, &i.lineage, p.insectsNamed), Keeper: i.Keeper, At: i.At}
+			child = &Insect{Name: childName(i.Name, &i.childCount, p.insectsNamed), Keeper: i.Keeper, At: i.At}
 			p.addInsect(child)
 		}
 		p.tell(func() string {

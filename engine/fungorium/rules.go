@@ -5,6 +5,8 @@
 // Lay a level out with a [Setup], and play its [State] with commands such as
 // [Grow] and [Move]. Names ignore letter case. Chance comes only from the
 // level's seed, so the same commands always make the same game.
+//
+// To read the rules, start with actions.go, and then round.go for the end of a round.
 package fungorium
 
 import (

@@ -39,7 +39,7 @@ func NewSetup(rules Rules) (*Setup, error) {
 	return &Setup{play{State: &State{
 		rules: &rules, round: 1, dice: dice{state: rules.Seed},
 		playerIDs: map[string]PlayerID{}, tectonIDs: map[string]TectonID{}, insectsNamed: map[string]*Insect{},
-		bridges: map[Gap]int{}, touches: map[foothold]int{},
+		bridges: map[Gap]int{}, touches: map[fungusAt]int{},
 	}}}, nil
 }
 
@@ -208,7 +208,8 @@ func (s *Setup) Spores(tecton string, spores ...Spore) error {
 func (s *Setup) Insect(named, keeper, tecton string, effect Spore) error {
 	owner, noOwner := s.player(Keeper, keeper)
 	t, noTecton := s.tecton(tecton)
-	if err := cmp.Or(noOwner, noTecton, unused(s.p.insectsNamed, "insect", named), within(s.p.liveInsects+1, MaxThings, "insect")); err != nil {
+	err := cmp.Or(noOwner, noTecton, unused(s.p.insectsNamed, "insect", named), within(s.p.liveInsects+1, MaxThings, "insect"))
+	if err != nil {
 		return err
 	}
 	if effect >= Divide {

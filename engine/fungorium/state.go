@@ -34,8 +34,8 @@ type State struct {
 	insectsNamed map[string]*Insect
 
 	bridges map[Gap]int      // how many threads span each gap
-	touches map[foothold]int // how many of a fungus's threads touch a tecton
-	fed     set[foothold]
+	touches map[fungusAt]int // how many of a fungus's threads touch a tecton
+	fed     set[fungusAt]
 
 	liveThreads, liveInsects, spores int
 }
@@ -160,12 +160,12 @@ func (s *State) Outcome() engine.Outcome {
 // Clone implements [engine.State].
 func (s *State) Clone() engine.State { return s.clone() }
 
-// clone copies each thing, and indexes the copies as it would new things.
+// clone copies the players, tectons, threads and insects, and builds the indexes anew for the copies.
 func (s *State) clone() *State {
 	c := *s
 	c.players, c.tectons, c.threads, c.insects = copies(s.players), copies(s.tectons), nil, nil
 	c.tectonIDs, c.insectsNamed, c.fed = maps.Clone(s.tectonIDs), maps.Clone(s.insectsNamed), maps.Clone(s.fed)
-	c.bridges, c.touches = make(map[Gap]int, len(s.bridges)), make(map[foothold]int, len(s.touches))
+	c.bridges, c.touches = make(map[Gap]int, len(s.bridges)), make(map[fungusAt]int, len(s.touches))
 	c.liveThreads, c.liveInsects = 0, 0
 	for _, p := range c.players {
 		p.bodies, p.threads, p.insects = maps.Clone(p.bodies), nil, nil
@@ -203,7 +203,7 @@ func (s *State) indexThread(t *Thread) {
 	s.bridges[t.Gap]++
 	for _, end := range t.Gap {
 		s.tectons[end].threads = append(s.tectons[end].threads, t)
-		s.touches[foothold{t.Owner, end}]++
+		s.touches[fungusAt{t.Owner, end}]++
 	}
 }
 
@@ -214,11 +214,11 @@ func (s *State) indexInsect(i *Insect) {
 	s.tectons[i.At].insects.add(i)
 }
 
-// A lineage counts the names X.2, X.3 and so on that a thing has given out or passed over.
-type lineage int
+// A childCount says how many of the names X.2, X.3 and so on have been tried for the children of X.
+type childCount int
 
-// offspring returns the first name X.n that has never been used.
-func offspring[T any](parent string, l *lineage, used map[string]T) string {
+// childName returns the first name X.n that has never been used.
+func childName[T any](parent string, l *childCount, used map[string]T) string {
 	for {
 		*l++
 		child := parent + "." + strconv.Itoa(int(*l)+1)

@@ -33,9 +33,9 @@ type Tecton struct {
 	Fresh      int        // round ends for which its spores are still fresh
 	Body       *Body      // or nil
 
-	threads []*Thread // that touch it
-	insects set[*Insect]
-	lineage lineage
+	threads    []*Thread // that touch it
+	insects    set[*Insect]
+	childCount childCount
 }
 
 // Boosted reports whether growing to or from the tecton is cheaper.
@@ -75,10 +75,10 @@ type Insect struct {
 	Effect Spore // Plain if it has none
 	Lasts  int   // round ends that are left to its effect
 
-	serial  int // counts up from the oldest
-	walked  int // steps used in this round
-	dead    bool
-	lineage lineage
+	serial     int // counts up from the oldest
+	walked     int // steps used in this round
+	dead       bool
+	childCount childCount
 }
 
 // OlderThan reports whether the insect was there before another, and so eats first.

@@ -56,7 +56,7 @@ func BagSize(who Who) int {
 	return 0
 }
 
-// A bag is a list of prizes, front first. It is an array, so that to assign it is to copy it.
+// A bag is a list of prizes, front first. It uses an array, so that an assignment copies it.
 type bag struct {
 	slots       [watsonBagSize]prize
 	count, size int

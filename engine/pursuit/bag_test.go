@@ -3,7 +3,8 @@ package pursuit
 import "testing"
 
 func TestPrizesFollowTheDigitalRoot(t *testing.T) {
-	byRoot := [...]Item{MagicBook, MagicBook, EnergyDrink, EnergyDrink, FirstAid, FirstAid, ExcemptionCard, ExcemptionCard, PassingCard, PassingCard}
+	byRoot := [...]Item{MagicBook, MagicBook, EnergyDrink, EnergyDrink, FirstAid, FirstAid,
+		ExcemptionCard, ExcemptionCard, PassingCard, PassingCard}
 	labels := [...]string{" for RobotS", " for RobotC", " for RobotSW", ""}
 	for _, base := range []int{0, MaxSide - 40} {
 		for n := range 40 * 40 {

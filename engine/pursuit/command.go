@@ -47,8 +47,8 @@ func counted(verb string, n int) string {
 	return verb + " " + strconv.Itoa(n)
 }
 
-// A stretch is a command that takes turns.
-type stretch interface {
+// A longCommand is a command that takes turns.
+type longCommand interface {
 	// within reports whether it goes on after so many turns and ends of rounds.
 	within(turns, rounds int) bool
 	// rest returns what is then left of it.

@@ -25,7 +25,7 @@ func (s *State) everyone() []Who {
 	return all
 }
 
-// A fact can be read at any moment. Its name is spelt only if it is needed.
+// A fact knows how to read its value from any snapshot. Its name is built only when it is needed.
 type fact struct {
 	keyword string
 	who     Who
@@ -60,8 +60,8 @@ func eachFact(movers []Who, visit func(fact)) {
 	each("catcher", moment.catcher, nobody)
 }
 
-// A moment is a state as it is or was. An earlier one shares its robots with the
-// present, so it keeps its own copy of each that has had a turn since.
+// A moment is a cheap snapshot of a state, for finding what a command changed. It shares
+// the robots with the live state, and copies a robot only when that is about to move.
 type moment struct {
 	*State
 	kept map[Who]*robot
@@ -69,7 +69,7 @@ type moment struct {
 
 func (s *State) now() *moment { return &moment{new(*s), map[Who]*robot{}} }
 
-// keep is told of a mover that is about to take its turn.
+// keep copies a robot into the snapshot before it takes its turn.
 func (m moment) keep(who Who) {
 	if who >= FirstRobot && m.Has(who) && m.kept[who] == nil {
 		m.kept[who] = new(m.robots[who-FirstRobot])

@@ -4,8 +4,9 @@
 // Fill in a [Level] and call [Level.Start]. The [State] then takes the commands
 // [Turn], [Round], [Play] and [Steer]. Nothing is left to chance.
 //
-// The rules are those of the 2024 programming assignment "A Study in Pink",
-// part 2, at Ho Chi Minh City University of Technology.
+// To read the rules, start with a turn in play.go; mover.go has the moves, and
+// meeting.go the fights. They are those of the 2024 programming assignment
+// "A Study in Pink", part 2, at Ho Chi Minh City University of Technology.
 package pursuit
 
 import (

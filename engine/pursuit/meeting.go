@@ -1,8 +1,8 @@
 package pursuit
 
-// arrive holds the meetings of a detective's turn, in the movers' order. The
-// criminal is the first in that order, so whoever finds him meets nobody else.
-func (c *chase) arrive(d *detective) {
+// meetOthers plays the meetings of a detective's turn, in the movers' order. The criminal
+// is first in that order and ends the chase, so a detective who finds him meets nobody else.
+func (c *chase) meetOthers(d *detective) {
 	if d.at == c.criminal.at {
 		return
 	}
@@ -16,8 +16,8 @@ func (c *chase) arrive(d *detective) {
 	}
 }
 
-// ambush holds the meetings of a robot's turn.
-func (c *chase) ambush(who Who) {
+// meetDetectives plays the meetings of a robot's turn.
+func (c *chase) meetDetectives(who Who) {
 	for _, d := range [...]*detective{&c.sherlock, &c.watson} {
 		if d.at == c.At(who) && c.meet(d, who) {
 			return
@@ -31,7 +31,7 @@ func (c *chase) swap() {
 	if sherlock.has(PassingCard) && watson.has(ExcemptionCard) {
 		first := hand(PassingCard, sherlock, watson)
 		second := hand(ExcemptionCard, watson, sherlock)
-		c.tell(func() string { return c.trade(first, second) })
+		c.tell(func() string { return c.describeSwap(first, second) })
 	}
 }
 
@@ -44,7 +44,8 @@ type gift struct {
 func hand(card Item, from, to *bag) gift {
 	g := gift{card: card}
 	for p, ok := from.take(card.is); ok; p, ok = from.take(card.is) {
-		if g.given++; !to.add(p) {
+		g.given++
+		if !to.add(p) {
 			g.lost++
 		}
 	}
@@ -63,7 +64,7 @@ const (
 )
 
 // fight returns the result of a detective's fight with a kind of robot, and how he would come out of a loss.
-func (d *detective) fight(kind RobotKind) (result, vigour) {
+func (d *detective) fight(kind RobotKind) (result, stats) {
 	winIf := func(wins bool) result {
 		if wins {
 			return won
@@ -81,17 +82,17 @@ func (d *detective) fight(kind RobotKind) (result, vigour) {
 		return winIf(d.exp > 300 && d.hp > 335), d.scaled(85, 85)
 	case pair{Sherlock, RobotC}:
 		if d.exp > 500 {
-			return capture, d.vigour
+			return capture, d.stats
 		}
-		return eluded, d.vigour
+		return eluded, d.stats
 	case pair{Watson, RobotS}:
-		return noFight, d.vigour
+		return noFight, d.stats
 	case pair{Watson, RobotW}:
 		return winIf(d.hp > 350), d.scaled(95, 100)
 	case pair{Watson, RobotSW}:
 		return winIf(d.exp > 600 && d.hp > 165), d.scaled(85, 85)
 	}
-	return won, d.vigour
+	return won, d.stats
 }
 
 // canPlay reports whether an item is his own kind of card, and usable now.
@@ -103,13 +104,13 @@ func (d *detective) canPlay(item Item) bool {
 }
 
 // needs reports whether an item is a remedy that is usable now.
-func (v vigour) needs(item Item) bool {
-	weak, green := v.hp <= 100, v.exp <= 350
-	return item == MagicBook && green || item == EnergyDrink && weak || item == FirstAid && (weak || green)
+func (v stats) needs(item Item) bool {
+	lowHP, lowEXP := v.hp <= 100, v.exp <= 350
+	return item == MagicBook && lowEXP || item == EnergyDrink && lowHP || item == FirstAid && (lowHP || lowEXP)
 }
 
-// after returns what a remedy makes of it.
-func (v vigour) after(remedy Item) vigour {
+// after returns the stats after a remedy is used.
+func (v stats) after(remedy Item) stats {
 	switch remedy {
 	case MagicBook:
 		return v.scaled(100, 125)
@@ -130,8 +131,8 @@ type meeting struct {
 	card, remedy           prize
 	played, rewarded, kept bool
 	recovered              bool
-	// His vigour at the start, and after each of the three phases.
-	start, paid, fought, end vigour
+	// His stats at the start, and after each of the three phases.
+	start, paid, fought, end stats
 }
 
 // idle reports whether the meeting changed nothing.
@@ -143,15 +144,15 @@ func (m *meeting) idle() bool {
 // recovery. It reports whether that has put him on the criminal's cell.
 func (c *chase) meet(d *detective, who Who) bool {
 	r := &c.robots[who-FirstRobot]
-	m := meeting{detective: d.who, robot: who, at: d.at, start: d.vigour}
+	m := meeting{detective: d.who, robot: who, at: d.at, start: d.stats}
 
 	m.card, m.played = d.bag.take(d.canPlay)
 	if m.card.labelled && m.card.label != r.Kind {
 		d.exp = max(0, d.exp-passingFee)
 	}
-	m.paid = d.vigour
+	m.paid = d.stats
 
-	var hurt vigour
+	var hurt stats
 	m.result, hurt = d.fight(r.Kind)
 	if m.result == lost && m.played && m.card.item == PassingCard {
 		m.result = won
@@ -162,14 +163,15 @@ func (c *chase) meet(d *detective, who Who) bool {
 	case m.result == won || m.result == eluded:
 		m.rewarded, m.kept = true, d.bag.add(r.prize)
 	case m.result == lost && !m.played:
-		d.vigour = hurt
+		d.stats = hurt
 	}
-	m.fought = d.vigour
+	m.fought = d.stats
 
-	if m.remedy, m.recovered = d.bag.take(d.needs); m.recovered {
-		d.vigour = d.after(m.remedy.item)
+	m.remedy, m.recovered = d.bag.take(d.needs)
+	if m.recovered {
+		d.stats = d.after(m.remedy.item)
 	}
-	m.end = d.vigour
+	m.end = d.stats
 
 	c.tellMeeting(&m)
 	return m.result == capture

@@ -35,16 +35,18 @@ func (w Who) Title() string {
 // IsDetective reports whether the mover is Sherlock or Watson.
 func (w Who) IsDetective() bool { return w == Sherlock || w == Watson }
 
-// A scene is all that a mover looks at to choose its way. No mover looks at a
-// robot, so a scene is small, and to assign it is to copy it.
+// A scene is all that a mover needs in order to choose its move. No mover's choice
+// depends on a robot, so a scene is small, and an assignment copies it.
 type scene struct {
 	level            *Level
 	criminal         criminal
 	sherlock, watson detective
 }
 
-// apart returns the sum of a cell's distances to the detectives.
-func (s *scene) apart(c Cell) int { return c.Distance(s.sherlock.at) + c.Distance(s.watson.at) }
+// distanceToDetectives returns the sum of a cell's distances to the detectives.
+func (s *scene) distanceToDetectives(c Cell) int {
+	return c.Distance(s.sherlock.at) + c.Distance(s.watson.at)
+}
 
 // A mover is anyone who takes turns.
 type mover interface {
@@ -70,7 +72,7 @@ type criminal struct {
 func (c *criminal) cell() Cell { return c.at }
 
 func (c *criminal) next(s *scene) (Cell, bool) {
-	return s.level.Maze.best(c.at, escapes, func(to Cell) int { return -s.apart(to) })
+	return s.level.Maze.best(c.at, escapes, func(to Cell) int { return -s.distanceToDetectives(to) })
 }
 
 func (c *criminal) move(s *scene) {
@@ -83,27 +85,27 @@ func (c *criminal) move(s *scene) {
 type detective struct {
 	who Who
 	at  Cell
-	vigour
+	stats
 	bag     bag
 	rule    string
 	letter  int       // the index in the rule of the next one
 	steered Direction // what replaces that letter, or 0
 }
 
-// vigour is what fights wear down and items restore.
-type vigour struct{ hp, exp int }
+// stats are a detective's HP and EXP.
+type stats struct{ hp, exp int }
 
-func (v vigour) clamped() vigour { return vigour{min(max(v.hp, 0), MaxHP), min(max(v.exp, 0), MaxEXP)} }
+func (v stats) clamped() stats { return stats{min(max(v.hp, 0), MaxHP), min(max(v.exp, 0), MaxEXP)} }
 
 // scaled returns so many percent of each, rounded up.
-func (v vigour) scaled(hp, exp int) vigour {
-	return vigour{(v.hp*hp + 99) / 100, (v.exp*exp + 99) / 100}.clamped()
+func (v stats) scaled(hp, exp int) stats {
+	return stats{(v.hp*hp + 99) / 100, (v.exp*exp + 99) / 100}.clamped()
 }
 
-func (v vigour) exhausted() bool { return v.hp == 0 || v.exp == 0 }
+func (v stats) exhausted() bool { return v.hp == 0 || v.exp == 0 }
 
 func newDetective(who Who, start Detective) detective {
-	d := detective{who: who, at: start.At, vigour: vigour{start.HP, start.EXP}.clamped(), rule: start.Rule}
+	d := detective{who: who, at: start.At, stats: stats{start.HP, start.EXP}.clamped(), rule: start.Rule}
 	d.bag.size = BagSize(who)
 	for _, item := range slices.Backward(start.Bag) {
 		d.bag.add(prize{item: item})
@@ -163,7 +165,7 @@ func (r *robot) next(s *scene) (Cell, bool) {
 	case RobotW:
 		return maze.best(r.At, approaches, s.watson.at.Distance)
 	case RobotSW:
-		return maze.best(r.At, jumps, s.apart)
+		return maze.best(r.At, jumps, s.distanceToDetectives)
 	}
 	// The criminal may have started on a wall.
 	return s.criminal.last, s.criminal.moves > 0 && maze.At(s.criminal.last) != Wall

@@ -11,12 +11,12 @@ import (
 // A chase is a state while it carries out one command.
 type chase struct {
 	*State
-	step    *engine.Step
-	before  *moment // when the command began, if changes are wanted
-	turns   int     // that the command has taken
-	strolls []int   // the indices of the events that tell of nothing but a move
-	// idle has the pairs whose last meeting changed nothing, and repeats counts
-	// the meetings like those that were not told again.
+	step       *engine.Step
+	before     *moment // when the command began, if changes are wanted
+	turns      int     // that the command has taken
+	moveEvents []int   // the indices of the events that tell of nothing but a move
+	// idle has the pairs whose last meeting changed nothing. Their further meetings
+	// that change nothing are not described, but counted in repeats.
 	idle    map[[2]Who]bool
 	repeats int
 }
@@ -33,7 +33,7 @@ func (s *State) Do(cmd engine.Command, step *engine.Step) error {
 	}
 	var err error
 	switch cmd := cmd.(type) {
-	case stretch:
+	case longCommand:
 		err = c.run(cmd)
 	case Steer:
 		err = c.steer(cmd)
@@ -52,18 +52,18 @@ func (c *chase) steer(cmd Steer) error {
 	}
 	d := c.detective(cmd.Who)
 	d.steered = cmd.Way
-	c.step.Tell(func() string { return c.plan(d) })
+	c.step.Tell(func() string { return c.describeSteer(d) })
 	return nil
 }
 
-func (c *chase) run(cmd stretch) error {
-	const heed = 4096 // turns between looks at the context
+func (c *chase) run(cmd longCommand) error {
+	const checkEvery = 4096 // turns between looks at the context
 	for first := c.round; !c.Over() && cmd.within(c.turns, c.round-first); c.turns++ {
 		if c.turns > 0 && c.step.Paused() {
 			c.step.Done, c.step.Rest = Turn(c.turns), cmd.rest(c.turns, c.round-first)
 			break
 		}
-		if ctx := c.step.Context; c.turns%heed == heed-1 && ctx != nil && ctx.Err() != nil {
+		if ctx := c.step.Context; c.turns%checkEvery == checkEvery-1 && ctx != nil && ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
 		if err := c.step.Work(1); err != nil {
@@ -86,25 +86,26 @@ func (c *chase) turn() {
 	switch who {
 	case Criminal: // he starts no fights
 	case Sherlock, Watson:
-		c.arrive(c.detective(who))
+		c.meetOthers(c.detective(who))
 	default:
-		c.ambush(who)
+		c.meetDetectives(who)
 	}
 	if c.Stopped() {
 		return
 	}
 	if c.criminal.moves > moves && c.criminal.moves%movesPerRobot == 0 && c.Movers() < c.level.Movers {
-		c.build()
+		c.addRobot()
 	}
-	if c.due++; int(c.due) == c.Movers() {
+	c.due++
+	if int(c.due) == c.Movers() {
 		c.round, c.due = c.round+1, Criminal
 	}
 }
 
 const movesPerRobot = 3
 
-// build puts a new robot on the cell that the criminal has just left.
-func (c *chase) build() {
+// addRobot puts a new robot on the cell that the criminal has just left.
+func (c *chase) addRobot() {
 	r := Robot{RobotSW, c.criminal.last}
 	switch toSherlock, toWatson := r.At.Distance(c.sherlock.at), r.At.Distance(c.watson.at); {
 	case len(c.robots) == len(c.level.Robots):
@@ -115,5 +116,5 @@ func (c *chase) build() {
 		r.Kind = RobotW
 	}
 	c.robots = append(c.robots, newRobot(r))
-	c.tell(func() string { return c.birth(Who(c.Movers() - 1)) })
+	c.tell(func() string { return c.describeBirth(Who(c.Movers() - 1)) })
 }

@@ -37,7 +37,8 @@ func anyStart(t *rapid.T) *State {
 			Rule: rapid.StringOfN(rapid.RuneFrom([]rune(Directions)), 0, 6, -1).Draw(t, "rule"),
 			HP:   300 + rapid.IntRange(-320, 220).Draw(t, "hp"),
 			EXP:  400 + rapid.IntRange(-420, 520).Draw(t, "exp"),
-			Bag:  rapid.SliceOfN(rapid.SampledFrom([]Item{PassingCard, ExcemptionCard, MagicBook, EnergyDrink, FirstAid}), 0, 13).Draw(t, "bag"),
+			Bag: rapid.SliceOfN(rapid.SampledFrom([]Item{PassingCard, ExcemptionCard, MagicBook, EnergyDrink, FirstAid}),
+				0, 13).Draw(t, "bag"),
 		}
 	}
 	for _, c := range rapid.SliceOfN(cell, 0, max(0, l.Movers-3)).Draw(t, "robots") {
@@ -53,7 +54,8 @@ func anyStart(t *rapid.T) *State {
 var anyCommands = rapid.SliceOfN(rapid.Custom(func(t *rapid.T) engine.Command {
 	n := rapid.IntRange(1, 30).Draw(t, "n")
 	steer := Steer{Sherlock + Who(n%2), Direction(Directions[n/2%4])}
-	return rapid.SampledFrom([]engine.Command{Turn(1), Turn(1), steer, Turn(n), Round(1), Round(n/6 + 1), Turn(1), Play{}}).Draw(t, "command")
+	return rapid.SampledFrom([]engine.Command{Turn(1), Turn(1), steer, Turn(n), Round(1),
+		Round(n/6 + 1), Turn(1), Play{}}).Draw(t, "command")
 }), 10, 40)
 
 func do(t rapid.TB, s engine.State, cmd engine.Command, step *engine.Step) {
@@ -98,7 +100,8 @@ func TestClonesAreExactAndRefusalsChangeNothing(t *testing.T) {
 			case !reflect.DeepEqual(clone.Facts(), facts):
 				t.Fatalf("%s changed a clone", cmd)
 			}
-			if do(t, clone, cmd, &engine.Step{}); !reflect.DeepEqual(clone, s) {
+			do(t, clone, cmd, &engine.Step{})
+			if !reflect.DeepEqual(clone, s) {
 				t.Fatalf("%s took a clone to %v, not %v", cmd, clone.Facts(), s.Facts())
 			}
 		}
@@ -114,11 +117,13 @@ func TestAPausedCommandIsItsTwoParts(t *testing.T) {
 			do(t, whole, cmd, &engine.Step{})
 			for cmd != nil {
 				step := engine.Step{Pause: func() bool { beats++; return beats%every == 0 }}
-				if do(t, paused, cmd, &step); step.Done != nil {
+				do(t, paused, cmd, &step)
+				if step.Done != nil {
 					cmd = step.Done
 				}
 				do(t, replayed, cmd, &engine.Step{})
-				if cmd = step.Rest; !reflect.DeepEqual(paused, replayed) {
+				cmd = step.Rest
+				if !reflect.DeepEqual(paused, replayed) {
 					t.Fatalf("%v did not do just as much as the command that paused", step.Done)
 				}
 			}
@@ -255,7 +260,8 @@ func BenchmarkPlay(b *testing.B) {
 			l := endless(100, 10, rounds)
 			for b.Loop() {
 				s := start(b, l)
-				if do(b, s, Play{}, &engine.Step{}); s.Round() != rounds {
+				do(b, s, Play{}, &engine.Step{})
+				if s.Round() != rounds {
 					b.Fatal(s.Ending())
 				}
 			}

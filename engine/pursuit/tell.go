@@ -9,9 +9,9 @@ import (
 	"github.com/latch/latch/internal/base/prose"
 )
 
-// mostStrolls is the most turns that a command may take and still tell of
+// maxTurnsToldInFull is the most turns that a command may take and still tell of
 // every move. A longer one tells of births and meetings, and then sums up.
-const mostStrolls = 20
+const maxTurnsToldInFull = 20
 
 // tell records an event of the present round.
 func (c *chase) tell(event func() string) {
@@ -22,11 +22,11 @@ func (c *chase) tell(event func() string) {
 func (c *chase) tellMove(who Who) {
 	switch {
 	case c.step.Detail < engine.Words:
-	case c.turns < mostStrolls:
-		c.strolls = append(c.strolls, len(c.step.Events))
-		c.tell(func() string { return c.stroll(who) })
-	case c.turns == mostStrolls:
-		for _, i := range slices.Backward(c.strolls) {
+	case c.turns < maxTurnsToldInFull:
+		c.moveEvents = append(c.moveEvents, len(c.step.Events))
+		c.tell(func() string { return c.describeMove(who) })
+	case c.turns == maxTurnsToldInFull:
+		for _, i := range slices.Backward(c.moveEvents) {
 			if i < len(c.step.Events) { // a full list takes no more events
 				c.step.Events = slices.Delete(c.step.Events, i, i+1)
 			}
@@ -41,7 +41,7 @@ func (c *chase) tellMeeting(m *meeting) {
 		return
 	}
 	pair := [2]Who{m.detective, m.robot}
-	if c.turns >= mostStrolls && m.idle() && c.idle[pair] {
+	if c.turns >= maxTurnsToldInFull && m.idle() && c.idle[pair] {
 		c.repeats++
 		return
 	}
@@ -49,7 +49,7 @@ func (c *chase) tellMeeting(m *meeting) {
 		c.idle = map[[2]Who]bool{}
 	}
 	c.idle[pair] = m.idle()
-	c.tell(func() string { return c.account(m) })
+	c.tell(func() string { return c.describeMeeting(m) })
 }
 
 // sumUp ends the account of a command that took turns.
@@ -57,9 +57,10 @@ func (c *chase) sumUp() {
 	if c.repeats > 0 {
 		c.step.Tell(func() string { return prose.Count(c.repeats, "more meeting") + " of the same pairs changed nothing" })
 	}
-	if c.turns > mostStrolls {
+	if c.turns > maxTurnsToldInFull {
 		c.step.Tell(func() string {
-			return fmt.Sprintf("after %s: %s, %s, the criminal at %s", prose.Count(c.turns, "turn"), c.sherlock.standing(), c.watson.standing(), c.criminal.at)
+			return fmt.Sprintf("after %s: %s, %s, the criminal at %s",
+				prose.Count(c.turns, "turn"), c.sherlock.standing(), c.watson.standing(), c.criminal.at)
 		})
 	}
 	if c.Over() {
@@ -77,7 +78,8 @@ func (s *State) Ending() string {
 	case caught:
 		return fmt.Sprintf("%s caught the criminal at %s in round %d", who.Title(), s.criminal.at, s.round)
 	case s.Stopped():
-		return fmt.Sprintf("the criminal escaped in round %d, as Sherlock has HP %d and Watson HP %d (stop rule %s)", s.round, s.sherlock.hp, s.watson.hp, s.level.Stop)
+		return fmt.Sprintf("the criminal escaped in round %d, as Sherlock has HP %d and Watson HP %d (stop rule %s)",
+			s.round, s.sherlock.hp, s.watson.hp, s.level.Stop)
 	case s.Over():
 		return "the criminal escaped after " + prose.Count(s.round, "round")
 	}
@@ -92,8 +94,8 @@ func (s *State) title(who Who) string {
 	return who.Title()
 }
 
-// stroll describes the move that a mover is about to make.
-func (s *State) stroll(who Who) string {
+// describeMove describes the move that a mover is about to make.
+func (s *State) describeMove(who Who) string {
 	from := s.At(who)
 	to, goes := s.Next(who)
 	why := "there is no open cell to go to"
@@ -110,8 +112,8 @@ func (s *State) stroll(who Who) string {
 	return fmt.Sprintf("%s stays at %s: %s", s.title(who), from, why)
 }
 
-// plan describes a steered detective's next turn.
-func (s *State) plan(d *detective) string {
+// describeSteer describes a steered detective's next turn.
+func (s *State) describeSteer(d *detective) string {
 	if to, goes := s.Next(d.who); goes {
 		return fmt.Sprintf("%s will go %s, to %s", d.who.Title(), d.steered, to)
 	}
@@ -141,7 +143,7 @@ func (s *State) obstacle(d *detective) string {
 	}
 }
 
-func (s *State) birth(who Who) string {
+func (s *State) describeBirth(who Who) string {
 	r := s.robots[who-FirstRobot]
 	return fmt.Sprintf("%s appears at %s, carrying %s", s.title(who), r.At, r.prize)
 }
@@ -157,7 +159,7 @@ func (p prize) String() string {
 	return "a " + p.item.String()
 }
 
-func (s *State) trade(first, second gift) string {
+func (s *State) describeSwap(first, second gift) string {
 	return fmt.Sprintf("the detectives meet at %s; Sherlock hands over %s, and Watson %s", s.sherlock.at, first, second)
 }
 
@@ -170,12 +172,12 @@ func (g gift) String() string {
 	return text
 }
 
-// account tells a meeting, phase by phase.
-func (s *State) account(m *meeting) string {
+// describeMeeting tells a meeting, phase by phase.
+func (s *State) describeMeeting(m *meeting) string {
 	r := s.robots[m.robot-FirstRobot]
 	var parts []string
 	if m.played {
-		parts = append(parts, "plays "+m.card.String()+shift(m.start, m.paid))
+		parts = append(parts, "plays "+m.card.String()+describeChange(m.start, m.paid))
 	}
 	switch m.result {
 	case noFight:
@@ -190,7 +192,7 @@ func (s *State) account(m *meeting) string {
 		if m.played {
 			parts = append(parts, "loses unharmed")
 		} else {
-			parts = append(parts, "loses"+shift(m.paid, m.fought))
+			parts = append(parts, "loses"+describeChange(m.paid, m.fought))
 		}
 	}
 	if m.kept {
@@ -199,13 +201,13 @@ func (s *State) account(m *meeting) string {
 		parts = append(parts, "has no room for "+r.prize.String())
 	}
 	if m.recovered {
-		parts = append(parts, "uses "+m.remedy.String()+shift(m.fought, m.end))
+		parts = append(parts, "uses "+m.remedy.String()+describeChange(m.fought, m.end))
 	}
 	return fmt.Sprintf("%s meets %s at %s; he %s", m.detective.Title(), s.title(m.robot), m.at, prose.And(parts))
 }
 
-// shift returns " (HP 72 → 108)", or "" if nothing changed.
-func shift(from, to vigour) string {
+// describeChange returns " (HP 72 → 108)", or "" if nothing changed.
+func describeChange(from, to stats) string {
 	var parts []string
 	if from.hp != to.hp {
 		parts = append(parts, fmt.Sprintf("HP %d → %d", from.hp, to.hp))

@@ -24,7 +24,7 @@ func (e *CycleError) Error() string { return e.message + " (rule 6)" }
 const noneTwice = "a cycle may have no language twice"
 
 // CheckCycle returns each breach of rule 6 that shows in the languages' names, families and commands.
-func CheckCycle(cycle []Language) (breaches []*CycleError) {
+func CheckCycle(cycle []Language) (faults []*CycleError) {
 	if len(cycle) < 2 {
 		return []*CycleError{{-1, -1, "a cycle needs at least two languages"}}
 	}
@@ -32,12 +32,12 @@ func CheckCycle(cycle []Language) (breaches []*CycleError) {
 	families, interpreters := firsts{}, firsts{}
 	for i, l := range cycle {
 		if earlier, seen := families.note(name.Key(l.Family), i); seen {
-			breaches = append(breaches, sameFamily(cycle, i, earlier))
+			faults = append(faults, sameFamily(cycle, i, earlier))
 		} else if earlier, seen := interpreters.note(l.identity(builtins), i); seen {
-			breaches = append(breaches, sameInterpreter(cycle, i, earlier))
+			faults = append(faults, sameInterpreter(cycle, i, earlier))
 		}
 	}
-	return breaches
+	return faults
 }
 
 // checkLinks finds a breach of rule 6 that shows only on this computer: an

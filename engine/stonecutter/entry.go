@@ -71,8 +71,8 @@ func (e Entry) Start(ctx context.Context) (*State, error) {
 	if err := CheckProgram(e.Program); err != nil {
 		return nil, err
 	}
-	if breaches := CheckCycle(e.Cycle); breaches != nil {
-		return nil, breaches[0]
+	if faults := CheckCycle(e.Cycle); faults != nil {
+		return nil, faults[0]
 	}
 	e.Cycle = slices.Clone(e.Cycle)
 	e.Limits = Limits{cmp.Or(e.Limits.Run, 10*time.Second), cmp.Or(e.Limits.Compile, time.Minute), cmp.Or(e.Limits.Rewrite, 2*time.Second)}
@@ -87,9 +87,9 @@ func (e Entry) Start(ctx context.Context) (*State, error) {
 }
 
 func (e Entry) start(runners []runner) *State {
-	first := &form{guise: guise{e.Program, 0}}
-	r := &record{entry: e, size: utf8.RuneCountInString(e.Program), runners: runners, busy: make(chan struct{}, 1), forms: map[guise]*form{first.guise: first}}
-	return &State{record: r, form: first}
+	first := &version{source: source{e.Program, 0}}
+	r := &record{entry: e, size: utf8.RuneCountInString(e.Program), runners: runners, busy: make(chan struct{}, 1), versions: map[source]*version{first.source: first}}
+	return &State{record: r, version: first}
 }
 
 // A record is all that an entry has been seen to do. A state and its clones
@@ -99,20 +99,20 @@ type record struct {
 	size    int
 	runners []runner
 
-	busy  chan struct{} // a lock on running and on forms, for which one can stop waiting
-	forms map[guise]*form
+	busy     chan struct{} // a lock on running and on versions, for which one can stop waiting
+	versions map[source]*version
 }
 
-// A guise is a program in one of the cycle's languages.
-type guise struct {
+// A source is a program in one of the cycle's languages.
+type source struct {
 	text     string
 	language int
 }
 
-// A form is a guise that the entry has taken. The forms make a chain, which
+// A version is a source that the entry has taken. The versions make a chain, which
 // may end in a refusal, or lead back into itself: that is the proof.
-type form struct {
-	guise
+type version struct {
+	source
 	born    int // how many wishes first led here
 	attempt atomic.Pointer[Attempt]
 }
@@ -125,7 +125,7 @@ type Attempt struct {
 	Stages  []Stage
 	Refusal *Refusal // or nil
 
-	next *form
+	next *version
 	ran  bool // the program ran to its end, and exited with 0
 }
 
@@ -136,15 +136,15 @@ type Refusal struct {
 	// Complaint is how the interpreter's error message starts.
 	Complaint []Row
 
-	gist string // its most telling line
+	summary string // its most telling line
 }
 
 func refuse(reason engine.Reason, format string, args ...any) *Refusal {
 	return &Refusal{Reason: reason, Message: fmt.Sprintf(format, args...)}
 }
 
-// attempt returns what comes of a form, and runs it if that is not yet known.
-func (r *record) attempt(ctx context.Context, f *form) (*Attempt, error) {
+// attempt returns what comes of a version, and runs it if that is not yet known.
+func (r *record) attempt(ctx context.Context, f *version) (*Attempt, error) {
 	if known := f.attempt.Load(); known != nil {
 		return known, nil
 	}
@@ -171,11 +171,12 @@ func (r *record) attempt(ctx context.Context, f *form) (*Attempt, error) {
 	return a, nil
 }
 
-// follow fills in what comes of a form's output.
-func (r *record) follow(ctx context.Context, f *form, output string, a *Attempt) error {
+// follow fills in what comes of a version's output.
+func (r *record) follow(ctx context.Context, f *version, output string, a *Attempt) error {
 	var pairs []pair
 	a.Output = strings.Clone(prose.Clip(output, 2*maxOutput))
-	if pairs, a.Refusal = segment(output); a.Refusal != nil {
+	pairs, a.Refusal = segment(output)
+	if a.Refusal != nil {
 		return nil
 	}
 	// A search cannot be interrupted, so if the context ends it is left to reach its limit.
@@ -191,11 +192,11 @@ func (r *record) follow(ctx context.Context, f *form, output string, a *Attempt)
 		return context.Cause(ctx)
 	}
 	if a.Refusal == nil {
-		next := guise{text, (f.language + 1) % len(r.entry.Cycle)}
-		if r.forms[next] == nil {
-			r.forms[next] = &form{guise: next, born: f.born + 1}
+		next := source{text, (f.language + 1) % len(r.entry.Cycle)}
+		if r.versions[next] == nil {
+			r.versions[next] = &version{source: next, born: f.born + 1}
 		}
-		a.next = r.forms[next]
+		a.next = r.versions[next]
 	}
 	return nil
 }

@@ -34,7 +34,8 @@ func Excerpt(text string, most int) []Row { return excerpt(text, nil, most) }
 func excerpt(text string, marks []Span, most int) (rows []Row) {
 	count := 0
 	for range wrap(text) {
-		if count++; count > most {
+		count++
+		if count > most {
 			break
 		}
 	}
@@ -84,7 +85,10 @@ func wrap(text string) iter.Seq2[Span, int] {
 					return
 				}
 				start, width = i+1, 0
-			} else if width += w; width > RowWidth {
+				continue
+			}
+			width += w
+			if width > RowWidth {
 				if !yield(Span{start, i}, i) {
 					return
 				}

@@ -82,7 +82,8 @@ func (in *interpreter) find(ctx context.Context) error {
 		if err != nil {
 			continue
 		}
-		if in.path, err = filepath.Abs(path); err == nil && in.probe != nil {
+		in.path, err = filepath.Abs(path)
+		if err == nil && in.probe != nil {
 			err = in.try(ctx)
 		}
 		if err == nil {
@@ -100,7 +101,7 @@ func (in *interpreter) try(ctx context.Context) error {
 	return inFolder(func(folder scratch.Folder) error {
 		result, err := folder.Run(ctx, in.job(in.probe, in.limits.Compile))
 		if err == nil && result.End != scratch.Succeeded {
-			err = fmt.Errorf("%s does not work: %s", in.path, cmp.Or(gist(result.Stderr), result.Status))
+			err = fmt.Errorf("%s does not work: %s", in.path, cmp.Or(summary(result.Stderr), result.Status))
 		}
 		return err
 	})
@@ -140,7 +141,8 @@ func (in *interpreter) run(ctx context.Context, program string) (output string, 
 		job := in.job(args, in.limits.Run)
 		if in.compiles {
 			result, err := folder.Run(ctx, in.job(args, in.limits.Compile))
-			if refusal = in.judgeCompiler(result, binary); err != nil || refusal != nil {
+			refusal = in.judgeCompiler(result, binary)
+			if err != nil || refusal != nil {
 				return err
 			}
 			job.Args, job.Env = []string{binary}, nil
@@ -181,7 +183,8 @@ func (in *interpreter) judge(result scratch.Result) *Refusal {
 	case result.End == scratch.Flooded && len(result.Stdout) <= maxWritten:
 		return refuse(TooLong, "the %s program wrote over 1 MiB to standard error, and was stopped", in.Name)
 	case result.End == scratch.Flooded:
-		return refuse(TooLong, "the output may have at most %d characters (rule 1), but the %s program printed over 1 MiB, and was stopped", maxOutput, in.Name)
+		return refuse(TooLong, "the output may have at most %d characters (rule 1), but the %s program printed over 1 MiB, and was stopped",
+			maxOutput, in.Name)
 	}
 	return nil
 }
@@ -189,13 +192,13 @@ func (in *interpreter) judge(result scratch.Result) *Refusal {
 func (in *interpreter) failure(how string, result scratch.Result) *Refusal {
 	refusal := refuse(Failed, "the text must run as %s (rule 5), but it %s", in.Name, how)
 	if complaint := strings.Trim(result.Stderr, "\r\n"); complaint != "" {
-		refusal.Complaint, refusal.gist = Excerpt(strings.ReplaceAll(complaint, "\r\n", "\n"), 8), gist(complaint)
+		refusal.Complaint, refusal.summary = Excerpt(strings.ReplaceAll(complaint, "\r\n", "\n"), 8), summary(complaint)
 	}
 	return refusal
 }
 
-// gist returns the line of a complaint that is likeliest to say what is wrong.
-func gist(complaint string) string {
+// summary returns the line of a complaint that is likeliest to say what is wrong.
+func summary(complaint string) string {
 	lines := strings.Split(strings.TrimSpace(complaint), "\n")
 	i := slices.IndexFunc(lines, func(line string) bool { return strings.Contains(strings.ToLower(line), "error") })
 	return strings.Clone(prose.Clip(strings.TrimSpace(lines[max(i, 0)]), 160))

@@ -53,13 +53,16 @@ func TestLanguages(t *testing.T) {
 		{"bad c", "c", `int main( {`, "must run as c (rule 5), but it did not compile", "      program.c:1:"},
 		{"c's status", "c", `int main() { return 3; }`, "ended with exit status 3", ""},
 		{"signal", "sh", `kill -9 $$`, "ended with signal: killed", ""},
-		{"php", "php", `<?php ini_set("log_errors", 0); ini_set("display_errors", 1); f();`, "exit status 255", "function f() in program.php"},
+		{"php", "php", `<?php ini_set("log_errors", 0); ini_set("display_errors", 1); f();`,
+			"exit status 255", "function f() in program.php"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
 			s := begin(t, c.language, c.program, Limits{Compile: 5 * time.Minute})
 			step := wish(t, s)
-			if granted := s.Program() == "x"+c.program; granted != (c.message == "") || !strings.Contains(step.Message, c.message) || !strings.Contains(step.Events[0], c.complaint) {
+			granted := s.Program() == "x"+c.program
+			if granted != (c.message == "") || !strings.Contains(step.Message, c.message) ||
+				!strings.Contains(step.Events[0], c.complaint) {
 				t.Errorf("%s: %s\n%s", step.Reason, step.Message, step.Events[0])
 			}
 		})
@@ -69,7 +72,8 @@ func TestLanguages(t *testing.T) {
 func TestAProgramGetsNothingOfOurs(t *testing.T) {
 	t.Setenv("LATCH_SECRET", "secret")
 	s := begin(t, "sh", `echo "^;[$LATCH_SECRET$(cat)$(ls -A)$(ls -A ~)$(ls -A "$TMPDIR")]"`, Limits{})
-	if wish(t, s); s.Last().Output != "^;[]" {
+	wish(t, s)
+	if s.Last().Output != "^;[]" {
 		t.Errorf("the program printed %q", s.Last().Output)
 	}
 }
@@ -117,7 +121,8 @@ func TestNothingIsLeftBehind(t *testing.T) {
 		{"child", `sleep 60 & echo '^;x'`, "", ""},
 		{"child of a failure", `(sleep 60 &); exit 1`, Failed, "exit status 1"},
 		{"locked files", `mkdir -p a/b; touch a/b/c; chmod 0 a/b a . ; echo '^;x'`, "", ""},
-		{"linux: daemon", `setsid sh -c 'cd /; touch "$HOME/up"; exec sleep 60' >/dev/null 2>&1 & until [ -e up ]; do :; done; echo '^;x'`, "", ""},
+		{"linux: daemon", `setsid sh -c 'cd /; touch "$HOME/up"; exec sleep 60' >/dev/null 2>&1 & ` +
+			`until [ -e up ]; do :; done; echo '^;x'`, "", ""},
 		{"linux: new session", `setsid sh -c 'touch up; exec sleep 60' 3<&- & until [ -e up ]; do :; done; echo '^;x'`, "", ""},
 	} {
 		if strings.HasPrefix(c.name, "linux") && runtime.GOOS != "linux" {
@@ -129,7 +134,8 @@ func TestNothingIsLeftBehind(t *testing.T) {
 				limits.Run = 500 * time.Millisecond
 			}
 			open, _ := watch(t)
-			if step := wish(t, begin(t, "sh", open+c.program, limits)); step.Reason != c.reason || !strings.Contains(step.Message, c.message) {
+			step := wish(t, begin(t, "sh", open+c.program, limits))
+			if step.Reason != c.reason || !strings.Contains(step.Message, c.message) {
 				t.Errorf("got %q, %s; want %q, %s", step.Reason, step.Message, c.reason, c.message)
 			}
 		})
@@ -139,7 +145,8 @@ func TestNothingIsLeftBehind(t *testing.T) {
 func TestACompilerIsStopped(t *testing.T) {
 	open, _ := watch(t)
 	slow := Language{Name: "slow", Family: "slow", Command: []string{"sh", "{}"}, compiles: true}
-	s, err := Entry{open + "sleep 60", append([]Language{slow}, builtins("sh")...), Limits{Compile: 500 * time.Millisecond}}.Start(t.Context())
+	s, err := Entry{open + "sleep 60", append([]Language{slow}, builtins("sh")...),
+		Limits{Compile: 500 * time.Millisecond}}.Start(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}

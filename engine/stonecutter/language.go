@@ -40,22 +40,49 @@ func Builtins() []Language {
 	// Without these options Java leaves files in the system's temporary folder.
 	java := words("java -XX:-UsePerfData -Djava.io.tmpdir=. {}")
 	return []Language{
-		{Name: "python", Family: "python", Extension: ".py", Command: words("python3 {}"), others: words("python"), probe: words("-V"), env: pyenv},
-		{Name: "python2", Family: "python", Extension: ".py", Command: words("python2 {}"), others: words("python2.7"), probe: words("-V"), env: pyenv},
+		{
+			Name: "python", Family: "python", Extension: ".py", Command: words("python3 {}"),
+			others: words("python"), probe: words("-V"), env: pyenv,
+		},
+		{
+			Name: "python2", Family: "python", Extension: ".py", Command: words("python2 {}"),
+			others: words("python2.7"), probe: words("-V"), env: pyenv,
+		},
 		{Name: "ruby", Family: "ruby", Extension: ".rb", Command: words("ruby {}"), probe: words("-v"), env: rbenv},
 		{Name: "perl", Family: "perl", Extension: ".pl", Command: words("perl {}"), probe: words("-v")},
 		{Name: "php", Family: "php", Extension: ".php", Command: words("php {}"), probe: words("-v")},
-		{Name: "javascript", Family: "javascript", Extension: ".js", Command: words("node {}"), others: words("nodejs"), probe: words("-v")},
-		{Name: "lua", Family: "lua", Extension: ".lua", Command: words("lua {}"), others: words("lua5.4 lua5.3 lua5.1 luajit"), probe: words("-v")},
+		{
+			Name: "javascript", Family: "javascript", Extension: ".js", Command: words("node {}"),
+			others: words("nodejs"), probe: words("-v"),
+		},
+		{
+			Name: "lua", Family: "lua", Extension: ".lua", Command: words("lua {}"),
+			others: words("lua5.4 lua5.3 lua5.1 luajit"), probe: words("-v"),
+		},
 		{Name: "tcl", Family: "tcl", Extension: ".tcl", Command: words("tclsh {}"), others: words("tclsh9.0 tclsh8.6")},
 		{Name: "bash", Family: "sh", Extension: ".sh", Command: words("bash {}")},
 		{Name: "sh", Family: "sh", Extension: ".sh", Command: words("sh {}")},
 		{Name: "awk", Family: "awk", Extension: ".awk", Command: words("awk -f {}"), others: words("gawk mawk")},
-		{Name: "c", Family: "c", Extension: ".c", Command: words("cc -w -o {binary} {} -lm"), compiles: true, others: words("gcc clang"), probe: words("--version")},
-		{Name: "cpp", Family: "c", Extension: ".cpp", Command: words("c++ -w -o {binary} {}"), compiles: true, others: words("g++ clang++"), probe: words("--version")},
-		{Name: "go", Family: "go", Extension: ".go", Command: words("go build -o {binary} {}"), compiles: true, probe: words("version"), env: goEnv},
-		{Name: "rust", Family: "rust", Extension: ".rs", Command: words("rustc --edition=2021 -Awarnings -o {binary} {}"), compiles: true, probe: words("-V"), env: rustEnv},
-		{Name: "java", Family: "java", Extension: ".java", Command: java, probe: words("-XX:-UsePerfData -version"), env: inherit("JAVA_HOME")},
+		{
+			Name: "c", Family: "c", Extension: ".c", Command: words("cc -w -o {binary} {} -lm"),
+			compiles: true, others: words("gcc clang"), probe: words("--version"),
+		},
+		{
+			Name: "cpp", Family: "c", Extension: ".cpp", Command: words("c++ -w -o {binary} {}"),
+			compiles: true, others: words("g++ clang++"), probe: words("--version"),
+		},
+		{
+			Name: "go", Family: "go", Extension: ".go", Command: words("go build -o {binary} {}"),
+			compiles: true, probe: words("version"), env: goEnv,
+		},
+		{
+			Name: "rust", Family: "rust", Extension: ".rs", Command: words("rustc --edition=2021 -Awarnings -o {binary} {}"),
+			compiles: true, probe: words("-V"), env: rustEnv,
+		},
+		{
+			Name: "java", Family: "java", Extension: ".java", Command: java,
+			probe: words("-XX:-UsePerfData -version"), env: inherit("JAVA_HOME"),
+		},
 	}
 }
 

@@ -36,7 +36,8 @@ func rewrite(program string, pairs []pair, limit time.Duration) (text string, st
 			return "", stages, refuse(Timeout, "the pattern %s backtracked too deeply, and was stopped", quote(p.pattern))
 		}
 		stage := Stage{Pattern: p.pattern, Replacement: p.replacement, Matches: r.matches}
-		if text = string(r.text); len(r.marks) > 0 {
+		text = string(r.text)
+		if len(r.marks) > 0 {
 			stage.Rows = excerpt(text, r.marks, stageRows)
 		}
 		stages = append(stages, stage)
@@ -80,14 +81,16 @@ func (p pair) apply(text string, deadline time.Time) (r rewriting, err error) {
 		match := group(0)
 		r.text = append(r.text, text[copied:match.Start]...)
 		r.replace(text, pieces, group)
-		if copied = match.End; len(r.text) > MaxProgram {
+		copied = match.End
+		if len(r.text) > MaxProgram {
 			err = errTooLarge
 		} else if time.Now().After(deadline) {
 			err = regexp2.ErrMatchTimeout
 		}
 		return err == nil
 	})
-	if r.text = append(r.text, text[copied:]...); err == nil && len(r.text) > MaxProgram {
+	r.text = append(r.text, text[copied:]...)
+	if err == nil && len(r.text) > MaxProgram {
 		err = errTooLarge
 	}
 	return r, errors.Join(err, searchErr)
@@ -107,7 +110,8 @@ func (r *rewriting) replace(text string, pieces []piece, group func(int) Span) {
 			part = text[match.End:]
 		default:
 			g := group(piece.group)
-			if part = text[g.Start:g.End]; part != "" && match.Start <= g.Start && g.End <= match.End {
+			part = text[g.Start:g.End]
+			if part != "" && match.Start <= g.Start && g.End <= match.End {
 				carried = append(carried, carry{g, Span{len(r.text), len(r.text) + len(part)}})
 			}
 		}
@@ -181,7 +185,8 @@ func parseReplacement(replacement string, regex *regexp2.Regexp) (pieces []piece
 	rest := strings.ReplaceAll(replacement, `\;`, ";")
 	for {
 		text, reference, found := strings.Cut(rest, "$")
-		if pieces = append(pieces, piece{literal, text}); !found {
+		pieces = append(pieces, piece{literal, text})
+		if !found {
 			return pieces
 		}
 		p, size := parseReference(reference, regex)

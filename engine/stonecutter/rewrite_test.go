@@ -62,7 +62,8 @@ func TestSegment(t *testing.T) {
 		if refusal == nil {
 			refusal = &Refusal{}
 		}
-		if got := segments(pairs); !slices.Equal(got, c.want) || refusal.Reason != c.reason || !strings.Contains(refusal.Message, c.message) {
+		got := segments(pairs)
+		if !slices.Equal(got, c.want) || refusal.Reason != c.reason || !strings.Contains(refusal.Message, c.message) {
 			t.Errorf("%q gives %q, %+v; want %q, %s, %q", c.output, got, refusal, c.want, c.reason, c.message)
 		}
 	}
@@ -199,7 +200,8 @@ func FuzzSegments(f *testing.F) {
 	f.Fuzz(func(t *testing.T, output, text string) {
 		pairs, refusal := segment(output)
 		if refusal != nil {
-			if pairs != nil || !strings.Contains(refusal.Message, "(rule ") || strings.Contains(refusal.Message, "%!") && !strings.Contains(output, "%!") {
+			if pairs != nil || !strings.Contains(refusal.Message, "(rule ") || strings.Contains(refusal.Message, "%!") &&
+				!strings.Contains(output, "%!") {
 				t.Fatalf("a refusal must name its rule and give no pairs: %+v", refusal)
 			}
 			return

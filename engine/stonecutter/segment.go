@@ -30,7 +30,8 @@ func segment(output string) (pairs []pair, refusal *Refusal) {
 	}
 	for rest, more := output, true; more; {
 		var p pair
-		if p, rest, refusal = cutPattern(rest); refusal != nil {
+		p, rest, refusal = cutPattern(rest)
+		if refusal != nil {
 			return nil, refusal
 		}
 		p.replacement, rest, more = cutReplacement(rest)

@@ -37,21 +37,21 @@ func (v Verify) String() string {
 // A State is an entry after some wishes. Clones may be used at the same time as each other.
 type State struct {
 	record  *record
-	form    *form
+	version *version
 	last    *Attempt // the last that was granted
-	back    *form    // the first that came back
+	back    *version // the first that came back
 	wishes  int
 	refused bool // the last wish was
 }
 
 // Program returns the present program.
-func (s *State) Program() string { return s.form.text }
+func (s *State) Program() string { return s.version.text }
 
 // Cycle returns the entry's languages, which the caller must not change.
 func (s *State) Cycle() []Language { return s.record.entry.Cycle }
 
 // At returns the place in the cycle of the present program's language.
-func (s *State) At() int { return s.form.language }
+func (s *State) At() int { return s.version.language }
 
 // Wishes returns how many wishes have been granted.
 func (s *State) Wishes() int { return s.wishes }
@@ -69,13 +69,13 @@ func (s *State) Size() int { return s.record.size }
 func (s *State) endsLap() bool { return s.wishes > 0 && s.wishes%len(s.Cycle()) == 0 }
 
 // isBroken reports whether the last wish was refused, or ended a lap with a program that does not run.
-func (s *State) isBroken() bool { return s.refused || s.endsLap() && !s.form.attempt.Load().ran }
+func (s *State) isBroken() bool { return s.refused || s.endsLap() && !s.version.attempt.Load().ran }
 
 // Last returns what came of the last wish, refused or not, or nil before the first.
 // If a lap has ended with a program that does not run, it returns what came of that.
 func (s *State) Last() *Attempt {
 	if s.isBroken() {
-		return s.form.attempt.Load()
+		return s.version.attempt.Load()
 	}
 	return s.last
 }
@@ -168,13 +168,13 @@ func (s *State) wish(step *engine.Step, began int) error {
 	const perRun, bytesPerStep = 1000, 32
 	work := 1
 	if !s.Proved() && !s.refused {
-		work = perRun + len(s.form.text)/bytesPerStep
+		work = perRun + len(s.version.text)/bytesPerStep
 	}
 	if err := step.Work(work); err != nil {
 		return err
 	}
 	ctx := cmp.Or(step.Context, context.Background())
-	a, err := s.record.attempt(ctx, s.form)
+	a, err := s.record.attempt(ctx, s.version)
 	if err != nil {
 		return err
 	}
@@ -182,7 +182,7 @@ func (s *State) wish(step *engine.Step, began int) error {
 	if !s.Proved() || s.wishes-began < len(s.Cycle()) {
 		step.Tell(func() string { return a.tell(number) })
 	} else {
-		step.Tell(func() string { return a.recall(number, s.form.born+1) })
+		step.Tell(func() string { return a.recall(number, s.version.born+1) })
 	}
 	s.refused = a.Refusal != nil
 	if s.refused {
@@ -195,9 +195,9 @@ func (s *State) wish(step *engine.Step, began int) error {
 			return err
 		}
 	}
-	s.form, s.last, s.wishes = a.next, a, number
-	if s.back == nil && s.form.born < number {
-		s.back = s.form
+	s.version, s.last, s.wishes = a.next, a, number
+	if s.back == nil && s.version.born < number {
+		s.back = s.version
 	}
 	return nil
 }

@@ -21,19 +21,19 @@ import (
 // follows each in each language; one that has no successor is refused.
 type machine struct {
 	period int
-	next   map[guise]string
-	runs   map[guise]int
+	next   map[source]string
+	runs   map[source]int
 }
 
 func (m *machine) start() *State {
 	entry := Entry{Program: "0", Limits: Limits{Rewrite: 1 << 40}}
-	m.runs = map[guise]int{}
+	m.runs = map[source]int{}
 	var runners []runner
 	for i := range m.period {
 		entry.Cycle = append(entry.Cycle, Language{Name: fmt.Sprint("l", i)})
 		runners = append(runners, func(_ context.Context, program string) (string, *Refusal, error) {
-			m.runs[guise{program, i}]++
-			if next, ok := m.next[guise{program, i}]; ok {
+			m.runs[source{program, i}]++
+			if next, ok := m.next[source{program, i}]; ok {
 				return ".+;" + next + "\n", nil, nil
 			}
 			return "", refuse(Failed, "no"), nil
@@ -44,22 +44,22 @@ func (m *machine) start() *State {
 
 // counter returns a machine that counts up to n, and then goes back to 0.
 func counter(n int) *machine {
-	m := &machine{period: 2, next: map[guise]string{}}
+	m := &machine{period: 2, next: map[source]string{}}
 	for i := range n {
-		m.next[guise{strconv.Itoa(i), i % 2}] = strconv.Itoa((i + 1) % n)
+		m.next[source{strconv.Itoa(i), i % 2}] = strconv.Itoa((i + 1) % n)
 	}
 	return m
 }
 
 func TestAgreesWithAModel(t *testing.T) {
 	testkit.Check(t, 500, func(t *rapid.T) {
-		m := &machine{period: rapid.IntRange(2, 3).Draw(t, "period"), next: map[guise]string{}}
+		m := &machine{period: rapid.IntRange(2, 3).Draw(t, "period"), next: map[source]string{}}
 		for i := range 6 * m.period {
 			if next := rapid.IntRange(0, 30).Draw(t, "next"); next < 30 {
-				m.next[guise{strconv.Itoa(i % 6), i / 6}] = strconv.Itoa(next % 6)
+				m.next[source{strconv.Itoa(i % 6), i / 6}] = strconv.Itoa(next % 6)
 			}
 		}
-		history, broken := []guise{{"0", 0}}, false
+		history, broken := []source{{"0", 0}}, false
 		proved := func() bool { return slices.Index(history, history[len(history)-1]) < len(history)-1 }
 		endsBadly := func() bool {
 			_, runs := m.next[history[len(history)-1]]
@@ -68,8 +68,9 @@ func TestAgreesWithAModel(t *testing.T) {
 		wish := func() {
 			now := history[len(history)-1]
 			next, ok := m.next[now]
-			if broken = !ok || next == now.text; !broken {
-				history = append(history, guise{next, len(history) % m.period})
+			broken = !ok || next == now.text
+			if !broken {
+				history = append(history, source{next, len(history) % m.period})
 			}
 		}
 
@@ -91,7 +92,7 @@ func TestAgreesWithAModel(t *testing.T) {
 			if err := s.Do(cmd, &step); err != nil {
 				t.Fatal(err)
 			}
-			if s.form.guise != history[len(history)-1] || s.Wishes() != len(history)-1 || s.Proved() != proved() ||
+			if s.version.source != history[len(history)-1] || s.Wishes() != len(history)-1 || s.Proved() != proved() ||
 				(step.Reason != "") != broken || (s.Outcome().Name == "broken") != (broken || endsBadly()) {
 				t.Fatalf("after %v: %v, %v; the model has %v, broken %v", cmd, s.Facts(), s.Outcome(), history, broken)
 			}
@@ -152,7 +153,7 @@ func TestClonesShareWhatWasRun(t *testing.T) {
 }
 
 func TestTheSameTextInAnotherLanguageProvesNothing(t *testing.T) {
-	s := (&machine{period: 3, next: map[guise]string{{"0", 0}: "1", {"1", 1}: "0"}}).start()
+	s := (&machine{period: 3, next: map[source]string{{"0", 0}: "1", {"1", 1}: "0"}}).start()
 	s.Do(Wish(2), &engine.Step{})
 	if s.Program() != "0" || s.Proved() || s.Outcome().Name != "unfinished" {
 		t.Errorf("%v, %v", s.Facts(), s.Outcome())
@@ -160,7 +161,7 @@ func TestTheSameTextInAnotherLanguageProvesNothing(t *testing.T) {
 }
 
 func TestALateRepeatIsAProof(t *testing.T) {
-	s := (&machine{period: 2, next: map[guise]string{{"0", 0}: "1", {"1", 1}: "2", {"2", 0}: "1"}}).start()
+	s := (&machine{period: 2, next: map[source]string{{"0", 0}: "1", {"1", 1}: "2", {"2", 0}: "1"}}).start()
 	step := engine.Step{Detail: engine.Words}
 	s.Do(Wish(6), &step)
 	want := []string{"wish 6: l1 does as in wish 2", "proved endless: the program that wish 1 made is back; period 2, size 1"}
@@ -174,7 +175,8 @@ func TestABudgetEndsARunAtTheSamePlaceEachTime(t *testing.T) {
 	for range 2 {
 		s, left := first.Clone().(*State), 5500
 		err := s.Do(Verify(100), &engine.Step{Spend: func(work int) error {
-			if left -= work; left < 0 {
+			left -= work
+			if left < 0 {
 				return engine.ErrBudget
 			}
 			return nil
@@ -224,8 +226,8 @@ func TestOneInterpreterIsOneLanguage(t *testing.T) {
 			{Name: "a", Family: "a", Command: strings.Fields(commands[0])},
 			{Name: "b", Family: "b", Command: strings.Fields(commands[1])},
 		}
-		if breaches := CheckCycle(cycle); (breaches != nil) != same {
-			t.Errorf("%q gives %v", commands, breaches)
+		if faults := CheckCycle(cycle); (faults != nil) != same {
+			t.Errorf("%q gives %v", commands, faults)
 		}
 	}
 }

@@ -16,7 +16,7 @@ func (s *State) Verdict() string {
 		if !s.refused {
 			when = "at the end of lap " + prose.Number(s.Laps())
 		}
-		return strings.TrimSuffix(fmt.Sprintf("broken %s: %s: %s", when, refusal.Message, visible(refusal.gist)), ": ")
+		return strings.TrimSuffix(fmt.Sprintf("broken %s: %s: %s", when, refusal.Message, visible(refusal.summary)), ": ")
 	case s.Proved() && s.back.born == 0:
 		return "proved endless: the first program is back; " + score
 	case s.Proved():

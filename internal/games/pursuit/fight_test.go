@@ -56,7 +56,8 @@ func TestMeetings(t *testing.T) {
 		{"sherlock", "W", drink, kit{101, 900, "FirstAid"}, kit{101, 900, "EnergyDrink FirstAid"}},
 		{"sherlock", "W", aid, kit{400, 350, "none"}, kit{500, 350, "none"}},
 		{"sherlock", "C", book, kit{99, 501, "FirstAid"}, kit{149, 501, "none"}},
-		{"watson", "S", book, kit{99, 900, "ExcemptionCard MagicBook FirstAid PassingCard"}, kit{149, 900, "MagicBook ExcemptionCard PassingCard"}},
+		{"watson", "S", book, kit{99, 900, "ExcemptionCard MagicBook FirstAid PassingCard"},
+			kit{149, 900, "MagicBook ExcemptionCard PassingCard"}},
 
 		// Full bags.
 		{"sherlock", "W", drink, kit{200, 900, many("MagicBook", 12)}, kit{200, 900, "EnergyDrink " + many("MagicBook", 12)}},

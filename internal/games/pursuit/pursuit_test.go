@@ -64,7 +64,8 @@ func TestTheAssignmentsOwnFiles(t *testing.T) {
 	for _, name := range []string{"sample.cfg", "lms_181.cfg", "lms_185.cfg"} {
 		checkImport(t, file(name), rules.BothZero)
 	}
-	if got := clitest.Run("", "pursuit", file("sample_march_incomplete.cfg")); got.Code != 2 || !strings.Contains(got.Stderr, "SHERLOCK_INIT_HP") {
+	got := clitest.Run("", "pursuit", file("sample_march_incomplete.cfg"))
+	if got.Code != 2 || !strings.Contains(got.Stderr, "SHERLOCK_INIT_HP") {
 		t.Errorf("a file that lacks keys gave %+v", got)
 	}
 }

@@ -31,7 +31,8 @@ func (view) Look(state engine.State) string {
 	if s.Over() {
 		return "The chase is over: " + s.Ending() + ".\n" + roster(s)
 	}
-	return fmt.Sprintf("Round %d, with %s to go. It is %s's turn.\n", s.Round(), prose.Number(s.Level().Rounds-s.Round()), s.Due().Title()) + roster(s)
+	return fmt.Sprintf("Round %d, with %s to go. It is %s's turn.\n",
+		s.Round(), prose.Number(s.Level().Rounds-s.Round()), s.Due().Title()) + roster(s)
 }
 
 // roster lists the movers in their order, and marks the one whose turn it is.

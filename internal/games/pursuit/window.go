@@ -55,7 +55,8 @@ func (w window) caption(maze *rules.Maze) string {
 	if w.rows.count == maze.Rows && w.columns.count == maze.Columns {
 		return ""
 	}
-	return fmt.Sprintf("rows %d to %d and columns %d to %d of %d x %d", w.rows.first, w.rows.last(), w.columns.first, w.columns.last(), maze.Rows, maze.Columns)
+	return fmt.Sprintf("rows %d to %d and columns %d to %d of %d x %d",
+		w.rows.first, w.rows.last(), w.columns.first, w.columns.last(), maze.Rows, maze.Columns)
 }
 
 // A crowd is the movers on one cell.

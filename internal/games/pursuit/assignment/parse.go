@@ -94,7 +94,8 @@ func (p *parser) line(line text) {
 		return
 	}
 	key, value, found := line.cut("=")
-	if key, value = key.trim(), value.trim(); !found || key.String() == "" {
+	key, value = key.trim(), value.trim()
+	if !found || key.String() == "" {
 		p.errorf(line, "expected KEY=value, but found %q", prose.Clip(line.String(), 40))
 		return
 	}
