@@ -20,6 +20,8 @@ type genFlags struct {
 	rooms, length  count
 	classic, safe  bool
 	json           bool
+	game           string
+	players        count
 }
 
 func (a *app) genCommand() *cobra.Command {
@@ -29,10 +31,20 @@ func (a *app) genCommand() *cobra.Command {
 		Short: "Make a level with a shortest win of a given length",
 		Long: `Gen prints a new adventure level, with a shortest win as its scenario. The length
 is proved, and so is safety if it is asked for. The same flags give the same level.
-The exit code is 1 if no level can meet the request, and 3 if none was found.`,
-		Example: "  latch gen --seed 7 --rooms 12 --length 30 --capacity 3 > level.latch",
-		Args:    takes(0, 0),
+The exit code is 1 if no level can meet the request, and 3 if none was found.
+
+With --game fungorium it prints a board on which every seat starts alike.`,
+		Example: `  latch gen --seed 7 --rooms 12 --length 30 --capacity 3 > level.latch
+  latch gen --game fungorium --seed 7 --players 4 > board.latch`,
+		Args: takes(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if err := f.checkGame(cmd); err != nil {
+				return usageError(cmd, err)
+			}
+			if f.isFungorium() {
+				a.generateBoard(&f)
+				return nil
+			}
 			r := gen.Request{Seed: uint64(f.seed), Rooms: int(f.rooms), Length: int(f.length), Capacity: adventure.Unlimited, Classic: f.classic, Safe: f.safe}
 			if cmd.Flags().Changed("capacity") {
 				r.Capacity = min(int(f.capacity), adventure.Unlimited)
@@ -44,6 +56,7 @@ The exit code is 1 if no level can meet the request, and 3 if none was found.`,
 		},
 	}
 	f.registerBudgets(cmd)
+	f.registerGame(cmd)
 	cmd.Flags().Var(&f.seed, "seed", "choose another level with another `N`")
 	cmd.Flags().Var(&f.rooms, "rooms", "how many rooms; of a classic level's ten, how many may be entered")
 	cmd.Flags().Var(&f.length, "length", "how many commands the shortest win takes")

@@ -48,6 +48,10 @@ func (r *repl) printOutlook(outlook analysis.Outlook, err error) {
 }
 
 func (r *repl) hint(ctx context.Context, _ string) error {
+	if seats := r.game().Seats; seats != nil {
+		r.suggest(seats)
+		return nil
+	}
 	advisor, err := r.advisor()
 	if err != nil {
 		return err

@@ -43,6 +43,8 @@ func (r *repl) complete(line string) []complete.Candidate {
 		choices = paths(line[start:])
 	case w.Keyword() == "scenario":
 		choices = r.Program().Scenarios()
+	case w.Keyword() == "bot":
+		choices = r.seatChoices()
 	case w.Keyword() == "diff":
 		for _, m := range r.marks {
 			choices = append(choices, m.name)

@@ -28,6 +28,7 @@ func (r *repl) open(ctx context.Context, src *grammar.Source, scenario string) e
 		return err
 	}
 	r.Debugger, r.unsaved, r.waiting, r.lines, r.stops, r.watches, r.marks = d, false, nil, nil, nil, nil, nil
+	r.seating = seating{}
 	return nil
 }
 

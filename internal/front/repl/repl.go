@@ -56,6 +56,7 @@ type repl struct {
 	watches    []*probe
 	marks      []mark
 	advice     advice
+	seating    seating
 }
 
 // Run opens a script and reads statements until the input or ctx ends. A mistake in what is
@@ -103,7 +104,9 @@ func Run(ctx context.Context, src *grammar.Source, options Options) error {
 func (r *repl) obey(ctx context.Context, text string) {
 	ctx, stop := r.input.interruptible(ctx)
 	defer stop()
+	steps := r.Steps()
 	r.report(r.do(ctx, text))
+	r.report(r.afterLine(ctx, steps))
 }
 
 // read reads a line, and more for as long as a block or a bracket is open.
@@ -219,6 +222,8 @@ func (r *repl) describe() {
 	r.printf("%s", r.game().View.Look(r.state()))
 	if _, more := r.Position(); more {
 		r.printf("Play by hand, or step through scenario %s.\n", r.Scenario())
+	} else if seats := r.game().Seats; seats != nil {
+		r.printf("To play against the computer: bot all but %s. For the rules: help rules.\n", name.Quote(seats.Players(r.state())[0]))
 	}
 }
 

@@ -52,7 +52,7 @@ func (r *repl) print(ctx context.Context, text string) error {
 }
 
 func (r *repl) moves(context.Context, string) error {
-	r.printf("%s\n", cmp.Or(strings.Join(r.game().View.Moves(r.state()), "\n"), "No command would be accepted."))
+	r.printf("%s\n", cmp.Or(pricedMoves(r.game().View, r.state()), "No command would be accepted."))
 	return nil
 }
 

@@ -243,6 +243,11 @@ func (r *repl) back(_ context.Context, count string) error {
 	}
 	steps := r.Steps()
 	beats, err := r.Back(n)
+	if err == nil && beats > 0 && count == "" {
+		var replies int
+		replies, err = r.backToPerson()
+		beats += replies
+	}
 	if beats > 0 {
 		taken = append(taken, prose.Count(beats, r.beatNoun(beats, steps-r.Steps())))
 	}

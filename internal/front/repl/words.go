@@ -53,11 +53,13 @@ func words() []word {
 		playing("history [N]", "", "Shows the last commands and what they did.", (*repl).history),
 		playing("mark [NAME]", "", "Remembers this moment.", (*repl).mark),
 		playing("diff [NAME]", "", "Compares now with a mark: by default the last, or else the start.", (*repl).diff),
-		playing("hint", "", "Gives the next command of a win: a shortest one, if that is soon found.", (*repl).hint),
+		playing("hint", "", "Suggests a command: the next of a win, or the computer player's choice.", (*repl).hint),
 		playing("solve", "", "Gives the rest of a shortest win.", (*repl).solve),
 		playing("why", "", "Says why no win is left.", (*repl).why),
 		playing("traps [N]", "", "Lists ways to get stuck from here, or proves that there are none.", (*repl).traps),
 		playing("fix", "", "Shows small repairs for a level that is unwinnable or has traps.", (*repl).fix),
+		playing("bot [PLAYER|all|none]", "", "Has the computer play for a player, or for `all but PLAYER`.", (*repl).bot),
+		playing("skip [on|off]", "", "Ends a player's turn for them when only end is left.", (*repl).skip),
 		always("load FILE", "", "Opens a script, a pursuit's configuration or an example.", (*repl).load),
 		always("reload", "", "Reads the script again, and keeps your place.", (*repl).reload),
 		always("save FILE", "", "Writes a script that replays to this moment.", (*repl).save),
@@ -140,6 +142,7 @@ func (r *repl) help(_ context.Context, topic string) error {
 	case "":
 		r.printForms("Commands of the game", v.Commands)
 		r.printForms("Words of the REPL (start with : if the level has a command of the same name)", own)
+		r.printTerms("How to play (help rules)", r.terms("rules"))
 		r.printf("Any statement of the language works too: see help language, and help facts.\n")
 	case "language":
 		r.printForms("Statements", v.Statements)
@@ -147,13 +150,14 @@ func (r *repl) help(_ context.Context, topic string) error {
 	case "facts":
 		r.printForms("Facts", v.Facts)
 	default:
-		forms := v.Forms(topic)
+		forms, terms := v.Forms(topic), r.terms(topic)
 		if w, _, _ := findWord(topic); w != nil {
 			forms = append(forms, w.Form)
 		}
-		if len(forms) == 0 {
+		if len(forms) == 0 && len(terms) == 0 {
 			return fmt.Errorf("there is no help on %s%s", topic, name.Suggest(topic, wordNames))
 		}
+		r.printTerms("", terms)
 		r.printForms("", forms)
 	}
 	return nil

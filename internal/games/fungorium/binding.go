@@ -2,7 +2,8 @@
 // in grammar/fungorium.go, to its rules, which are in engine/fungorium.
 //
 // Start with [Game]. declare.go builds a level from the declarations, commands.go
-// and facts.go resolve a script against it, and view.go and paint.go show its states.
+// and facts.go resolve a script against it, and view.go, map.go, guide.go and paint.go
+// show its states. Package bot has the computer players, and package board makes levels.
 package fungorium
 
 import (

@@ -24,7 +24,8 @@ func TestMain(m *testing.M) { clitest.Main(m) }
 func TestScripts(t *testing.T) { clitest.Scripts(t) }
 
 func TestSharedScriptsPass(t *testing.T) {
-	if got := clitest.Run("", "test", testkit.Shared(t, "fungorium")); got.Code != 0 || !strings.Contains(got.Stdout, "30 passed, 0 failed") {
+	got := clitest.Run("", "test", testkit.Shared(t, "fungorium"))
+	if got.Code != 0 || !strings.Contains(got.Stdout, "30 passed, 0 failed") {
 		t.Errorf("exit %d\n%s%s", got.Code, got.Stdout, got.Stderr)
 	}
 }
@@ -77,12 +78,14 @@ func TestBackAndRedoAreExact(t *testing.T) {
 		for range 60 {
 			switch n := rapid.IntRange(1, 6).Draw(t, "count"); rapid.IntRange(0, 9).Draw(t, "choice") {
 			case 8:
-				if n = min(n, len(history)); n > 0 {
+				n = min(n, len(history))
+				if n > 0 {
 					typed = append(typed, fmt.Sprint("back ", n))
 					history, undone = history[:len(history)-n], slices.Concat(history[len(history)-n:], undone)
 				}
 			case 9:
-				if n = min(n, len(undone)); n > 0 {
+				n = min(n, len(undone))
+				if n > 0 {
 					typed = append(typed, fmt.Sprint("redo ", n))
 					history, undone = append(history, undone[:n]...), undone[n:]
 				}
@@ -174,7 +177,8 @@ func TestViewsOfALargeLevelStayShort(t *testing.T) {
 	var script strings.Builder
 	script.WriteString("game fungorium\ngrower F\nkeeper K\ntecton Hub\n")
 	for n := range 500 {
-		fmt.Fprintf(&script, "tecton T%d; link Hub T%[1]d; body F T%[1]d age 9; thread F Hub T%[1]d; insect i%[1]d K Hub; spores Hub: stun\n", n)
+		fmt.Fprintf(&script, "tecton T%d; link Hub T%[1]d; body F T%[1]d age 9; thread F Hub T%[1]d; "+
+			"insect i%[1]d K Hub; spores Hub: stun\n", n)
 	}
 	path := filepath.Join(t.TempDir(), "hub.latch")
 	if err := os.WriteFile(path, []byte(script.String()), 0o666); err != nil {

@@ -103,7 +103,8 @@ func (view) Inventory(state engine.State) string {
 	var threads []string
 	for _, t := range s.Tectons() {
 		if t.Body != nil && t.Body.Owner == player.ID {
-			rows = append(rows, []string{"  body on " + t.String(), readiness(s, t.Body), fmt.Sprint("range ", s.Range(t.Body)), prose.Count(t.Body.Shots, "shot") + " left"})
+			shots := prose.Count(t.Body.Shots, "shot") + " left"
+			rows = append(rows, []string{"  body on " + t.String(), readiness(s, t.Body), fmt.Sprint("range ", s.Range(t.Body)), shots})
 		}
 	}
 	for t := range s.Threads() {
@@ -113,7 +114,8 @@ func (view) Inventory(state engine.State) string {
 	}
 	for i := range s.Insects() {
 		if i.Keeper == player.ID {
-			rows = append(rows, []string{"  " + i.String() + " on " + s.Tectons()[i.At].String(), prose.Count(s.Steps(i), "step") + " left", effect(s, i)})
+			where := fmt.Sprintf("  %s on %s", i, s.Tectons()[i.At])
+			rows = append(rows, []string{where, prose.Count(s.Steps(i), "step") + " left", effect(s, i)})
 		}
 	}
 	text := prose.Table(rows[:min(len(rows), mostRows)])
@@ -121,7 +123,9 @@ func (view) Inventory(state engine.State) string {
 		text += "  … and " + prose.Number(len(rows)-mostRows) + " more\n"
 	}
 	if len(threads) > 0 {
-		text += "  threads " + few(threads, 2*mostRows, ", ") + "\n"
+		const label = "  threads "
+		lines := wrap(few(threads, 2*mostRows, ", "), screenWidth-len(label))
+		text += label + strings.Join(lines, "\n"+strings.Repeat(" ", len(label))) + "\n"
 	}
 	return cmp.Or(text, "  "+player.String()+" has nothing left, and can only end the turn.\n")
 }
@@ -166,13 +170,19 @@ func fate(s *rules.State, t *rules.Thread) string {
 	return fmt.Sprint(cause, " ", left)
 }
 
-func (view) Moves(state engine.State) (moves []string) {
-	for cmd := range state.(*rules.State).Moves() {
-		if moves = append(moves, cmd.String()); len(moves) == mostMoves {
+func (view) Moves(state engine.State) []string {
+	return spellMoves(state.(*rules.State), engine.Command.String)
+}
+
+// spellMoves returns a text for each of the moves that are shown.
+func spellMoves(s *rules.State, spell func(engine.Command) string) (texts []string) {
+	for move := range s.Moves() {
+		if len(texts) == mostMoves {
 			break
 		}
+		texts = append(texts, spell(move))
 	}
-	return moves
+	return texts
 }
 
 // A scene is what a map or a picture shows of a state: its oldest tectons, and what is on them.
@@ -185,7 +195,12 @@ type scene struct {
 
 func newScene(state engine.State) scene {
 	s := state.(*rules.State)
-	c := scene{s, s.Tectons()[:min(len(s.Tectons()), mostTectons)], map[rules.Gap][]*rules.Thread{}, map[rules.TectonID][]*rules.Insect{}}
+	c := scene{
+		State:   s,
+		tectons: s.Tectons()[:min(len(s.Tectons()), mostTectons)],
+		threads: map[rules.Gap][]*rules.Thread{},
+		insects: map[rules.TectonID][]*rules.Insect{},
+	}
 	for t := range s.Threads() {
 		if t.Gap[0] < mostTectons {
 			c.threads[t.Gap] = append(c.threads[t.Gap], t)
@@ -205,28 +220,6 @@ func (c scene) hidden() string {
 		return "… and " + prose.Count(n, "more tecton")
 	}
 	return ""
-}
-
-func (view) Map(state engine.State) string {
-	c := newScene(state)
-	rows := [][]string{make([]string, 6)}
-	for _, t := range c.tectons {
-		row := []string{t.String(), "", c.body(t), spores(t), c.guests(t), c.ways(t)}
-		if t.Kind != rules.Open {
-			row[1] = t.Kind.String()
-		}
-		for i, title := range []string{"tecton", "kind", "body", "spores", "insects", "neighbours [threads]"} {
-			if row[i] = prose.Clip(row[i], 120); row[i] != "" {
-				rows[0][i] = title
-			}
-		}
-		rows = append(rows, row)
-	}
-	text := prose.Table(rows)
-	if hidden := c.hidden(); hidden != "" {
-		text += hidden + "\n"
-	}
-	return text
 }
 
 func (c scene) body(t *rules.Tecton) string {

@@ -23,6 +23,9 @@ type Guide interface {
 	// Costs says what each of [View.Moves] would use up, such as "2 points", in their
 	// order. A move that is free has "".
 	Costs(engine.State) []string
-	// Rules explains the game's terms and how to win, with the numbers of this level.
-	Rules(engine.State) string
+	// Terms explains how to win and the game's words, with the numbers of this level.
+	Terms(engine.State) []Term
 }
+
+// A Term is one of a game's words, with what it means in a sentence or two.
+type Term struct{ Word, Meaning string }

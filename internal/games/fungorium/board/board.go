@@ -39,9 +39,9 @@ const (
 type sector struct {
 	kinds  [size]rules.Kind
 	links  [][2]int
-	home   int     // where the grower's body stands
+	home   int     // where the grower's first body stands; its second is on the next tecton
 	paths  [][]int // of its first threads
-	nests  []int   // where the insects start
+	nest   int     // where the insects start
 	larder int     // where the first spores lie
 }
 
@@ -74,12 +74,12 @@ func randomSector(random *rand.Rand) sector {
 			out++
 		}
 	}
-	s.paths = [][]int{{s.home, door}, {0, 1, 2, size}, {gate, hub}}
+	s.paths = [][]int{{s.home + 1, s.home, door}, {0, 1, 2, size}, {gate, hub}}
 
 	ring := random.Perm(inner)
 	s.kinds[ring[0]] = rules.Sustaining
-	s.nests, s.larder = ring[:2], ring[2]
-	rim := slices.DeleteFunc(random.Perm(outer), func(i int) bool { return inner+i == s.home })
+	s.nest, s.larder = ring[0], ring[1]
+	rim := slices.DeleteFunc(random.Perm(outer), func(i int) bool { return inner+i == s.home || inner+i == s.home+1 })
 	special := []rules.Kind{rules.Barren, rules.Single, rules.Absorbing}
 	for i, pick := range random.Perm(len(special))[:2] {
 		s.kinds[inner+rim[i]] = special[pick]
@@ -148,11 +148,11 @@ func (w *wheel) writeLand() {
 func (w *wheel) writeGrowers(growers []string) {
 	w.printf("\n")
 	for _, grower := range growers {
-		w.printf("grower %s spores plain plain plain fast slow stun nocut divide\n", grower)
+		w.printf("grower %s thread thick spores plain plain plain fast slow stun nocut divide\n", grower)
 	}
 	for n := range w.sectors {
 		grower := growers[n%len(growers)]
-		w.printf("body %s %s\n", grower, w.names(n, w.home))
+		w.printf("body %s %s\nbody %[1]s %[3]s\n", grower, w.names(n, w.home), w.names(n, w.home+1))
 		for _, path := range w.paths {
 			w.printf("thread %s %s\n", grower, w.names(n, path...))
 		}
@@ -165,11 +165,10 @@ func (w *wheel) writeKeepers(keepers []string) {
 	for _, keeper := range keepers {
 		w.printf("keeper %s\n", keeper)
 	}
-	// Older insects eat first, so the keepers take turns at having the oldest of a nest.
+	// An earlier keeper's insect is older, and so eats first. That makes up for moving before the others have shown their hand.
 	for n := range w.sectors {
-		for i := range keepers {
-			keeper := keepers[i]
-			w.printf("insect %s%d %s %s\n", strings.ToLower(strings.TrimSuffix(keeper, "s")), n+1, keeper, w.names(n, w.nests[0]))
+		for _, keeper := range keepers {
+			w.printf("insect %s%d %s %s\n", strings.ToLower(strings.TrimSuffix(keeper, "s")), n+1, keeper, w.names(n, w.nest))
 		}
 	}
 }

@@ -1,16 +1,21 @@
 package bot_test
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 	"time"
+
+	"pgregory.net/rapid"
 
 	"github.com/latch/latch/engine"
 	rules "github.com/latch/latch/engine/fungorium"
 	"github.com/latch/latch/grammar"
 	"github.com/latch/latch/internal/games/fungorium/board"
 	"github.com/latch/latch/internal/games/fungorium/bot"
+	"github.com/latch/latch/internal/testkit"
 	"github.com/latch/latch/interp"
 )
 
@@ -119,4 +124,55 @@ func BenchmarkSeats(b *testing.B) {
 		b.ReportMetric(scores[role]/float64(sum.games), "best-score/"+rules.Role(role).String())
 	}
 	b.ReportMetric(percent(sum.lively, sum.keeperTurns), "%keeper-turns-with-a-move")
+}
+
+func TestBeatsARandomPlayer(t *testing.T) {
+	for _, role := range []rules.Role{rules.Grower, rules.Keeper} {
+		sum := duel(t, role, 10, false)
+		if won, lively := percent(sum.wins, sum.games), percent(sum.lively, sum.keeperTurns); won < 85 || lively < 80 {
+			t.Errorf("the %s won %.0f%% of games, and keepers had a move in %.0f%% of turns", role, won, lively)
+		}
+	}
+}
+
+// tally.play fails at any move that is refused.
+func TestPlaysToTheEndUnderAnyNumbers(t *testing.T) {
+	testkit.Check(t, 40, func(rt *rapid.T) {
+		script := board.Script(rapid.Uint64().Draw(rt, "seed"), rapid.IntRange(board.MinPlayers, board.MaxPlayers).Draw(rt, "players"))
+		for _, p := range new(rules.Rules).Parameters() {
+			if p.Name == "rounds" || rapid.Bool().Draw(rt, "sets "+p.Name) {
+				script += fmt.Sprintf("set %s %d\n", p.Name, rapid.IntRange(p.Least, 6).Draw(rt, p.Name))
+			}
+		}
+		s := start(t, script)
+		new(tally).play(t, s)
+		if s.Round() != s.Rules().Rounds || bot.Choose(s).Move != nil {
+			rt.Fatalf("the game ended in round %d\n%s", s.Round(), script)
+		}
+	})
+}
+
+func TestChoices(t *testing.T) {
+	const land = "game fungorium; tecton A; tecton B; tecton C; tecton D; link A B C D\n"
+	const growers = land + "grower F; keeper K; body F A\n"
+	const keepers = land + "keeper K; keeper L; grower F; body F A; thread F B A C\n"
+	for _, c := range []struct{ name, script, want string }{
+		{"sprouts", growers + "thread F A B; spores B: plain plain plain", "sprout B"},
+		{"reaches for spores", growers + "spores C: plain plain plain", "grow A C"},
+		{"completes a heap", growers + "thread F A D; spores D: plain", "shoot A D"},
+		{"devours", growers + "thread F A B; insect i K B stun", "devour i sprout"},
+		{"keeps its last shot", land + "grower F; body F A shots 1; thread F B A C; thread F A D", "end"},
+		{"takes the richer spore", keepers + "insect i K A; spores B: fast; spores C: slow", "move i C"},
+		{"shuns a stun", keepers + "insect i K A; spores B: stun; spores C: fast", "move i C"},
+		{"takes a stun in the last round", keepers + "set rounds 1; insect i K A; spores B: stun; spores C: fast", "move i B"},
+		{"yields to an older insect", keepers + "insect j L C; insect i K A; spores B: fast; spores C: slow", "move i B"},
+	} {
+		s := start(t, c.script)
+		if strings.HasPrefix(c.script, keepers) {
+			s.Do(rules.End{}, &engine.Step{})
+		}
+		if got := bot.Choose(s); got.Move.String() != c.want {
+			t.Errorf("%s: it plays %s (%s), want %s", c.name, got.Move, got.Why, c.want)
+		}
+	}
 }

@@ -170,7 +170,8 @@ func (g grower) hunger(site *rules.Tecton) float64 {
 }
 
 func (g grower) isLastBody(body *rules.Body) bool {
-	return !slices.ContainsFunc(g.Tectons(), func(t *rules.Tecton) bool { return t.Body != nil && t.Body != body && t.Body.Owner == body.Owner })
+	hasAnother := func(t *rules.Tecton) bool { return t.Body != nil && t.Body != body && t.Body.Owner == body.Owner }
+	return !slices.ContainsFunc(g.Tectons(), hasAnother)
 }
 
 // when returns a worth if a condition holds, and else 0.

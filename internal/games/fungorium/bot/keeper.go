@@ -15,32 +15,30 @@ type keeper struct{ *table }
 // patience is what a meal is worth for each round that an insect must wait for it.
 const patience = 0.4
 
+// choose moves the oldest insect that has a better place: it eats first, so the younger ones plan round it.
+// When all are in place, spare steps may go on a cut.
 func (k keeper) choose() Choice {
-	best := Choice{Move: rules.End{}, Why: "no insect has a better place to go"}
-	var staying []*rules.Insect
-	for insect := range k.Insects() {
-		if insect.Keeper == k.me.ID && k.Steps(insect) > 0 {
-			best = k.better(best, k.bestStep(insect))
-			staying = append(staying, insect)
+	for _, plan := range []func(*rules.Insect) Choice{k.bestStep, k.bestCut} {
+		for insect := range k.Insects() {
+			if insect.Keeper != k.me.ID || k.Steps(insect) <= 0 {
+				continue
+			}
+			if choice := plan(insect); choice.worth > 0 {
+				return choice
+			}
 		}
 	}
-	if best.worth > 0 {
-		return best
-	}
-	for _, insect := range staying {
-		best = k.better(best, k.bestCut(insect))
-	}
-	return best
+	return Choice{Move: rules.End{}, Why: "no insect has a better place to go"}
 }
 
 // bestStep returns an insect's first step towards the best place. Its worth is the gain over staying.
 func (k keeper) bestStep(insect *rules.Insect) (best Choice) {
 	const least = 0.05 // a smaller gain is not worth a step
 	places := k.walk(k.tecton(insect.At), math.MaxInt)
-	staying := k.meal(insect, places[0].Tecton) + k.prospects(places[0].Tecton)
+	staying := k.meal(insect, places[0].Tecton) + k.prospects(insect, places[0].Tecton)
 	for _, p := range places[1:] {
 		meal := k.meal(insect, p.Tecton)
-		worth := meal + k.prospects(p.Tecton)
+		worth := meal + k.prospects(insect, p.Tecton)
 		if beyond := p.steps - k.Steps(insect); beyond > 0 {
 			// It takes more than this turn, so this round's meal is had on the way.
 			rounds := (beyond + k.numbers.Speed - 1) / k.numbers.Speed
@@ -105,7 +103,7 @@ func (k keeper) spore(spore rules.Spore, site *rules.Tecton) float64 {
 
 // prospects is the worth of being on a tecton in later rounds: spores lie or may land
 // close by, and threads that will last lead there.
-func (k keeper) prospects(site *rules.Tecton) float64 {
+func (k keeper) prospects(insect *rules.Insect, site *rules.Tecton) float64 {
 	if k.roundsLeft() == 0 {
 		return 0
 	}
@@ -122,8 +120,8 @@ func (k keeper) prospects(site *rules.Tecton) float64 {
 			exits++
 		}
 	}
-	// Insects that spread out find more.
-	crowd := 0.1 * float64(max(0, len(k.insects[site.ID])-1))
+	others := float64(len(k.insects[site.ID])) - when(insect.At == site.ID, 1)
+	crowd := 0.1 * others // insects that spread out find more
 	return max(0, min(food, 1)+0.5*float64(min(exits, 2))-crowd)
 }
 
