@@ -60,6 +60,7 @@ func BagSize(who Who) int {
 type bag struct {
 	slots       [watsonBagSize]prize
 	count, size int
+	keepsOrder  bool // see [State.Overrule]
 }
 
 // add puts a prize at the front, and reports whether there was room.
@@ -87,8 +88,11 @@ func (b *bag) take(match func(Item) bool) (p prize, found bool) {
 	if i < 0 {
 		return prize{}, false
 	}
-	p, b.slots[i] = b.slots[i], b.slots[0]
-	b.count = len(slices.Delete(b.slots[:b.count], 0, 1))
+	p = b.slots[i]
+	if !b.keepsOrder {
+		b.slots[i], i = b.slots[0], 0
+	}
+	b.count = len(slices.Delete(b.slots[:b.count], i, i+1))
 	return p, true
 }
 

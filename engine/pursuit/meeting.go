@@ -3,7 +3,7 @@ package pursuit
 // meetOthers plays the meetings of a detective's turn, in the movers' order. The criminal
 // is first in that order and ends the chase, so a detective who finds him meets nobody else.
 func (c *chase) meetOthers(d *detective) {
-	if d.at == c.criminal.at {
+	if d.at == c.criminal.at && c.follows(catchEndsMeetings) {
 		return
 	}
 	if c.sherlock.at == c.watson.at && int(Watson) < c.Movers() {
@@ -29,8 +29,8 @@ func (c *chase) meetDetectives(who Who) {
 func (c *chase) swap() {
 	sherlock, watson := &c.sherlock.bag, &c.watson.bag
 	if sherlock.has(PassingCard) && watson.has(ExcemptionCard) {
-		first := hand(PassingCard, sherlock, watson)
-		second := hand(ExcemptionCard, watson, sherlock)
+		first := c.hand(PassingCard, sherlock, watson)
+		second := c.hand(ExcemptionCard, watson, sherlock)
 		c.tell(func() string { return c.describeSwap(first, second) })
 	}
 }
@@ -41,9 +41,10 @@ type gift struct {
 	given, lost int
 }
 
-func hand(card Item, from, to *bag) gift {
+func (c *chase) hand(card Item, from, to *bag) gift {
 	g := gift{card: card}
-	for p, ok := from.take(card.is); ok; p, ok = from.take(card.is) {
+	for from.has(card) && (to.count < to.size || c.follows(fullBagLosesCards)) {
+		p, _ := from.take(card.is)
 		g.given++
 		if !to.add(p) {
 			g.lost++
@@ -146,7 +147,9 @@ func (c *chase) meet(d *detective, who Who) bool {
 	r := &c.robots[who-FirstRobot]
 	m := meeting{detective: d.who, robot: who, at: d.at, start: d.stats}
 
-	m.card, m.played = d.bag.take(d.canPlay)
+	if unaided, _ := d.fight(r.Kind); unaided == lost || c.follows(cardAlwaysSpent) {
+		m.card, m.played = d.bag.take(d.canPlay)
+	}
 	if m.card.labelled && m.card.label != r.Kind {
 		d.exp = max(0, d.exp-passingFee)
 	}
@@ -159,15 +162,22 @@ func (c *chase) meet(d *detective, who Who) bool {
 	}
 	switch {
 	case m.result == capture:
-		d.at = c.criminal.at
-	case m.result == won || m.result == eluded:
-		m.rewarded, m.kept = true, d.bag.add(r.prize)
+		d.at, m.rewarded = c.criminal.at, !c.follows(noItemOnCapture)
+	case m.result == eluded:
+		m.rewarded = c.follows(itemWhenEluded)
+	case m.result == won:
+		m.rewarded = true
 	case m.result == lost && !m.played:
 		d.stats = hurt
 	}
+	if m.rewarded {
+		m.kept = d.bag.add(r.prize)
+	}
 	m.fought = d.stats
 
-	m.remedy, m.recovered = d.bag.take(d.needs)
+	if m.result != noFight || c.follows(recoversWithoutFight) {
+		m.remedy, m.recovered = d.bag.take(d.needs)
+	}
 	if m.recovered {
 		d.stats = d.after(m.remedy.item)
 	}

@@ -41,6 +41,7 @@ type scene struct {
 	level            *Level
 	criminal         criminal
 	sherlock, watson detective
+	overruled        uint16 // a bit for each [Dispute] that is played the other way
 }
 
 // distanceToDetectives returns the sum of a cell's distances to the detectives.
@@ -90,6 +91,8 @@ type detective struct {
 	rule    string
 	letter  int       // the index in the rule of the next one
 	steered Direction // what replaces that letter, or 0
+
+	movesWithoutEXP bool // see [State.Overrule]
 }
 
 // stats are a detective's HP and EXP.
@@ -102,7 +105,7 @@ func (v stats) scaled(hp, exp int) stats {
 	return stats{(v.hp*hp + 99) / 100, (v.exp*exp + 99) / 100}.clamped()
 }
 
-func (v stats) exhausted() bool { return v.hp == 0 || v.exp == 0 }
+func (d *detective) exhausted() bool { return d.hp == 0 || d.exp == 0 && !d.movesWithoutEXP }
 
 func newDetective(who Who, start Detective) detective {
 	d := detective{who: who, at: start.At, stats: stats{start.HP, start.EXP}.clamped(), rule: start.Rule}

@@ -77,24 +77,28 @@ func (c *chase) run(cmd longCommand) error {
 
 // turn plays one turn: the move, the meetings, the stop test and a robot's birth.
 func (c *chase) turn() {
-	who, moves := c.due, c.criminal.moves
+	who, from := c.due, c.At(c.due)
 	if c.before != nil {
 		c.before.keep(who)
 	}
 	c.tellMove(who)
 	c.mover(who).move(&c.scene)
-	switch who {
-	case Criminal: // he starts no fights
-	case Sherlock, Watson:
+	moved := c.At(who) != from
+	switch {
+	case who == Criminal: // he starts no fights
+	case !moved && !c.follows(meetsWithoutMoving):
+	case who.IsDetective():
 		c.meetOthers(c.detective(who))
 	default:
 		c.meetDetectives(who)
 	}
-	if c.Stopped() {
-		return
-	}
-	if c.criminal.moves > moves && c.criminal.moves%movesPerRobot == 0 && c.Movers() < c.level.Movers {
+	stopped := c.Stopped()
+	birthDue := who == Criminal && moved && c.criminal.moves%movesPerRobot == 0 && c.Movers() < c.level.Movers
+	if birthDue && (!stopped || !c.follows(noBirthAtTheEnd)) {
 		c.addRobot()
+	}
+	if stopped {
+		return
 	}
 	c.due++
 	if int(c.due) == c.Movers() {

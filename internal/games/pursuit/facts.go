@@ -18,6 +18,7 @@ func (b *binding) Facts() []game.FactForm {
 	mover, detective := subject{b.movers.Kind, b.mover}, subject{b.detectives.Kind, b.detective}
 	return []game.FactForm{
 		ofChase("round", number, round, "The present round, from 0."),
+		later(ofChase("turn", number, turn, "Whose turn is next, as traces count: 0 the criminal, 1 Sherlock, 2 Watson, 3 robot1…")),
 		ofOne("at", mover, cell, at, "A mover's cell, or none for a robot that is not yet born."),
 		ofOne("next", mover, cell, next, "Where a mover would go now, or none."),
 		ofOne("hp", detective, number, hp, "A detective's HP, from 0 to 500."),
@@ -62,6 +63,13 @@ func valued(names *game.Names, form game.FactForm) game.FactForm {
 	return form
 }
 
+// later marks a fact whose name an older script may have given to something else.
+func later(form game.FactForm) game.FactForm {
+	form.Later = true
+	return form
+}
+
+func turn(s *rules.State) engine.Value    { return engine.Number(int(s.Due())) }
 func round(s *rules.State) engine.Value   { return engine.Number(s.Round()) }
 func robots(s *rules.State) engine.Value  { return engine.Number(s.Robots()) }
 func caught(s *rules.State) engine.Value  { return engine.Bool(s.Outcome().Success) }

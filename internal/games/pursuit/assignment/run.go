@@ -16,46 +16,68 @@ type Format int8
 
 // The formats.
 const (
-	Plain   Format = iota // the Step line of the turn that stopped the chase, and the result
-	Verbose               // a Step line after every turn, and the result
-	Trace                 // the whole state after every turn
+	Plain    Format = iota // the Step line of the turn that stopped the chase, and the result
+	Verbose                // a Step line after every turn, and the result
+	Trace                  // the whole state after every turn
+	Settings               // the configuration string; nothing is played
 )
 
-// Run plays a level to its end and prints it. A chase that takes more than
-// maxTurns is an error that wraps [engine.ErrBudget].
-func Run(w io.Writer, level *pursuit.Level, format Format, maxTurns int) error {
-	s, err := level.Start()
+// Run prints what the assignment's program prints for a configuration. A chase
+// that takes more than maxTurns is an error that wraps [engine.ErrBudget].
+func Run(w io.Writer, c *Config, stop pursuit.StopRule, format Format, maxTurns int) error {
+	if format == Settings {
+		_, err := io.WriteString(w, c.String())
+		return err
+	}
+	s, err := c.Level(stop).Start()
 	if err != nil {
 		return err
 	}
-	var step engine.Step
 	var out []byte
 	for turns := 0; !s.Over(); turns++ {
 		if turns == maxTurns {
-			return engine.OverBudget(fmt.Sprintf("the chase has spent its budget of %s, in round %s; lower NUM_STEPS, or raise --max-steps",
-				prose.Count(maxTurns, "turn"), prose.Number(s.Round())))
+			return OutOfTurns(s, turns)
 		}
-		round, who := s.Round(), s.Due()
-		if err := s.Do(pursuit.Turn(1), &step); err != nil {
-			return err
-		}
-		switch {
-		case format == Trace:
-			out = appendBlock(out[:0], s, round, who)
-		case format == Verbose || s.Stopped():
-			out = fmt.Appendf(out[:0], "Step: %04d--%s--|--%s--|--%s\n",
-				round, describe(s, pursuit.Sherlock), describe(s, pursuit.Watson), describe(s, pursuit.Criminal))
-		default:
-			continue
-		}
+		out = format.PlayTurn(out[:0], s)
 		if _, err := w.Write(out); err != nil {
 			return err
 		}
 	}
-	if format != Trace {
-		_, err = fmt.Fprintln(w, result(s))
-	}
+	_, err = w.Write(format.AppendResult(out[:0], s))
 	return err
+}
+
+// OutOfTurns returns the error for a chase that is not over after the most turns that it may take.
+func OutOfTurns(s *pursuit.State, turns int) error {
+	return engine.OverBudget(fmt.Sprintf("the chase has spent its budget of %s, in round %s; lower NUM_STEPS, or raise --max-steps",
+		prose.Count(turns, "turn"), prose.Number(s.Round())))
+}
+
+// Advance plays so many turns, or fewer if the chase ends.
+func Advance(s *pursuit.State, turns int) {
+	s.Do(pursuit.Turn(turns), &engine.Step{}) // turns fail only on a budget, and the step has none
+}
+
+// PlayTurn plays one turn, and appends the lines that the format prints after it, if any.
+func (f Format) PlayTurn(out []byte, s *pursuit.State) []byte {
+	round, who := s.Round(), s.Due()
+	Advance(s, 1)
+	switch {
+	case f == Trace:
+		return appendBlock(out, s, round, who)
+	case f == Verbose || s.Stopped():
+		return fmt.Appendf(out, "Step: %04d--%s--|--%s--|--%s\n",
+			round, describe(s, pursuit.Sherlock), describe(s, pursuit.Watson), describe(s, pursuit.Criminal))
+	}
+	return out
+}
+
+// AppendResult appends the line that the format prints when the chase is over, if any.
+func (f Format) AppendResult(out []byte, s *pursuit.State) []byte {
+	if f == Trace {
+		return out
+	}
+	return fmt.Appendln(out, result(s))
 }
 
 func result(s *pursuit.State) string {
