@@ -251,6 +251,15 @@ func ShortForm(word Token) Cmd {
 	return nil
 }
 
+// needsColon reports whether every statement of a kind has a colon after its names.
+func needsColon(node Node) bool {
+	switch node.(type) {
+	case *CounterDecl, *WeightDecl, *DefineDecl, *DescribeDecl, *LockDecl, *GuardDecl:
+		return true
+	}
+	return false
+}
+
 // adventureReserved has the further words that end a list in the adventure, and so need quotes as names.
 var adventureReserved = []string{"spends", "gives", "sets", "clears", "goes", "with"}
 

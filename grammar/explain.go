@@ -10,11 +10,12 @@ import (
 // A failure is a statement that participle could not parse. Participle's own
 // errors speak of productions, so they are worded anew here, for a level's author.
 type failure struct {
-	words    []Token
-	at       int // the index of the word that does not fit, or len(words) if one is missing
-	usage    string
-	keywords []string // that may stand in such a statement
-	reserved []string // the game's own reserved words
+	words      []Token
+	at         int // the index of the word that does not fit, or len(words) if one is missing
+	usage      string
+	needsColon bool
+	keywords   []string // that may stand in such a statement
+	reserved   []string // the game's own reserved words
 }
 
 // inCommand words the failure of a command. Commands are short, so it marks all that is wrong or unfinished.
@@ -46,6 +47,8 @@ func (f failure) unexpected() *mistake {
 	word := f.words[f.at]
 	hint, suggestion := "", ""
 	switch key := word.Key(); {
+	case f.lacksColon():
+		hint = " (a : is missing)"
 	case word.Kind != Word:
 	case slices.Contains(sharedReserved, key) || slices.Contains(f.reserved, key):
 		hint = " (as a name, it needs quotes)"
@@ -58,6 +61,12 @@ func (f failure) unexpected() *mistake {
 	m := mistakef(word.Offset, word.End, "unexpected %s%s; the form is `%s`", clip(word), hint, f.usage)
 	m.suggestion = suggestion
 	return m
+}
+
+// lacksColon reports whether the statement needs a colon and has none.
+func (f failure) lacksColon() bool {
+	isColon := func(word Token) bool { return word.Is(":") }
+	return f.needsColon && !slices.ContainsFunc(f.words, isColon)
 }
 
 func clip(word Token) string { return prose.Clip(word.String(), 40) }

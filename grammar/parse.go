@@ -103,7 +103,7 @@ func (p *Parser) parseAs(s *syntax, r *rule, words []Token) (Node, *mistake) {
 		word := words[t.failedAt]
 		return nil, mistakef(word.Offset, word.End, "this statement can have only one `%s`", word.Key())
 	}
-	f := failure{words: words, at: t.failedAt, usage: r.Usages[0], keywords: r.literals, reserved: s.reserved}
+	f := failure{words: words, at: t.failedAt, usage: r.Usages[0], keywords: r.literals, reserved: s.reserved, needsColon: needsColon(r.Node)}
 	if r.isCommand() {
 		return nil, f.inCommand()
 	}

@@ -268,6 +268,14 @@ func (d *Debugger) Redo(ctx context.Context, n int, o *Observer) (done int, err 
 	return done, nil
 }
 
+// FirstState returns the state before the first command of the history, or nil if the level cannot be played yet.
+func (d *Debugger) FirstState() engine.State {
+	if d.unfit != nil {
+		return nil
+	}
+	return d.copies[0].State().Clone()
+}
+
 // History calls visit with the number and the step of each of the last n game commands.
 func (d *Debugger) History(n int, visit func(number int, step *Step)) error {
 	if d.unfit != nil || visit == nil {

@@ -229,6 +229,8 @@ func (r *resolver) addLevel(s *levelStmt) {
 	for _, slot := range s.slots {
 		switch earlier := r.slots[slot.Name]; {
 		case earlier == nil || earlier.replaced:
+		case slot.Unchecked && earlier.unit == s.unit && s.unit.Source.Name != promptName:
+			// Both are in a file that was included at the prompt, where they stand as they would in any file.
 		case len(r.amendments) > 0:
 			earlier.replaced = true
 			if len(earlier.slots) > len(s.slots) {

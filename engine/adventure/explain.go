@@ -22,7 +22,7 @@ func (s *State) explain(cmd *Command, why refusal) string {
 	case GameOver:
 		return "the level is lost"
 	case NoWay:
-		return fmt.Sprintf("no way from %s to %s is open, and uses up and changes nothing", l.RoomTitle(s.at), l.RoomTitle(cmd.Room))
+		return fmt.Sprintf("every way from %s to %s is shut, or would use up or change something", l.RoomTitle(s.at), l.RoomTitle(cmd.Room))
 	case NotHere:
 		return fmt.Sprintf("%s is not in %s: it %s", l.itemNames[cmd.Items[0]], l.RoomTitle(s.at), s.Whereabouts(cmd.Items[0]))
 	case NotHeld:

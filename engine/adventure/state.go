@@ -18,11 +18,15 @@ type State struct {
 	flags     []bool
 	won, lost bool
 	items     int // in all places together
+	// opening tells apart the plays that began with StartFrom. It is nil in those that began with Start.
+	opening *Room
 }
 
 // Start returns the state in which the level begins.
 func (l *Level) Start() *State {
-	return l.StartFrom(l.Design.Start, nil, nil)
+	s := l.StartFrom(l.Design.Start, nil, nil)
+	s.opening = nil
+	return s
 }
 
 // StartFrom is like [Level.Start], but for another room, with more items held and more flags set.
@@ -47,8 +51,12 @@ func (l *Level) StartFrom(room Room, with []Item, sets []Flag) *State {
 		s.flags[flag] = true
 	}
 	s.judge(&engine.Step{})
+	s.opening = &room
 	return s.State
 }
+
+// SharesStart reports whether two states of a level were both played from its start, or from one result of [Level.StartFrom].
+func (s *State) SharesStart(other *State) bool { return s.opening == other.opening }
 
 // remove takes items out of the rooms, as far as they lie in any.
 func (s *State) remove(items []Item) {

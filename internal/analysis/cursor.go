@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/latch/latch/grammar"
@@ -58,11 +59,28 @@ func (s *Script) Hover(offset int, playback *Playback) string {
 	if m, ok := s.MentionAt(offset); ok {
 		parts = append(parts, m.Kind+" "+name.Quote(m.Name)+"\n"+m.Detail)
 	} else {
-		for _, form := range complete.Of(s.Program).Forms(wordAt(s.Source.Text, offset)) {
+		for _, form := range s.formsAt(offset) {
 			parts = append(parts, form.Usage+"\n  "+form.Help+"\n")
 		}
 	}
 	return strings.TrimSpace(strings.Join(parts, "\n"))
+}
+
+// formsAt returns the help for the word at an offset. A keyword within a declaration, such as "costs", gets the declaration's.
+func (s *Script) formsAt(offset int) []complete.Form {
+	vocabulary, text := complete.Of(s.Program), s.Source.Text
+	word := wordAt(text, offset)
+	if forms := vocabulary.Forms(word); len(forms) > 0 {
+		return forms
+	}
+	language := grammar.Language(s.Program.Game())
+	statement := strings.TrimSpace(text[strings.LastIndexAny(text[:offset], "\n;{")+1:])
+	first := wordAt(statement, 0)
+	form, _ := language.FormOf(grammar.Token{Kind: grammar.Word, Text: first})
+	if _, isDecl := form.Node.(grammar.Decl); isDecl && slices.Contains(language.Keywords(), name.Key(word)) {
+		return []complete.Form{{Usage: form.Usages[0], Help: form.Help}}
+	}
+	return nil
 }
 
 func wordAt(text string, offset int) string {

@@ -59,6 +59,15 @@ type Result struct {
 	Bound int
 }
 
+// regionFor returns a search over regions that can answer for a state.
+func (x *Solver) regionFor(b *budget.Budget, s *adventure.State) (*region.Solver, error) {
+	if !s.SharesStart(x.start) {
+		// A scenario with its own opening may have things that the solver's start rules out.
+		return region.New(b, s.Clone().(*adventure.State))
+	}
+	return x.region(b)
+}
+
 func (x *Solver) region(b *budget.Budget) (*region.Solver, error) {
 	if x.regions != nil {
 		return x.regions, nil
@@ -137,7 +146,7 @@ func keep(result *Result, failure *error, found Result, err error) bool {
 }
 
 func (x *Solver) searchRegions(b *budget.Budget, s *adventure.State, without []adventure.Item, wantsCommands bool) (Result, error) {
-	regions, err := x.region(b)
+	regions, err := x.regionFor(b, s)
 	if err != nil {
 		return Result{}, err
 	}

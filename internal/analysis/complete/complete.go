@@ -53,6 +53,20 @@ func (v *Vocabulary) Condition(line string) []Candidate {
 	return r.found
 }
 
+// Item returns the ways to go on with a line that ends in an item's name, which follows its first word and an optional "at".
+func (v *Vocabulary) Item(line string) []Candidate {
+	r := v.request(line)
+	if r == nil || len(r.words) == 0 {
+		return nil
+	}
+	first := 1
+	if len(r.words) > 1 && r.words[1].Is("at") {
+		first = 2
+	}
+	r.offerPhrases(first, "item")
+	return r.found
+}
+
 // A request is a statement as far as it has been typed.
 type request struct {
 	*Vocabulary
@@ -169,16 +183,33 @@ func (r *request) offerArguments() {
 func (r *request) opening() {
 	r.offerForms(r.Commands, Keyword)
 	r.offerNames("macro")
+	r.offerDirections()
 	r.offerForms(r.Statements, Keyword)
 	r.offerForms(r.Declarations, Keyword)
 }
 
+// offerDirections offers the exits of the player's room if those are known, and otherwise every direction.
+func (r *request) offerDirections() {
+	if r.Moves == nil {
+		r.offerNames("direction")
+	}
+	for _, direction := range r.Directions {
+		r.offerName(direction, "direction")
+	}
+}
+
 // continuation offers what the grammar allows after the finished words.
 func (r *request) continuation() {
-	next := r.language.Next(r.words)
+	next, before := r.language.Next(r.words), len(r.found)
 	form, _ := r.language.FormOf(r.words[0])
-	if _, isCommand := form.Node.(grammar.Cmd); isCommand && r.Moves != nil {
-		if r.offerMoves(form.Keywords[0], next.Args) || !r.isTyping() {
+	_, isCommand := form.Node.(grammar.Cmd)
+	_, isWalk := form.Node.(*grammar.WalkCmd) // it is never among the moves, and may name any room
+	if isCommand && !isWalk && r.Moves != nil {
+		r.offerMoves(form.Keywords[0], next.Args)
+		if strings.Contains(next.Names, "direction") {
+			r.offerDirections()
+		}
+		if len(r.found) > before || !r.isTyping() {
 			return
 		}
 	}
@@ -196,11 +227,15 @@ func (r *request) continuation() {
 func (r *request) test(t grammar.Test) {
 	if len(t.Fact) == 0 && t.Op == "" {
 		r.offerForms(r.Facts, Fact)
-		r.offerNames("flag")
+		r.offerNames("flag condition")
 		r.offerKeywords("not")
 		if r.level != nil {
 			r.offerKeywords("has")
 		}
+		return
+	}
+	if len(t.Fact) > 1 && name.IsDigits(t.Fact[0].Text) && t.Fact[1].Is("of") {
+		r.offerNames("flag condition")
 		return
 	}
 	if r.level != nil && len(t.Fact) == 0 {

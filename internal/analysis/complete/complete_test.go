@@ -15,6 +15,8 @@ func TestStatement(t *testing.T) {
 		room vault: gold
 		goal at vault
 		action "ring bell" sets rung
+		door hall <-> vault as down
+		define rich: has gold
 		macro loot(x) { take $x }`}, interp.Config{})
 	if err != nil {
 		t.Fatal(err)
@@ -27,7 +29,21 @@ func TestStatement(t *testing.T) {
 		{line: "r", want: "ring bell|repeat|room|recipe"},
 		{line: "ring b", want: "ring bell"},
 		{line: "go hall; lo", want: "loot|lock|lose"},
-		{line: "go ", want: "hall|vault"},
+		{line: "go v", want: "vault"},
+		{line: "go ", moves: []string{"go vault"}, want: "vault|down"},
+		{line: "go no", want: "north|northeast|northwest"},
+		{line: "dow", moves: []string{}, want: "down"},
+		{line: "nort", moves: []string{}, want: ""},
+		{line: "walk to ", moves: []string{}, want: "hall|vault"},
+		{line: "expect ri", want: "rich"},
+		{line: "expect 2 of rung, ", want: "rung|rich"},
+		{line: "expect has 2 of gold, be", want: "bell"},
+		{line: "expect at hall, ", want: "hall|vault"},
+		{line: "expect can (at v", want: "vault"},
+		{line: "door hall <-> vault as u", want: "up"},
+		{line: "every go puts gold in ", want: "hall|vault"},
+		{line: "action x sets rung tog", want: "toggles"},
+		{line: "scenario late from ", want: "hall|vault"},
 		{line: "take ", want: `"brass key"|bell|gold`},
 		{line: "take ", moves: []string{`take "brass key"`, "go vault"}, want: "brass key"},
 		{line: "Pick Up BRASS ", moves: []string{`take "brass key"`}, want: "brass key"},
@@ -48,6 +64,9 @@ func TestStatement(t *testing.T) {
 	} {
 		v := complete.Of(program)
 		v.Moves = c.moves
+		if c.moves != nil {
+			v.Directions = []string{"down"}
+		}
 		var got []string
 		for _, candidate := range v.Statement(c.line) {
 			got = append(got, candidate.Text)

@@ -8,8 +8,8 @@ import (
 
 // offerMoves offers the next name of each accepted move that has this verb and
 // the arguments typed so far, which start at the word numbered first. It
-// prefers moves that have them in the same order, and reports whether any fits.
-func (r *request) offerMoves(verb string, first int) bool {
+// prefers moves that have them in the same order.
+func (r *request) offerMoves(verb string, first int) {
 	before := len(r.found)
 	typed := withoutSigns(r.words[first:])
 	for _, inOrder := range []bool{true, false} {
@@ -26,10 +26,9 @@ func (r *request) offerMoves(verb string, first int) bool {
 			}
 		}
 		if len(r.found) > before {
-			return true
+			return
 		}
 	}
-	return false
 }
 
 // nextArguments returns those of a move's arguments that may follow the typed ones.

@@ -34,6 +34,8 @@ type Vocabulary struct {
 	Statements, Declarations, Commands, Facts []Form
 	// Moves, if set, are the commands that would be accepted now. Only their names are offered at first.
 	Moves []string
+	// Directions, which is read only if Moves is set, has those in which an exit leads now.
+	Directions []string
 
 	language grammar.Language
 	facts    []game.FactForm

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/base/name"
 	"github.com/latch/latch/internal/base/prose"
+	"github.com/latch/latch/internal/solver"
 )
 
 func (a *app) solveCommand() *cobra.Command {
@@ -25,7 +27,7 @@ proves that there is none. When a budget runs out it gives the best win and the
 lower bound that it has, and exits 3.`,
 	}, func(x *solverRun) error { return x.solve(anyWin, without) })
 	cmd.Flags().BoolVar(&anyWin, "any", false, "find some win, on a level too big to prove the shortest")
-	cmd.Flags().StringArrayVar(&without, "without", nil, "never hold this `ITEM`; may be given more than once")
+	cmd.Flags().StringArrayVar(&without, "without", nil, "never hold the item, or never do the action, with this `NAME`; may be given more than once")
 	return cmd
 }
 
@@ -38,24 +40,57 @@ type solution struct {
 	Commands   []string `json:"commands"`
 }
 
-func (x *solverRun) solve(anyWin bool, without []string) error {
-	var items []string
-	var forbidden []adventure.Item
-	for _, item := range x.start.Level().Items {
-		items = append(items, item.Name)
+// without returns a solver for the level less the actions that --without names, and the items that it names.
+// A name that an item and an action share means the item, unless "action" stands before it.
+func (x *solverRun) without(titles []string) (*solver.Solver, []adventure.Item, error) {
+	l := x.start.Level()
+	var known []string
+	for _, item := range l.Items {
+		known = append(known, item.Name)
 	}
-	for _, title := range without {
-		i := slices.IndexFunc(items, func(item string) bool { return name.Key(item) == name.Key(title) })
-		if i < 0 {
-			return fmt.Errorf("--without: the level has no item %s%s", name.Quote(title), name.Suggest(title, slices.Values(items)))
+	for _, action := range l.Actions {
+		known = append(known, action.Name)
+	}
+	find := func(names []string, key string) int {
+		return slices.IndexFunc(names, func(other string) bool { return name.Key(other) == key })
+	}
+	var items []adventure.Item
+	barred := map[string]bool{}
+	for _, title := range titles {
+		key := name.Key(title)
+		action, isMarked := strings.CutPrefix(key, "action ")
+		switch i := find(known, key); {
+		case i >= len(l.Items):
+			barred[key] = true
+		case i >= 0 && l.Items[i].Counter != nil:
+			return nil, nil, fmt.Errorf("--without: %s is a counter, which is never held", name.Quote(title))
+		case i >= 0:
+			items = append(items, adventure.Item(i))
+		case isMarked && find(known[len(l.Items):], action) >= 0:
+			barred[action] = true
+		default:
+			hint := name.Suggest(title, slices.Values(known))
+			return nil, nil, fmt.Errorf("--without: the level has no item or action %s%s", name.Quote(title), hint)
 		}
-		forbidden = append(forbidden, adventure.Item(i))
 	}
-	find := x.asker.Solver.Shortest
+	if len(barred) == 0 {
+		return x.asker.Solver, items, nil
+	}
+	return x.asker.Solver.Variant(x.asker.Budget, x.start, func(d *adventure.Design) {
+		d.Actions = slices.DeleteFunc(d.Actions, func(a adventure.Action) bool { return barred[name.Key(a.Name)] })
+	}), items, nil
+}
+
+func (x *solverRun) solve(anyWin bool, without []string) error {
+	search, forbidden, err := x.without(without)
+	if err != nil {
+		return err
+	}
+	find := search.Shortest
 	if anyWin {
-		find = x.asker.Solver.Any
+		find = search.Any
 	}
-	result, err := find(x.asker.Budget, x.start, forbidden...)
+	result, err := find(x.asker.Budget, search.Start(), forbidden...)
 	if err != nil && !errors.Is(err, engine.ErrBudget) {
 		return err
 	}
@@ -85,7 +120,7 @@ func (x *solverRun) solve(anyWin bool, without []string) error {
 		x.say("It is unknown whether the level can be won. No win takes fewer than %s.\n", prose.Count(result.Bound, "command"))
 	}
 	if result.Winnable && !x.json {
-		x.printScenario("solution", result.Commands, "won")
+		x.printScenario("solution", result.Commands, x.goalReached())
 	}
 	return cmp.Or(err, answer(result.Winnable))
 }

@@ -1,18 +1,22 @@
 package cli
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"runtime/debug"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/latch/latch/engine/adventure"
+	"github.com/latch/latch/grammar"
 	"github.com/latch/latch/internal/analysis"
 	"github.com/latch/latch/internal/base/name"
 	"github.com/latch/latch/internal/base/prose"
@@ -38,6 +42,7 @@ type solverRun struct {
 	*app
 	playFlags
 	json bool
+	goal string // the condition that --goal asks about, or ""
 
 	ctx     context.Context
 	program *interp.Program
@@ -54,6 +59,9 @@ func (a *app) analyse(cmd *cobra.Command, run func(*solverRun) error) *cobra.Com
 	x := &solverRun{app: a}
 	x.registerBudgets(cmd)
 	cmd.Flags().BoolVar(&x.json, "json", false, "print the answer as JSON")
+	if slices.Contains([]string{"solve", "traps", "explain"}, cmd.Name()) {
+		cmd.Flags().StringVar(&x.goal, "goal", "", "ask about this `COND` in place of the level's goal")
+	}
 	cmd.Args = takes(1, 1)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		a.limitTimeOf(cmd)
@@ -61,6 +69,11 @@ func (a *app) analyse(cmd *cobra.Command, run func(*solverRun) error) *cobra.Com
 		ctx, cancel := analysis.WithTimeout(a.guard.ctx, x.config.Timeout)
 		defer cancel()
 		x.ctx = ctx
+		if cmd.Flags().Changed("goal") {
+			if err := x.replaceGoal(); err != nil {
+				return err
+			}
+		}
 		x.program, err = a.load(args[0], x.config)
 		if err != nil {
 			return err
@@ -78,6 +91,24 @@ func (a *app) analyse(cmd *cobra.Command, run func(*solverRun) error) *cobra.Com
 		return run(x)
 	}
 	return cmd
+}
+
+// replaceGoal has the script loaded with the goal that --goal gives.
+func (x *solverRun) replaceGoal() error {
+	for t := range grammar.Scan(x.goal) {
+		switch {
+		case t.Kind == grammar.Delimiter && t.Text != "\n":
+			return fmt.Errorf("--goal takes one condition, and %s cannot stand in it", t.Text)
+		case t.Kind == grammar.Comment:
+			return errors.New("--goal takes one condition, with no comment")
+		}
+	}
+	x.goal = strings.TrimSpace(strings.ReplaceAll(x.goal, "\n", " "))
+	if x.goal == "" {
+		return errors.New(`--goal needs a condition, such as "at vault"`)
+	}
+	x.config.Amendments = []*grammar.Source{{Name: "--goal", Text: "goal " + x.goal}}
+	return nil
 }
 
 // begin makes the asker, and has it show its progress on a terminal.
@@ -131,4 +162,15 @@ func (x *solverRun) printScenario(title string, commands []*adventure.Command, e
 		x.say("  %s\n", cmd)
 	}
 	x.say("  expect %s\n}\n", expect)
+}
+
+// goalReached returns the condition that a script can expect at the end of a win.
+func (x *solverRun) goalReached() string { return cmp.Or(x.goal, "won") }
+
+// goalLost returns the condition that a script can expect at the end of a trap.
+func (x *solverRun) goalLost() string {
+	if x.goal == "" {
+		return "not winnable"
+	}
+	return "not can (" + x.goal + ")"
 }

@@ -91,7 +91,7 @@ func (x *solverRun) printTraps(verdict string, safety solver.Safety, hunt solver
 		if !trap.Shortest {
 			x.say("# There may be a shorter way to this trap.\n")
 		}
-		x.printScenario("trap"+strconv.Itoa(i+1), trap.Commands, "not winnable")
+		x.printScenario("trap"+strconv.Itoa(i+1), trap.Commands, x.goalLost())
 	}
 	switch {
 	case len(safety.Traps) == hunt.Most:

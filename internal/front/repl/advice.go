@@ -137,7 +137,7 @@ func (r *repl) why(ctx context.Context, _ string) error {
 
 // printFatalStep names the command that lost the level, if the solver finds it in time.
 func (r *repl) printFatalStep(ctx context.Context, advisor *analysis.Advisor) error {
-	played := &analysis.Walkthrough{Start: advisor.Start()}
+	played := &analysis.Walkthrough{Start: r.FirstState()}
 	if err := r.History(r.Steps(), func(_ int, step *interp.Step) { played.Add(step) }); err != nil {
 		return err
 	}

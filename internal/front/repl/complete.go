@@ -9,6 +9,7 @@ import (
 
 	"github.com/latch/latch/internal/analysis/complete"
 	"github.com/latch/latch/internal/base/name"
+	"github.com/latch/latch/internal/games/game"
 )
 
 // complete returns the ways to go on with a line.
@@ -16,6 +17,9 @@ func (r *repl) complete(line string) []complete.Candidate {
 	v := complete.Of(r.Program())
 	if session, err := r.Session(); err == nil {
 		v.Moves = append([]string{}, r.game().View.Moves(session.State())...)
+		if narrator, ok := r.game().View.(game.Narrator); ok {
+			v.Directions = narrator.Directions(session.State())
+		}
 	}
 	w, _, _ := findWord(line)
 	start := strings.LastIndexByte(line, ' ') + 1
@@ -39,6 +43,8 @@ func (r *repl) complete(line string) []complete.Candidate {
 		return v.Statement(line)
 	case strings.Contains(w.Usage, "FACT") || strings.Contains(w.Usage, "COND"):
 		return v.Condition(line)
+	case w.Keyword() == "examine", w.Keyword() == "look":
+		return v.Item(line)
 	case strings.HasSuffix(w.Usage, "FILE"):
 		choices = paths(line[start:])
 	case w.Keyword() == "scenario":

@@ -26,6 +26,30 @@ func showing(view func(game.View, engine.State) string) func(*repl, context.Cont
 	}
 }
 
+func (r *repl) look(ctx context.Context, rest string) error {
+	if first, thing := splitWord(rest); first == "at" {
+		return r.examine(ctx, thing)
+	}
+	if rest != "" {
+		return r.examine(ctx, rest)
+	}
+	r.printf("%s", r.game().View.Look(r.state()))
+	return nil
+}
+
+func (r *repl) examine(_ context.Context, title string) error {
+	narrator, ok := r.game().View.(game.Narrator)
+	if !ok {
+		return fmt.Errorf("the %s game has nothing to examine; look alone describes the moment", r.game().Name)
+	}
+	if title == "" {
+		return errors.New("examine needs the name of an item")
+	}
+	text, err := narrator.Examine(r.state(), strings.Join(strings.Fields(unquote(title)), " "))
+	r.printf("%s", text)
+	return err
+}
+
 func (r *repl) currentFacts() []engine.Fact {
 	session, _ := r.Session()
 	return session.Facts()

@@ -12,6 +12,7 @@ import (
 	"github.com/latch/latch/engine"
 	"github.com/latch/latch/grammar"
 	"github.com/latch/latch/internal/base/prose"
+	"github.com/latch/latch/internal/games/game"
 	"github.com/latch/latch/interp"
 )
 
@@ -46,6 +47,7 @@ type walk struct {
 	notes        []string // from the watches, to be printed after the current step
 	stopped      string   // the message that says why play stopped, or ""
 	outcome      engine.Outcome
+	place        string // where the player was, in a game that has a narrator
 }
 
 func (r *repl) newWalk(ctx context.Context) *walk {
@@ -68,8 +70,25 @@ func (w *walk) sync() {
 	for _, p := range slices.Concat(w.stops, w.watches) {
 		p.update(w.ctx)
 	}
-	if session, err := w.Session(); err == nil {
-		w.outcome = session.State().Outcome()
+	session, err := w.Session()
+	if err != nil {
+		w.place = ""
+		return
+	}
+	w.outcome = session.State().Outcome()
+	if narrator, ok := w.game().View.(game.Narrator); ok {
+		w.place = narrator.Place(session.State())
+	}
+}
+
+// narrate describes the place where the player has arrived, unless the walk has ended the game.
+func (w *walk) narrate() {
+	narrator, ok := w.game().View.(game.Narrator)
+	if !ok || w.place == "" {
+		return
+	}
+	if state := w.state(); narrator.Place(state) != w.place && state.Outcome() == w.outcome {
+		w.printf("%s", narrator.Surroundings(state))
 	}
 }
 
@@ -205,7 +224,9 @@ func (r *repl) exec(ctx context.Context, text string) error {
 	if err != nil && w.rows > 0 && r.Steps() == steps {
 		defer r.printf("The statement did not finish, so its steps were taken back.\n")
 	}
-	return w.finish(err)
+	err = w.finish(err)
+	w.narrate()
+	return err
 }
 
 func (r *repl) printAmendment(a interp.Amendment) {

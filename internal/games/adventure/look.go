@@ -62,13 +62,29 @@ func isNarrated(l *rules.Level) bool {
 		slices.ContainsFunc(l.Rooms, func(r rules.RoomDesign) bool { return r.Description != "" })
 }
 
+// Place implements [game.Narrator].
+func (view) Place(state engine.State) string {
+	s := state.(*rules.State)
+	return s.Level().Rooms[s.At()].Name
+}
+
 // Surroundings implements [game.Narrator].
 func (view) Surroundings(state engine.State) string {
 	s := state.(*rules.State)
-	if !isNarrated(s.Level()) || s.Lost() {
+	if !isNarrated(s.Level()) {
 		return ""
 	}
 	return surroundings(s)
+}
+
+// Directions implements [game.Narrator].
+func (view) Directions(state engine.State) (directions []string) {
+	for _, e := range exitsHere(state.(*rules.State)) {
+		if e.direction != "" {
+			directions = append(directions, e.direction)
+		}
+	}
+	return directions
 }
 
 func surroundings(s *rules.State) string {
@@ -104,30 +120,41 @@ func roomsInReach(s *rules.State) string {
 	return text + "\n"
 }
 
+// An exit is a door as it is seen from one side.
+type exit struct {
+	direction string // or ""
+	to        rules.Room
+	costs     []rules.Item
+}
+
+func exitsHere(s *rules.State) (all []exit) {
+	for _, door := range s.Level().Doors {
+		if door.From == s.At() {
+			all = append(all, exit{door.Direction, door.To, door.Each.Spends})
+		} else if door.To == s.At() && door.BothWays {
+			all = append(all, exit{door.Back, door.From, door.Each.Spends})
+		}
+	}
+	return all
+}
+
 // exitsInWords lists the doors of the player's room: "down to cave (locked)".
 func exitsInWords(s *rules.State) (list []string) {
 	l := s.Level()
-	add := func(door rules.Door, direction string, to rules.Room) {
-		text, cmd := l.RoomTitle(to), l.Go(to)
-		if direction != "" {
-			text, cmd = direction+" to "+text, l.Head(direction)
+	for _, e := range exitsHere(s) {
+		text, cmd := l.RoomTitle(e.to), l.Go(e.to)
+		if e.direction != "" {
+			text, cmd = e.direction+" to "+text, l.Head(e.direction)
 		}
 		switch rule := s.RuleFor(cmd); {
 		case rule != nil && len(rule.Spends) > 0:
 			text += " (costs " + l.Sum(rule.Spends) + ")"
-		case rule == nil && len(door.Each.Spends) > 0:
-			text += " (locked; costs " + l.Sum(door.Each.Spends) + ")"
+		case rule == nil && len(e.costs) > 0:
+			text += " (locked; costs " + l.Sum(e.costs) + ")"
 		case rule == nil:
 			text += " (locked)"
 		}
 		list = append(list, text)
-	}
-	for _, door := range l.Doors {
-		if door.From == s.At() {
-			add(door, door.Direction, door.To)
-		} else if door.To == s.At() && door.BothWays {
-			add(door, door.Back, door.From)
-		}
 	}
 	return list
 }

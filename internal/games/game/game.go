@@ -91,8 +91,12 @@ type View interface {
 
 // A Narrator is a [View] of a game whose authors describe places and things.
 type Narrator interface {
-	// Surroundings is what a player is told on arriving somewhere. It is "" in a level that has nothing to tell.
+	// Place names where the player is.
+	Place(engine.State) string
+	// Surroundings is what a player is told on arriving there. It is "" in a level that has nothing to tell.
 	Surroundings(engine.State) string
+	// Directions has those in which an exit leads from where the player is.
+	Directions(engine.State) []string
 	// Examine describes the thing with a name.
 	Examine(state engine.State, name string) (string, error)
 }
