@@ -96,9 +96,18 @@ func (l *Level) list(items []Item, separator string) string {
 			n++
 		}
 		if n > 1 {
-			text = strconv.Itoa(n) + " " + text
+			text = l.amount(n, items[0])
 		}
 		names, items = append(names, text), items[n:]
 	}
 	return strings.Join(names, separator)
+}
+
+// amount writes "3 coin". If an item has all of that as its name, the quotes in `3 "coin"` tell them apart.
+func (l *Level) amount(n int, item Item) string {
+	number := strconv.Itoa(n) + " "
+	if slices.Contains(l.itemKeys, number+l.itemKeys[item]) {
+		return number + name.String(l.itemNames[item])
+	}
+	return number + name.Quote(l.itemNames[item])
 }

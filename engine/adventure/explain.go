@@ -154,6 +154,9 @@ func (s *State) wanted(item Item, n int, title string) string {
 	if s.level.isCounter(item) {
 		return fmt.Sprintf("%d %s (you have %d)", n, text, s.counters.count(item))
 	}
+	if n > 1 && s.level.Items[item].Counted {
+		return fmt.Sprintf("%d %s (you hold %d)", n, text, s.bag.count(item))
+	}
 	if n > 1 {
 		return fmt.Sprintf("%d of %s (you hold %d)", n, text, s.bag.count(item))
 	}

@@ -228,3 +228,34 @@ func TestProgramsAreNeverRun(t *testing.T) {
 		t.Errorf("the program ran, or the script has mistakes: %v", e.diagnostics)
 	}
 }
+
+func TestLaterForms(t *testing.T) {
+	e := newEditor(t)
+	e.edit(`counter oil: 4 max 10
+room camp: lamp egg
+room cave
+describe cave: "Damp."
+define lit: has lamp and count oil > 0
+door camp <-> cave as down if lit costs oil
+for x in egg, lamp { action "lower $x" spends $x puts $x in cave }
+goal lit and 1 of lit and room cave has egg
+lower egg
+`)
+	e.want("textDocument/hover", e.at(5, 31), "condition lit", "has lamp and count oil")
+	e.want("textDocument/hover", e.at(5, 41), "starts at 4, and is at most 10")
+	e.want("textDocument/hover", e.at(5, 15), "Damp.")
+	e.want("textDocument/hover", e.at(5, 36), "what it costs each time")
+	e.want("textDocument/definition", e.at(5, 31), `"start":{"line":4,"character":7}`)
+	e.want("textDocument/definition", e.at(5, 41), `"start":{"line":0,"character":8}`)
+	e.want("textDocument/definition", e.at(8, 2), `"start":{"line":6,"character":28}`)
+	e.want("textDocument/completion", e.at(5, 32), `"label":"lit"`)
+	for _, c := range []struct{ line, character, edits int }{{4, 8, 4}, {0, 9, 3}, {1, 12, 3}} {
+		answer := e.want("textDocument/rename", e.at(c.line, c.character)+`, "newName": "other"`)
+		if strings.Count(answer, `"newText":"other"`) != c.edits {
+			t.Errorf("renaming at %d:%d gives %s, want %d edits", c.line, c.character, answer, c.edits)
+		}
+	}
+	// The script calls "lower egg", which a new name for the egg would change too.
+	e.want("textDocument/rename", e.at(1, 17)+`, "newName": "orb"`, "cannot be renamed")
+	e.want("textDocument/rename", e.at(8, 2)+`, "newName": "sink"`, "cannot be renamed")
+}

@@ -79,7 +79,8 @@ func (view) Surroundings(state engine.State) string {
 
 // Directions implements [game.Narrator].
 func (view) Directions(state engine.State) (directions []string) {
-	for _, e := range exitsHere(state.(*rules.State)) {
+	s := state.(*rules.State)
+	for _, e := range doorsOf(s.Level(), s.At()) {
 		if e.direction != "" {
 			directions = append(directions, e.direction)
 		}
@@ -127,11 +128,12 @@ type exit struct {
 	costs     []rules.Item
 }
 
-func exitsHere(s *rules.State) (all []exit) {
-	for _, door := range s.Level().Doors {
-		if door.From == s.At() {
+// doorsOf returns the doors that lead out of a room.
+func doorsOf(l *rules.Level, room rules.Room) (all []exit) {
+	for _, door := range l.Doors {
+		if door.From == room {
 			all = append(all, exit{door.Direction, door.To, door.Each.Spends})
-		} else if door.To == s.At() && door.BothWays {
+		} else if door.To == room && door.BothWays {
 			all = append(all, exit{door.Back, door.From, door.Each.Spends})
 		}
 	}
@@ -141,7 +143,7 @@ func exitsHere(s *rules.State) (all []exit) {
 // exitsInWords lists the doors of the player's room: "down to cave (locked)".
 func exitsInWords(s *rules.State) (list []string) {
 	l := s.Level()
-	for _, e := range exitsHere(s) {
+	for _, e := range doorsOf(l, s.At()) {
 		text, cmd := l.RoomTitle(e.to), l.Go(e.to)
 		if e.direction != "" {
 			text, cmd = e.direction+" to "+text, l.Head(e.direction)

@@ -73,7 +73,8 @@ func (v view) Map(state engine.State) string {
 		} else if locks := l.Rooms[room].Locks; len(locks) > 0 {
 			ways = "if " + describe(l, locks)
 		}
-		rows = append(rows, []string{marker + " " + l.Rooms[room].Name, prose.Clip(strings.Join(names(s, room), ", "), 48), prose.Clip(ways, 100)})
+		items := strings.Join(names(s, room), ", ")
+		rows = append(rows, []string{marker + " " + l.Rooms[room].Name, prose.Clip(items, 48), prose.Clip(ways, 100)})
 	}
 	text := prose.Table(rows)
 	if hidden := len(l.Rooms) - len(rooms); hidden > 0 {
@@ -83,13 +84,25 @@ func (v view) Map(state engine.State) string {
 }
 
 func doorsFrom(l *rules.Level, room rules.Room) string {
+	directions := map[rules.Room][]string{}
+	for _, e := range doorsOf(l, room) {
+		if e.direction != "" {
+			directions[e.to] = append(directions[e.to], e.direction)
+		}
+	}
 	var ways []string
 	for _, to := range exits(l, room) {
-		ways = append(ways, l.Rooms[to].Name)
+		title, terms := l.Rooms[to].Name, ""
+		if len(directions[to]) > 0 {
+			title = prose.Or(directions[to]) + " to " + title
+		}
 		for _, rule := range l.Ways(room) {
 			if rule.Goes == to && len(rule.If)+len(rule.Spends) > 0 {
-				ways[len(ways)-1] = l.Rooms[to].Name + " [" + price(l, rule) + "]"
+				terms = " [" + price(l, rule) + "]"
 			}
+		}
+		if !slices.Contains(ways, title+terms) {
+			ways = append(ways, title+terms)
 		}
 		if len(ways) > 20 {
 			break
@@ -195,7 +208,9 @@ func doorSign(l *rules.Level, room rules.RoomDesign) string {
 	if len(room.Locks) == 0 {
 		return "   "
 	}
-	if c := room.Locks[0].Cond; len(room.Locks) == 1 && c.Op == rules.Has && c.Place == rules.Inventory && prose.Width(l.Items[c.Item].Name) == 1 {
+	c := room.Locks[0].Cond
+	isOneKey := len(room.Locks) == 1 && c.Op == rules.Has && c.Place == rules.Inventory
+	if isOneKey && prose.Width(l.Items[c.Item].Name) == 1 {
 		return "[" + l.Items[c.Item].Name + "]"
 	}
 	return "[*]"

@@ -19,8 +19,8 @@ func Spell(l *adventure.Level, commands ...*adventure.Command) []string {
 	for i, cmd := range commands {
 		texts[i] = cmd.String()
 		if cmd.Verb != adventure.Act && actions[name.Key(texts[i])] && !strings.ContainsAny(texts[i], `"+`) {
-			verb, rest, _ := strings.Cut(texts[i], " ")
-			texts[i] = verb + " " + name.String(rest)
+			last := strings.LastIndexByte(texts[i], ' ') + 1
+			texts[i] = texts[i][:last] + name.String(texts[i][last:])
 		}
 	}
 	return texts
