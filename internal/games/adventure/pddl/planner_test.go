@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"math"
 	"os"
@@ -44,10 +43,13 @@ func plan(t testing.TB, text string) (answer string, took time.Duration) {
 		return "", 0
 	}
 	dir := t.TempDir()
-	if err := errors.Join(os.WriteFile(filepath.Join(dir, "domain.pddl"), []byte(domain), 0o666), os.WriteFile(filepath.Join(dir, "problem.pddl"), []byte(problem), 0o666)); err != nil {
-		t.Fatal(err)
+	for file, text := range map[string]string{"domain.pddl": domain, "problem.pddl": problem} {
+		if err := os.WriteFile(filepath.Join(dir, file), []byte(text), 0o666); err != nil {
+			t.Fatal(err)
+		}
 	}
-	cmd := exec.Command(planner(t), "--overall-time-limit", strconv.Itoa(int(plannerLimit.Seconds())+2), "--alias", "seq-opt-bjolp", "domain.pddl", "problem.pddl")
+	seconds := strconv.Itoa(int(plannerLimit.Seconds()) + 2)
+	cmd := exec.Command(planner(t), "--overall-time-limit", seconds, "--alias", "seq-opt-bjolp", "domain.pddl", "problem.pddl")
 	cmd.Dir = dir
 	began := time.Now()
 	out, _ := cmd.CombinedOutput()
@@ -84,7 +86,8 @@ func TestPlansAreAsLongAsShortestWins(t *testing.T) {
 			t.Errorf("the planner says %s, and the solver %s, of\n%s", got, want, text)
 		}
 	}
-	if t.Log(compared, "levels agree"); compared < 100 {
+	t.Log(compared, "levels agree")
+	if compared < 100 {
 		t.Error("too few levels were compared")
 	}
 }
@@ -109,7 +112,8 @@ func BenchmarkBesidePlanner(b *testing.B) {
 		ours, ourTime := timeSolve(b, latch, path)
 		row := fmt.Sprintf("| %s | %s |", strings.TrimSuffix(filepath.Base(path), ".latch"), cmp.Or(ours, "unknown"))
 		if theirs == "" {
-			if open++; ours != "" {
+			open++
+			if ours != "" {
 				closed++
 			}
 			fmt.Printf("%s > %.0f | %.1f | |\n", row, plannerLimit.Seconds(), ourTime.Seconds()*1000)
