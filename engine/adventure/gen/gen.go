@@ -1,8 +1,9 @@
-// Package gen makes adventure levels to order.
+// Package gen makes adventure levels to order. Start with [Generate].
 //
 // It starts from a plain level and changes one thing at a time, keeping each
 // change that brings the shortest win no further from the length asked for.
 // The solver measures every candidate, so what is returned has been proved.
+// A level with one-way doors or small keys is made in chapters: see chapters.go.
 package gen
 
 import (
@@ -16,6 +17,8 @@ import (
 	"github.com/latch/latch/engine"
 	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/engine/adventure/solve"
+	"github.com/latch/latch/internal/solver"
+	"github.com/latch/latch/internal/solver/budget"
 )
 
 // A Request says what level is wanted. The same request always gives the same level.
@@ -27,6 +30,8 @@ type Request struct {
 	Capacity int
 	Classic  bool // numbered rooms on a corridor, letters for items, and recipes with two inputs
 	Safe     bool // no traps
+	// OneWay is how many doors lead one way only, and SmallKeys how many use up a key that fits other doors too.
+	OneWay, SmallKeys int
 }
 
 // The limits on a request.
@@ -48,32 +53,68 @@ func Generate(ctx context.Context, r Request) (*adventure.Level, []*adventure.Co
 		return nil, nil, err
 	}
 	random := rand.New(rand.NewPCG(r.Seed, 0))
+	if r.InChapters() {
+		return generateChapters(ctx, r, random)
+	}
+	made, err := climb(ctx, r, random, false)
+	return made.level, made.win, err
+}
+
+// A candidate is a plan that the solver has measured.
+type candidate struct {
+	*plan
+	level *adventure.Level
+	win   []*adventure.Command
+}
+
+const (
+	attempts = 40  // fresh starts
+	patience = 300 // changes in a row that may bring no gain, before the next start
+)
+
+// climb changes a plan until it meets the request, which is for a whole level or for one chapter.
+func climb(ctx context.Context, r Request, random *rand.Rand, isChapter bool) (candidate, error) {
+	distance := func(length int) int { return max(length-r.Length, r.Length-length) }
 	nearest := 0
-	for attempt := range 40 {
+	for attempt := range attempts {
 		best, gap := newPlan(r, random), math.MaxInt
+		if isChapter {
+			best.makeChapter()
+		}
 		if r.Classic && r.Capacity == adventure.Unlimited && (attempt+r.Length)%2 == 1 {
 			best.Capacity = 2 + attempt/2%3 // drops make lengths that nothing else can
 		}
-		for next, stale := best, 0; stale < 300; next, stale = best.changed(), stale+1 {
-			level, win, ok := next.measure(ctx)
+		for next, stale := best, 0; stale < patience; next, stale = best.changed(), stale+1 {
+			c, ok := next.measure(ctx)
 			if err := context.Cause(ctx); err != nil {
-				return nil, nil, err
+				return candidate{}, err
 			}
-			off := max(len(win)-r.Length, r.Length-len(win))
-			// Only on the corridor can a change make a trap, and there a proof costs too much for one that gains nothing.
-			if !ok || off > gap || r.Safe && (r.Classic || off == 0) && (off == gap || !isSafe(ctx, level)) {
+			off := distance(len(c.win))
+			if !ok || off > gap {
 				continue
-			} else if off == 0 {
-				return level, win, nil
-			} else if off < gap {
+			}
+			// Only on the corridor can a change make a trap, and there a proof costs too much for one that gains nothing.
+			needsProof := r.Safe && (r.Classic || off == 0)
+			if needsProof && (off == gap || !isSafe(ctx, c.level)) {
+				continue
+			}
+			if off == 0 {
+				return c, nil
+			}
+			if off < gap {
 				stale = 0
 			}
-			if best, gap = next, off; off < max(nearest-r.Length, r.Length-nearest) {
-				nearest = len(win)
+			if off < distance(nearest) {
+				nearest = len(c.win)
 			}
+			best, gap = next, off
 		}
 	}
-	return nil, nil, engine.OverBudget(fmt.Sprintf("no such level was found: the nearest had a shortest win of %d; try other settings", nearest))
+	if isChapter {
+		return candidate{}, engine.OverBudget("no such level was found; try other settings")
+	}
+	const message = "no such level was found: the nearest had a shortest win of %d; try other settings"
+	return candidate{}, engine.OverBudget(fmt.Sprintf(message, nearest))
 }
 
 func (r Request) check() error {
@@ -85,6 +126,14 @@ func (r Request) check() error {
 		return fmt.Errorf("the length must be from 1 to %d", MaxLength)
 	case r.Capacity < 0:
 		return errors.New("the capacity cannot be negative")
+	case r.Classic && r.InChapters():
+		return errors.New("a classic level has no doors, so it cannot have one-way doors or small keys")
+	case r.OneWay < 0 || r.OneWay > (r.Rooms-1)/3:
+		return fmt.Errorf("with %d rooms, the one-way doors must be from 0 to %d", r.Rooms, (r.Rooms-1)/3)
+	case r.SmallKeys < 0 || r.SmallKeys > r.Rooms/2:
+		return fmt.Errorf("with %d rooms, the small keys must be from 0 to %d", r.Rooms, r.Rooms/2)
+	case r.Capacity == 0 && r.SmallKeys > 0:
+		return impossible("with capacity 0 no key can be carried")
 	case r.Classic && (r.Capacity == 0 || r.Length == 1):
 		return impossible("a classic level is won only by taking J and going to room 9")
 	case r.Capacity == 0 && r.Length >= r.Rooms:
@@ -93,14 +142,20 @@ func (r Request) check() error {
 	return nil
 }
 
-func (p *plan) measure(ctx context.Context) (*adventure.Level, []*adventure.Command, bool) {
+// measure reports false if a plan makes no level, or none that is known to be winnable.
+func (p *plan) measure(ctx context.Context) (candidate, bool) {
 	design, ok := p.design()
 	if !ok {
-		return nil, nil, false
+		return candidate{}, false
 	}
 	level := adventure.NewLevel(design)
-	result, err := solve.Solve(ctx, level.Start(), effort)
-	return level, result.Commands, err == nil && result.Winnable
+	b := budget.New(ctx, budget.Limits{Timeout: effort.Timeout, MaxMemory: effort.MaxMemory})
+	if p.inChapters {
+		b = b.Within(chapterEffort)
+	}
+	start := level.Start()
+	result, err := solver.New(start).Shortest(b, start)
+	return candidate{p, level, result.Commands}, err == nil && result.Winnable
 }
 
 func isSafe(ctx context.Context, level *adventure.Level) bool {

@@ -10,8 +10,10 @@ import (
 )
 
 const (
-	roomWords  = "hall cellar attic library kitchen gallery chapel crypt garden tower armory study pantry forge stable vault well gate bridge cloister dungeon parlor mill orchard"
-	partWords  = "rope wax wire flint hook cog lens bone feather shell spring nail reed clay thread mirror candle pin magnet chain bolt ring tube quill cork lever prism leaf gear rod"
+	roomWords = "hall cellar attic library kitchen gallery chapel crypt garden tower " +
+		"armory study pantry forge stable vault well gate bridge cloister dungeon parlor mill orchard"
+	partWords = "rope wax wire flint hook cog lens bone feather shell spring nail reed clay thread " +
+		"mirror candle pin magnet chain bolt ring tube quill cork lever prism leaf gear rod"
 	metalWords = "brass iron silver gold copper jade glass oak ivory amber onyx tin pearl slate coral steel"
 )
 
@@ -36,7 +38,8 @@ func newNames(p *plan) *names {
 	if !p.Classic {
 		rooms, metals := shuffled(strings.Fields(roomWords)), shuffled(strings.Fields(metalWords))
 		for i := range p.rooms {
-			n.rooms, n.place, n.keys = append(n.rooms, nth(rooms, i)), append(n.place, adventure.Room(i)), append(n.keys, nth(metals, i)+"_key")
+			n.rooms, n.place = append(n.rooms, nth(rooms, i)), append(n.place, adventure.Room(i))
+			n.keys = append(n.keys, nth(metals, i)+"_key")
 		}
 		n.parts = shuffled(strings.Fields(partWords))
 		return n

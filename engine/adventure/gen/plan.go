@@ -15,6 +15,8 @@ type plan struct {
 	random *rand.Rand
 	rooms  []room
 	names  uint64 // seeds the choice of names
+	// inChapters says that doors use up their keys, and then stay open.
+	inChapters bool
 }
 
 type room struct {
@@ -22,6 +24,12 @@ type room struct {
 	parts  []int // where each lies; with none a door is open, and a classic room is shut
 	split  int   // if above 0, the parts before this one are combined apart from the rest
 	honed  bool  // the key takes one more recipe, with one input
+
+	// These are for a level in chapters.
+	small    bool // its door takes a small key, and its one part is where one lies
+	shortcut int  // if above 0, a one-way door leads back to the room so many doors nearer the chapter's start
+	opens    bool // it is the goal of one chapter, and the start of the next
+	noReturn bool // its door is one-way
 }
 
 func newPlan(r Request, random *rand.Rand) *plan {
@@ -54,9 +62,12 @@ func (p *plan) changed() *plan {
 	r.parts = slices.Clone(r.parts)
 	switch choice := p.random.IntN(10); {
 	case p.Capacity == 0 || choice == 0 && !p.Classic:
-		if r.parent = p.random.IntN(i); p.random.IntN(2) == 0 {
+		r.parent = p.random.IntN(i)
+		if p.random.IntN(2) == 0 {
 			r.parent = i - 1
 		}
+	case r.small:
+		r.parts[0] = next.smallKeyPlace(i)
 	case choice == 1:
 		r.honed = !r.honed && !p.Classic
 	case choice == 2 && p.Capacity > 2:
@@ -87,10 +98,13 @@ func (p *plan) pick() int {
 	var trail []int
 	for i > 0 {
 		trail = append(trail, i)
-		if r := p.rooms[i]; len(r.parts) > 0 && (p.Classic || p.random.IntN(4) == 0) {
+		switch r := p.rooms[i]; {
+		case len(r.parts) > 0 && (p.Classic || p.random.IntN(4) == 0):
 			i = r.parts[p.random.IntN(len(r.parts))]
-		} else if i = r.parent; p.Classic {
-			break
+		case p.Classic:
+			i = 0 // on the corridor, no room is on the way to another
+		default:
+			i = r.parent
 		}
 	}
 	return trail[p.random.IntN(len(trail))]
@@ -98,6 +112,9 @@ func (p *plan) pick() int {
 
 // hidingPlace returns a room for a part of a room's key. A classic room that is shut gets a key of its own.
 func (p *plan) hidingPlace(i int) int {
+	if p.inChapters {
+		return i - 1 - p.random.IntN(min(i, 8)) // a chapter has few rooms, and what follows would fill its first
+	}
 	place := max(0, i-1-p.random.IntN(8))
 	if p.random.IntN(3) == 0 {
 		place = p.random.IntN(i)
@@ -111,17 +128,25 @@ func (p *plan) hidingPlace(i int) int {
 	return place
 }
 
-// design spells the plan out. It reports false if a classic level would run out of letters.
+// design spells the plan out. It reports false if a classic level would run out of letters, or a chapter breaks its rules.
 func (p *plan) design() (adventure.Design, bool) {
+	if !p.keepsChapterRules() {
+		return adventure.Design{}, false
+	}
 	b := builder{Design: adventure.Design{Capacity: p.Capacity}, names: newNames(p)}
 	for _, title := range b.names.rooms {
 		b.Rooms = append(b.Rooms, adventure.RoomDesign{Name: title})
 	}
 	for i, r := range p.rooms[1:] {
+		if p.inChapters {
+			b.addChapterDoors(p, i+1)
+			continue
+		}
 		to := b.names.place[i+1]
 		var lock []adventure.Check
 		if len(r.parts) > 0 {
-			lock = []adventure.Check{{Cond: adventure.Cond{Op: adventure.Has, Place: adventure.Inventory, Item: b.key(r, b.names.keys[i+1]), N: 1}}}
+			key := b.key(r, b.names.keys[i+1])
+			lock = []adventure.Check{{Cond: adventure.Cond{Op: adventure.Has, Place: adventure.Inventory, Item: key, N: 1}}}
 		}
 		if p.Classic {
 			b.Rooms[to].Locks = lock
@@ -141,6 +166,9 @@ func (p *plan) design() (adventure.Design, bool) {
 type builder struct {
 	adventure.Design
 	names *names
+
+	chapters int              // how many have been finished
+	smallKey []adventure.Item // that of the present chapter, once it has one
 }
 
 // item adds an item with this name, or with "" any.

@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -11,6 +13,8 @@ import (
 	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/engine/adventure/gen"
 	"github.com/latch/latch/internal/games/adventure/explain"
+	"github.com/latch/latch/internal/solver"
+	"github.com/latch/latch/internal/solver/budget"
 	"github.com/latch/latch/internal/solver/puzzle"
 )
 
@@ -18,6 +22,7 @@ type genFlags struct {
 	playFlags
 	seed, capacity decimal
 	rooms, length  count
+	oneWay, small  decimal
 	classic, safe  bool
 	json           bool
 	game           string
@@ -33,8 +38,12 @@ func (a *app) genCommand() *cobra.Command {
 is proved, and so is safety if it is asked for. The same flags give the same level.
 The exit code is 1 if no level can meet the request, and 3 if none was found.
 
+With --one-way or --small-keys the level is a series of short chapters, each with
+keys of its own. That is also the quick way to a large level with a long win.
+
 With --game fungorium it prints a board on which every seat starts alike.`,
 		Example: `  latch gen --seed 7 --rooms 12 --length 30 --capacity 3 > level.latch
+  latch gen --rooms 300 --length 600 --one-way 30 --small-keys 40 --safe > world.latch
   latch gen --game fungorium --seed 7 --players 4 > board.latch`,
 		Args: takes(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -45,7 +54,10 @@ With --game fungorium it prints a board on which every seat starts alike.`,
 				a.generateBoard(&f)
 				return nil
 			}
-			r := gen.Request{Seed: uint64(f.seed), Rooms: int(f.rooms), Length: int(f.length), Capacity: adventure.Unlimited, Classic: f.classic, Safe: f.safe}
+			r := gen.Request{
+				Seed: uint64(f.seed), Rooms: int(f.rooms), Length: int(f.length), Capacity: adventure.Unlimited,
+				Classic: f.classic, Safe: f.safe, OneWay: int(f.oneWay), SmallKeys: int(f.small),
+			}
 			if cmd.Flags().Changed("capacity") {
 				r.Capacity = min(int(f.capacity), adventure.Unlimited)
 			}
@@ -61,11 +73,16 @@ With --game fungorium it prints a board on which every seat starts alike.`,
 	cmd.Flags().Var(&f.rooms, "rooms", "how many rooms; of a classic level's ten, how many may be entered")
 	cmd.Flags().Var(&f.length, "length", "how many commands the shortest win takes")
 	cmd.Flags().Var(&f.capacity, "capacity", "how many items the inventory holds")
+	cmd.Flags().Var(&f.oneWay, "one-way", "how many doors lead one way only")
+	cmd.Flags().Var(&f.small, "small-keys", "how many doors use up a small key, which fits other doors too")
 	cmd.Flags().BoolVar(&f.classic, "classic", false, "make a classic level: ten rooms on a corridor, and letters")
 	cmd.Flags().BoolVar(&f.safe, "safe", false, "make a level with no traps")
 	cmd.Flags().BoolVar(&f.json, "json", false, "print the script and its win as JSON")
 	return cmd
 }
+
+// longWin is about the length past which a level is slow to make in one piece.
+const longWin = 100
 
 func (a *app) generate(r gen.Request, f *genFlags) error {
 	a.guard.limitTime(f.config.Timeout)
@@ -73,10 +90,14 @@ func (a *app) generate(r gen.Request, f *genFlags) error {
 	if errors.Is(err, gen.ErrImpossible) {
 		a.report(err)
 		return exit(exitNo)
-	} else if err != nil {
+	}
+	if errors.Is(err, engine.ErrBudget) && r.Length > longWin && !r.Classic && !r.InChapters() {
+		err = fmt.Errorf("%w; a win this long is quicker to make with --one-way or --small-keys", err)
+	}
+	if err != nil {
 		return fmt.Errorf("could not make the level: %w", err)
 	}
-	script := generatedScript(r, level, win)
+	script := generatedLevel(r, level) + generatedScenario(a.guard.ctx, r, level, win)
 	if !f.json {
 		a.printf("%s", script)
 		return nil
@@ -89,8 +110,8 @@ func (a *app) generate(r gen.Request, f *genFlags) error {
 	return nil
 }
 
-// generatedScript writes a level that has no more in it than the generator puts there.
-func generatedScript(r gen.Request, l *adventure.Level, win []*adventure.Command) string {
+// generatedLevel writes a level that has no more in it than the generator puts there.
+func generatedLevel(r gen.Request, l *adventure.Level) string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "# Made by: latch gen --seed %d --rooms %d --length %d", r.Seed, r.Rooms, r.Length)
 	if r.Classic {
@@ -99,6 +120,12 @@ func generatedScript(r gen.Request, l *adventure.Level, win []*adventure.Command
 	if r.Safe {
 		b.WriteString(" --safe")
 	}
+	if r.OneWay > 0 {
+		fmt.Fprintf(&b, " --one-way %d", r.OneWay)
+	}
+	if r.SmallKeys > 0 {
+		fmt.Fprintf(&b, " --small-keys %d", r.SmallKeys)
+	}
 	if r.Capacity != adventure.Unlimited {
 		fmt.Fprintf(&b, " --capacity %d", r.Capacity)
 	}
@@ -106,6 +133,11 @@ func generatedScript(r gen.Request, l *adventure.Level, win []*adventure.Command
 		fmt.Fprintf(&b, "\ncapacity %d", l.Capacity)
 	}
 	b.WriteString("\n")
+	for item, n := range placed(l) {
+		if n > 1 {
+			fmt.Fprintf(&b, "stack %s\n", l.Items[item].Name)
+		}
+	}
 	for _, room := range l.Rooms {
 		if len(room.Items) > 0 {
 			fmt.Fprintf(&b, "room %s: %s\n", room.Name, strings.Join(engine.Sorted(explain.Names(l, room.Items)...).List(), " "))
@@ -114,9 +146,16 @@ func generatedScript(r gen.Request, l *adventure.Level, win []*adventure.Command
 		}
 	}
 	for _, door := range l.Doors {
-		fmt.Fprintf(&b, "door %s <-> %s", l.Rooms[door.From].Name, l.Rooms[door.To].Name)
+		arrow := "->"
+		if door.BothWays {
+			arrow = "<->"
+		}
+		fmt.Fprintf(&b, "door %s %s %s", l.Rooms[door.From].Name, arrow, l.Rooms[door.To].Name)
 		for _, check := range door.If {
 			b.WriteString(" if " + l.Describe(check.Cond))
+		}
+		for _, key := range door.Toll {
+			b.WriteString(" spends " + l.Items[key].Name)
 		}
 		b.WriteString("\n")
 	}
@@ -126,9 +165,41 @@ func generatedScript(r gen.Request, l *adventure.Level, win []*adventure.Command
 	if !r.Classic {
 		fmt.Fprintf(&b, "goal %s\n", l.Describe(l.Goal))
 	}
-	fmt.Fprintf(&b, "\ncommands {\n  expect shortest = %d\n", len(win))
-	if r.Safe {
-		b.WriteString("  expect safe\n")
+	return b.String()
+}
+
+// recheckEffort is the most work that an expectation in a generated script may ask of the solver.
+const recheckEffort = 300 * budget.Millisecond
+
+// generatedScenario writes the win, with what has been proved as expectations.
+// What was proved by chapters is only a comment if the solver cannot soon prove it of the whole.
+func generatedScenario(ctx context.Context, r gen.Request, l *adventure.Level, win []*adventure.Command) string {
+	length, safety := fmt.Sprint("expect shortest = ", len(win)), "expect safe"
+	if r.InChapters() {
+		x, b := solver.New(l.Start()), budget.New(ctx, budget.Limits{})
+		if _, err := x.Shortest(b.Within(recheckEffort), l.Start()); err != nil {
+			length = fmt.Sprintf("# No win is shorter than these %d commands, as proved chapter by chapter.", len(win))
+		}
+		if r.Safe {
+			if found, _ := x.Traps(b.Within(recheckEffort), solver.Hunt{Most: 1}); !found.Complete {
+				safety = "# The level is safe, as proved chapter by chapter."
+			}
+		}
 	}
-	return b.String() + "  " + strings.Join(puzzle.Spell(l, win...), "\n  ") + "\n  expect won\n}\n"
+	lines := []string{length}
+	if r.Safe {
+		lines = append(lines, safety)
+	}
+	return "\ncommands {\n  " + strings.Join(slices.Concat(lines, puzzle.Spell(l, win...), []string{"expect won"}), "\n  ") + "\n}\n"
+}
+
+// placed returns how many of each item lie in a level's rooms.
+func placed(l *adventure.Level) []int {
+	counts := make([]int, len(l.Items))
+	for _, room := range l.Rooms {
+		for _, item := range room.Items {
+			counts[item]++
+		}
+	}
+	return counts
 }
