@@ -50,11 +50,7 @@ func (x *Solver) LeastCapacity(b *budget.Budget, s *adventure.State) (least int,
 	if !winnable {
 		return 0, false, nil
 	}
-	regions, err := roomy.region(b)
-	if err != nil {
-		return 0, false, err
-	}
-	if x.Only != Exact && regions.OnlyCollects() {
+	if regions, err := roomy.region(b); err == nil && x.Only != Exact && regions.OnlyCollects() {
 		least, err = regions.LeastBag(b)
 		return least, err == nil, err
 	}

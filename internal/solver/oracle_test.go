@@ -26,8 +26,8 @@ var (
 	first = flag.Uint64("first", 0, "the seed of the first of them")
 )
 
-// regressions are levels on which a bound has been too high.
-var regressions = []uint64{3 * 1191, 3 * 2033, 3 * 2216, 3 * 7954, 3 * 9363, 3 * 16804}
+// regressions are the seeds of random levels on which a bound has been too high.
+var regressions = []uint64{1191, 2033, 2216, 7954, 9363, 16804}
 
 // A census counts what the levels were like, so that a test cannot pass on levels that ask nothing.
 type census struct {
@@ -50,13 +50,13 @@ func TestAgreesWithBruteForce(t *testing.T) {
 			t.Run("", func(t *testing.T) {
 				t.Parallel()
 				for n := part; n < *count && !t.Failed(); n += 4 {
-					compareSeed(t, *first+n, c)
+					compareLevel(t, levels.Any(*first+n), *first+n, c)
 				}
 			})
 		}
 	})
 	for _, seed := range regressions {
-		compareSeed(t, seed, c)
+		compareLevel(t, levels.Random(seed), 3*seed, c)
 	}
 	t.Log(c.counts)
 	n, safe, unsafe := int(*count), c.counts["safe"], c.counts["unsafe"]
@@ -68,8 +68,7 @@ func TestAgreesWithBruteForce(t *testing.T) {
 	}
 }
 
-func compareSeed(t *testing.T, seed uint64, c *census) {
-	text := levels.Any(seed)
+func compareLevel(t *testing.T, text string, seed uint64, c *census) {
 	g := levels.Explore(levels.Start(t, text))
 	if g == nil {
 		return

@@ -139,7 +139,7 @@ func (x *Solver) search(b *budget.Budget, s *adventure.State, without []adventur
 func keep(result *Result, failure *error, found Result, err error) bool {
 	if err == nil {
 		*result = found
-	} else if *failure == nil || errors.Is(*failure, region.ErrUnwritten) {
+	} else if *failure == nil || errors.Is(*failure, region.ErrUnwritten) || errors.Is(*failure, region.ErrTooManyCases) {
 		*failure = err
 	}
 	return err == nil

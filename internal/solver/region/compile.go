@@ -5,6 +5,7 @@ import (
 
 	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/solver/budget"
+	"github.com/latch/latch/internal/solver/puzzle"
 )
 
 // A compiler brings a level's rules, guards, goal and lose condition down to ops.
@@ -18,12 +19,18 @@ type compiler struct {
 	// goalRooms and loseRooms are those in which these conditions are not as they are elsewhere.
 	goalRooms, loseRooms []adventure.Room
 	all                  []adventure.Room
+	// readFlags are those that some condition tests. Ops leave the others alone.
+	readFlags bitset[adventure.Flag]
+	// tolls has the ops so far that set each of the level's own flags. lastFamily numbers the families.
+	tolls      map[adventure.Flag][]op
+	lastFamily int
 }
 
-// compile returns nil if the budget ends first. Most is the greatest load that there can be.
-func compile(b *budget.Budget, l *adventure.Level, most int, splitsWins bool) *model {
-	m := &model{level: l, capacity: l.Capacity, weight: slices.Repeat([]int{1}, len(l.Items)), heaviest: 1}
-	c := &compiler{model: m, budget: b, overfills: most > l.Capacity, splitsWins: splitsWins}
+// compile returns nil if the budget ends first.
+func compile(b *budget.Budget, l *adventure.Level, supply *puzzle.Supply, splitsWins bool) *model {
+	m := &model{level: l, capacity: l.Capacity}
+	c := &compiler{model: m, budget: b, overfills: supply.Most > l.Capacity, splitsWins: splitsWins}
+	c.measure(supply)
 	for room := range adventure.Room(len(l.Rooms)) {
 		c.all = append(c.all, room)
 	}
@@ -33,7 +40,9 @@ func compile(b *budget.Budget, l *adventure.Level, most int, splitsWins bool) *m
 	c.addGoal()
 	c.addRules()
 	for item := range adventure.Item(len(l.Items)) {
-		c.addCarrying(item)
+		if !m.isCounter(item) {
+			c.addCarrying(item)
+		}
 	}
 	if b.Err() != nil {
 		return nil
@@ -44,6 +53,27 @@ func compile(b *budget.Budget, l *adventure.Level, most int, splitsWins bool) *m
 	return m
 }
 
+// measure notes each item's weight and ceiling, and the flags that are read.
+func (c *compiler) measure(supply *puzzle.Supply) {
+	for item := range adventure.Item(len(c.level.Items)) {
+		weight, ceiling := c.level.Weight(item), puzzle.Endless
+		if c.isCounter(item) {
+			if most := puzzle.Ceiling(c.level, item); most < supply.Ever[item] {
+				ceiling = most
+			}
+		}
+		c.weight, c.ceiling, c.heaviest = append(c.weight, weight), append(c.ceiling, ceiling), max(c.heaviest, weight)
+	}
+	c.readFlags = c.newFlags()
+	for cond := range puzzle.Conditions(c.level) {
+		for test := range cond.Tests() {
+			if test.Op == adventure.IsSet {
+				c.readFlags.add(test.Flag)
+			}
+		}
+	}
+}
+
 // lower returns a condition as it is for a player in a room, or with nowhere in any room that it does not name.
 func (c *compiler) lower(cond adventure.Cond, room adventure.Room) *formula {
 	c.budget.Spend(3)
@@ -52,27 +82,35 @@ func (c *compiler) lower(cond adventure.Cond, room adventure.Room) *formula {
 		place = room
 	}
 	switch cond.Op {
-	case adventure.Any, adventure.All:
+	case adventure.Any, adventure.All, adventure.AtLeast:
 		args := make([]*formula, len(cond.Args))
 		for i, arg := range cond.Args {
 			args[i] = c.lower(arg, room)
 		}
-		if cond.Op == adventure.Any {
-			return or(args...)
-		}
-		return and(args...)
+		quorum, _ := puzzle.Quorum(cond, true)
+		return some(quorum, args)
 	case adventure.Not:
 		return c.lower(cond.Args[0], room).not()
 	case adventure.At:
 		return constant(room == place)
 	case adventure.Has:
-		return count(formula{kind: has, place: place, item: cond.Item, n: cond.N})
+		return c.having(place, heap{cond.Item, cond.N})
+	case adventure.Weighs:
+		return count(formula{kind: weighs, n: cond.N})
 	case adventure.Holds:
 		return count(formula{kind: crowds, place: place, n: cond.N})
 	case adventure.IsSet:
 		return flagIs(cond.Flag, true)
 	}
 	return never // the search ends at the win
+}
+
+// having returns the test that a place has a heap.
+func (c *compiler) having(place adventure.Room, h heap) *formula {
+	if h.count > c.ceiling[h.item] {
+		return never
+	}
+	return count(formula{kind: has, place: place, item: h.item, n: h.count})
 }
 
 func (c *compiler) lowerEverywhere(cond adventure.Cond) (elsewhere *formula, rooms []*formula) {
@@ -160,41 +198,47 @@ func (c *compiler) addRules() {
 		from    adventure.Room
 	}
 	earlier := map[key]*rivals{}
-	tolls := map[adventure.Flag]int{}
-	for i, r := range c.level.Rules {
-		o := c.effectOf(r)
-		o.family = i
-		if len(r.Sets) > 0 && int(r.Sets[0]) >= len(c.level.Flags) {
-			if _, known := tolls[r.Sets[0]]; !known {
-				tolls[r.Sets[0]] = i
-			}
-			o.family = tolls[r.Sets[0]]
-		}
+	c.tolls = map[adventure.Flag][]op{}
+	for _, r := range c.level.Rules {
 		k := key{r.Command, r.From}
 		if earlier[k] == nil {
 			earlier[k] = &rivals{}
 		}
-		c.addRule(o, r, earlier[k])
+		c.addRule(r, earlier[k])
 	}
 }
 
-func (c *compiler) addRule(o op, r *adventure.Rule, before *rivals) {
+// familyOf returns a new family for an op, unless it pays the same toll as an earlier one, and does the same besides.
+func (c *compiler) familyOf(o op) int {
+	c.lastFamily++
+	o.family = c.lastFamily
+	if len(o.sets) == 0 || int(o.sets[0]) < len(c.level.Flags) {
+		return o.family
+	}
+	paid := o.sets[0]
+	for _, other := range c.tolls[paid] {
+		if o.hasEffectsOf(&other) {
+			return other.family
+		}
+	}
+	c.tolls[paid] = append(c.tolls[paid], o)
+	return o.family
+}
+
+func (c *compiler) addRule(r *adventure.Rule, before *rivals) {
 	rooms := c.roomsOf(allOf(r.If))
 	isLocal := r.From == nowhere && len(rooms) > 0 && c.lower(allOf(r.If), nowhere) == never
 	special := rooms
 	if !isLocal {
 		special = union(rooms, before.rooms)
 	}
-	c.spread(o, special, func(room adventure.Room) *formula {
-		own := and(c.lower(allOf(r.If), room), heldFor(r))
-		parts := []*formula{own}
-		for _, rival := range slices.Concat(before.anywhere, before.only[room]) {
-			if own != never && c.budget.Err() == nil {
-				parts = append(parts, c.comesFirst(rival, room).given(own.conjuncts()).not())
-			}
-		}
-		return and(parts...)
-	})
+	for _, b := range c.branchesOf(r) {
+		b.op.family = c.familyOf(b.op)
+		c.spread(b.op, special, func(room adventure.Room) *formula {
+			chosen := c.isChosen(r, before, room)
+			return and(chosen, b.when.given(chosen.conjuncts()))
+		})
+	}
 	before.rooms = append(before.rooms, rooms...)
 	if !isLocal {
 		before.anywhere = append(before.anywhere, r)
@@ -208,6 +252,18 @@ func (c *compiler) addRule(o op, r *adventure.Rule, before *rivals) {
 	}
 }
 
+// isChosen returns the condition on which the engine uses a rule in a room, and none of those before it.
+func (c *compiler) isChosen(r *adventure.Rule, before *rivals, room adventure.Room) *formula {
+	own := and(c.lower(allOf(r.If), room), c.heldFor(r))
+	parts := []*formula{own}
+	for _, rival := range slices.Concat(before.anywhere, before.only[room]) {
+		if own != never && c.budget.Err() == nil {
+			parts = append(parts, c.comesFirst(rival, room).given(own.conjuncts()).not())
+		}
+	}
+	return and(parts...)
+}
+
 func tally(items []adventure.Item) (heaps []heap) {
 	for _, item := range slices.Sorted(slices.Values(items)) {
 		if len(heaps) == 0 || heaps[len(heaps)-1].item != item {
@@ -219,10 +275,10 @@ func tally(items []adventure.Item) (heaps []heap) {
 }
 
 // heldFor returns the condition that what a rule spends is held.
-func heldFor(r *adventure.Rule) *formula {
+func (c *compiler) heldFor(r *adventure.Rule) *formula {
 	var tests []*formula
 	for _, h := range tally(r.Spends) {
-		tests = append(tests, holding(h.item, h.count))
+		tests = append(tests, c.having(adventure.Inventory, h))
 	}
 	return and(tests...)
 }
@@ -233,33 +289,15 @@ func (c *compiler) comesFirst(r *adventure.Rule, room adventure.Room) *formula {
 	if r.Command.Verb == adventure.Combine {
 		return checks
 	}
-	fits := always
-	if growth := c.weigh(tally(r.Gives)) - c.weigh(tally(r.Spends)); growth > 0 && c.overfills {
-		fits = count(formula{kind: weighs, n: c.capacity - growth + 1, negated: true})
-	}
-	return and(checks, heldFor(r), fits)
+	return and(checks, c.heldFor(r), c.hasSpace(puzzle.Growth(c.level, r)))
 }
 
-// effectOf returns a rule as an op that still lacks its condition.
-func (c *compiler) effectOf(r *adventure.Rule) op {
-	o := op{role: acting, command: r.Command, from: r.From, to: r.Goes, once: noFlag, clears: r.Clears}
-	spends, gives := tally(r.Spends), tally(r.Gives)
-	for _, h := range spends {
-		o.spends = raise(o.spends, h.item, h.count-countIn(gives, h.item))
+// hasSpace returns the condition that so much more weight fits in the bag.
+func (c *compiler) hasSpace(growth int) *formula {
+	if growth <= 0 || !c.overfills {
+		return always
 	}
-	for _, h := range gives {
-		o.gives = raise(o.gives, h.item, h.count-countIn(spends, h.item))
-	}
-	o.sets = slices.DeleteFunc(slices.Clone(r.Sets), func(flag adventure.Flag) bool { return slices.Contains(r.Clears, flag) })
-	o.growth = c.weigh(o.gives) - c.weigh(o.spends)
-	if o.to != nowhere && !o.changesThings() {
-		o.role = walking
-	}
-	return o
-}
-
-func (o *op) changesThings() bool {
-	return len(o.spends)+len(o.gives)+len(o.sets)+len(o.clears) > 0 || o.role == taking || o.role == dropping
+	return count(formula{kind: weighs, n: c.capacity - growth + 1, negated: true})
 }
 
 // spread adds an op whose condition may differ from room to room, as one op if it does not, and else as one for each room.
@@ -338,7 +376,8 @@ func (c *compiler) comesTrue(o *op, rooms []*formula, elsewhere *formula, named 
 	}
 	f = c.before(o, f)
 	// The game has not ended before the op, so a condition that the op leaves as it was does not hold.
-	if isRoomKnown := o.from != nowhere || o.to == nowhere || len(named) == 0; isRoomKnown && f.equal(pick(rooms, elsewhere, o.from)) {
+	isRoomKnown := o.from != nowhere || o.to == nowhere || len(named) == 0
+	if isRoomKnown && f.equal(pick(rooms, elsewhere, o.from)) {
 		return never
 	}
 	return f.given(o.when.conjuncts())
@@ -360,104 +399,5 @@ func (c *compiler) add(v variant) {
 		fatal := v.op
 		fatal.id, fatal.when, fatal.wins = -1, v.fatal, false
 		c.fatal = append(c.fatal, &fatal)
-	}
-}
-
-// before returns the condition before an op on which a formula holds after it.
-func (m *model) before(o *op, f *formula) *formula {
-	if f == never || !o.changesThings() {
-		return f
-	}
-	return f.rewrite(func(test *formula) *formula {
-		switch {
-		case test.kind != isSet:
-			shifted := *test
-			shifted.n -= o.change(test)
-			return count(shifted)
-		case slices.Contains(o.sets, test.flag):
-			return constant(!test.negated)
-		case slices.Contains(o.clears, test.flag):
-			return constant(test.negated)
-		}
-		return test
-	})
-}
-
-// change returns how much an op adds to the number that a test looks at.
-func (o *op) change(test *formula) (n int) {
-	if test.kind == weighs {
-		return o.growth
-	}
-	counts := func(item adventure.Item) bool { return test.kind == crowds || test.item == item }
-	carried := 0
-	if o.role == taking && counts(o.item) {
-		carried = 1
-	} else if o.role == dropping && counts(o.item) {
-		carried = -1
-	}
-	if test.place != adventure.Inventory {
-		if test.place == o.from {
-			return -carried
-		}
-		return 0
-	}
-	for _, h := range o.gives {
-		if counts(h.item) {
-			n += h.count
-		}
-	}
-	for _, h := range o.spends {
-		if counts(h.item) {
-			n -= h.count
-		}
-	}
-	return n + carried
-}
-
-// findOnces finds the ops that set a flag for good and ask for it to be clear, such as a toll.
-func (c *compiler) findOnces() {
-	const contested = -2
-	setter := slices.Repeat([]int{-1}, c.level.AllFlags) // the family, if there is just one
-	for _, o := range c.ops {
-		for _, flag := range o.sets {
-			if setter[flag] == -1 {
-				setter[flag] = o.family
-			} else if setter[flag] != o.family {
-				setter[flag] = contested
-			}
-		}
-		for _, flag := range o.clears {
-			setter[flag] = contested
-		}
-	}
-	for _, o := range c.ops {
-		conjuncts := o.when.conjuncts()
-		i := slices.IndexFunc(conjuncts, func(f *formula) bool {
-			return f.kind == isSet && f.negated && setter[f.flag] == o.family && slices.Contains(o.sets, f.flag)
-		})
-		if i >= 0 {
-			o.once, o.when = conjuncts[i].flag, o.when.given(conjuncts[i:i+1])
-		}
-	}
-}
-
-// findWaysBack finds the tolls after which the door is sure to be open both ways.
-func (c *compiler) findWaysBack() {
-	for _, o := range c.ops {
-		if o.role != acting || o.once == noFlag || o.from == nowhere || o.to == nowhere || o.wins {
-			continue
-		}
-		walk := func(from, to adventure.Room) *op {
-			i := slices.IndexFunc(c.rules[from], func(w *op) bool {
-				return w.role == walking && w.to == to && !w.wins && c.before(o, w.when).given(o.when.conjuncts()) == always
-			})
-			if i < 0 {
-				return nil
-			}
-			return c.rules[from][i]
-		}
-		if walk(o.from, o.to) != nil {
-			o.back = walk(o.to, o.from)
-		}
 	}
 }

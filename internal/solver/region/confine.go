@@ -117,7 +117,7 @@ func (r *reach) supplyAt(item adventure.Item, room adventure.Room, origin int32)
 		}
 	}
 	r.todo = append(r.todo, r.roomReaders[room]...)
-	for _, p := range r.s.in(room) {
+	for p := range r.spotsIn(room) {
 		if take := r.takes[p.item].in(room); take != nil && take.when != always {
 			r.todo = append(r.todo, take)
 		}

@@ -12,14 +12,15 @@
 //
 // The files, in the order in which to read them:
 //
-//	formula, model, compile   the level as a flat list of ops with plain conditions
-//	state, view               a moment of play, and how each item may be treated
-//	reach, outlook, helpful   what is still possible, what still matters, what only helps
-//	grow, cycle, stance       the region and its pool
-//	win, exits, groups        the search for a win
-//	write, ferry, trim        a path of that search as commands
-//	hunt, harmless, leave,
-//	landmarks, realise        the search for a trap, which is also the proof of safety
+//	formula, model, compile, effects, once   the level as a flat list of ops with plain conditions
+//	state, view, zones, interests            a moment of play, and how each item may be treated
+//	reach, confine, outlook, helpful         what is still possible, what still matters, what only helps
+//	grow, cycle, trip, stance                the region and its pool
+//	win, sketch, uses, exits, groups, outdo  the search for a win
+//	ease, leastbag                           an easier level that refutes, and the least capacity
+//	write, ferry, route, trim                a path of that search as commands
+//	hunt, lens, harmless, upper, leave,
+//	landmarks, realise, probe                the search for a trap, which is also the proof of safety
 //
 // docs/solver.md gives the argument for each reduction.
 package region

@@ -41,7 +41,7 @@ func (v *view) findGroups() *groups {
 		}
 	}
 	for flag, writers := range v.flagWriters {
-		isOnce := len(writers) > 0 && writers[0].once == adventure.Flag(flag)
+		isOnce := slices.ContainsFunc(writers, func(o *op) bool { return o.once == adventure.Flag(flag) })
 		if v.isContested(adventure.Flag(flag)) {
 			join(slices.Concat(writers, v.flagReaders[flag]))
 		} else if isOnce {
@@ -84,7 +84,7 @@ func (v *view) canBeGrouped(o *op) bool {
 	if o.role == taking {
 		return v.class[o.item] == tracked && v.drops[o.item].isEmpty()
 	}
-	isFinite := func(h heap) bool { return v.supply.Ever[h.item] < puzzle.Endless }
+	isFinite := func(h heap) bool { return v.supply.Ever[h.item] < puzzle.Endless && o.usesUp(h.item) }
 	return o.role == acting && !o.moves() && !o.wins && (o.once != noFlag || slices.ContainsFunc(o.spends, isFinite))
 }
 

@@ -259,6 +259,11 @@ func (g *grower) perform(u use) bool {
 			continue
 		}
 		g.s.change(u.op, u.room)
+		for _, p := range u.op.puts {
+			if g.region.inside.has(p.room) && !slices.Contains(g.stocked, p.room) {
+				g.stocked = append(g.stocked, p.room)
+			}
+		}
 		if g.steps != nil {
 			*g.steps = append(*g.steps, step{use: u, stance: st})
 		}

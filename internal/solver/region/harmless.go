@@ -7,7 +7,7 @@ import (
 )
 
 // A walk is harmless if any player who makes it can get back to where it began
-// with the same bag. On the way back he can count on what the walk itself asked
+// with the same bag. The way back may rely on what the walk itself asked
 // for, on its landmarks, on what lasts and can be picked up in passing, and on
 // the things that the lens follows exactly.
 

@@ -15,9 +15,12 @@ func (x *surveyor) judge(o *op) {
 	if o.moves() || !x.writesWell(o) || slices.ContainsFunc(o.gives, func(h heap) bool { return !x.givesWell(o, h) }) {
 		return
 	}
-	isFinite := func(h heap) bool { return x.have[h.item] < puzzle.Endless }
-	if len(o.spends) > 0 && o.once == noFlag && !slices.ContainsFunc(o.spends, isFinite) {
-		return // it may be part of a cycle
+	if len(o.puts) > 0 && (x.wants.countsThings() || o.putsAny(x.wants.unlying.has)) {
+		return
+	}
+	isFinite := func(h heap) bool { return x.have[h.item] < puzzle.Endless && o.usesUp(h.item) }
+	if len(o.spends)+len(o.puts) > 0 && o.once == noFlag && !slices.ContainsFunc(o.spends, isFinite) {
+		return // it may be done without end, alone or as part of a cycle
 	}
 	isDear := false
 	for _, h := range o.spends {
@@ -144,5 +147,6 @@ func (o *outlook) isWorthDoing(s *state, act *op) bool {
 	}
 	return slices.ContainsFunc(act.sets, func(flag adventure.Flag) bool { return o.wants.set.has(flag) && !s.flags.has(flag) }) ||
 		slices.ContainsFunc(act.clears, func(flag adventure.Flag) bool { return o.wants.clear.has(flag) && s.flags.has(flag) }) ||
-		slices.ContainsFunc(act.gives, func(h heap) bool { return int(s.held[h.item]) < o.demand[h.item] })
+		slices.ContainsFunc(act.gives, func(h heap) bool { return int(s.held[h.item]) < o.demand[h.item] }) ||
+		act.putsAny(o.wants.reads)
 }

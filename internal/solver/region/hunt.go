@@ -74,8 +74,9 @@ func (x *Solver) Hunt(b *budget.Budget, q Quarry) (isSafe bool, err error) {
 		switch {
 		case h.sharper.heedsGoal && !f.heedsGoal || f.isTotal && !f.heedsGoal:
 			part := b.Part()
-			m = compile(part, m.level, x.supply.Most, true)
-			if part.Release(); m == nil {
+			m = compile(part, m.level, x.supply, true)
+			part.Release()
+			if m == nil {
 				return false, part.Err()
 			}
 			m, f.heedsGoal = x.forQuarry(m, q), true
@@ -91,7 +92,7 @@ func (x *Solver) Hunt(b *budget.Budget, q Quarry) (isSafe bool, err error) {
 
 // forQuarry returns a model without the drops that a thrifty player never makes.
 func (x *Solver) forQuarry(m *model, q Quarry) *model {
-	if q.Thrifty == nil || x.supply.Most >= m.capacity {
+	if q.Thrifty == nil || q.Thrifty.IsFull(x.supply.Most) {
 		return m
 	}
 	mayBeMade := func(o *op) bool { return o.role != dropping || q.Thrifty.Anywhere(o.item) }
@@ -284,5 +285,6 @@ func (h *hunter) commutes(c *worstCase, own []use) bool {
 
 func (a *ahead) isTouchedBy(o *op) bool {
 	return slices.ContainsFunc(slices.Concat(o.sets, o.clears), a.flags.has) || o.role == taking && a.items.has(o.item) ||
+		o.putsAny(a.items.has) ||
 		slices.ContainsFunc(slices.Concat(o.spends, o.gives), func(h heap) bool { return a.items.has(h.item) })
 }

@@ -80,12 +80,14 @@ func (in *interests) loseBy(o *op) bool { return in.touchedBy(o, false) }
 func (in *interests) touchedBy(o *op, helps bool) bool {
 	more, less := either(helps, in.held, in.unheld), either(helps, in.unheld, in.held)
 	switch {
-	case in.countsThings() && (len(o.spends)+len(o.gives) > 0 || o.role == taking || o.role == dropping):
+	case in.countsThings() && (len(o.spends)+len(o.gives)+len(o.puts) > 0 || o.role == taking || o.role == dropping):
 		return true
 	case o.role == taking:
 		return more.has(o.item) || either(helps, in.unlying, in.lying).has(o.item)
 	case o.role == dropping:
 		return less.has(o.item) || either(helps, in.lying, in.unlying).has(o.item)
+	case o.putsAny(either(helps, in.lying, in.unlying).has), helps && o.putsAny(in.held.has):
+		return true
 	}
 	return slices.ContainsFunc(o.sets, either(helps, in.set, in.clear).has) ||
 		slices.ContainsFunc(o.clears, either(helps, in.clear, in.set).has) ||

@@ -8,7 +8,7 @@ import (
 
 // A move that may do harm is of one of two sorts. After a stay, the player can
 // still get to all that the case had at hand, so the next case keeps it. After
-// a leaving he may not, so the next case has only what he is sure to have.
+// a leaving that is not sure, so the next case has only what cannot have been missed.
 
 // stay returns a use as a step from a case's own state, if it is a stay.
 func (h *hunter) stay(c *worstCase, u use) (step, bool) {
@@ -30,7 +30,7 @@ func (h *hunter) stay(c *worstCase, u use) (step, bool) {
 	return step{}, false
 }
 
-// A leaving is the worst that a player can have after a use, and what more he may have.
+// A leaving is the worst that a player can have after a use, and what more there may be.
 type leaving struct {
 	use
 	state  *state
@@ -45,8 +45,11 @@ func (h *hunter) leave(c *worstCase, u use) (all []leaving) {
 	sure := func(test *formula) bool { return (h.isExact(test) || test.negated) && h.mayPass(test) }
 	var ways [][]*formula
 	for way := range u.op.when.ways(sure, h.upper.possible) {
-		if ways = append(ways, slices.Clone(way)); len(ways) > h.budget.Threshold(mostLeavings) {
-			ways = [][]*formula{slices.DeleteFunc(slices.Clone(u.op.when.conjuncts()), func(f *formula) bool { return f.kind == atLeast || sure(f) })}
+		ways = append(ways, slices.Clone(way))
+		if len(ways) > h.budget.Threshold(mostLeavings) {
+			// What all ways have in common stands for them.
+			common := slices.DeleteFunc(slices.Clone(u.op.when.conjuncts()), func(f *formula) bool { return f.kind == atLeast || sure(f) })
+			ways = [][]*formula{common}
 			break
 		}
 	}
@@ -103,9 +106,10 @@ func (h *hunter) isWithinSupply(s *state) bool {
 			continue
 		}
 		n := s.total(adventure.Item(item))
-		if all += n; n > h.supply.Ever[item] {
+		if n > h.supply.Ever[item] {
 			return false
 		}
+		all += n * h.weight[item]
 	}
 	return all <= h.supply.Most
 }
@@ -120,7 +124,8 @@ func (h *hunter) forsake(c *worstCase) (*state, extras) {
 		if s.flags.has(flag) || h.upper.setAt[flag] != notYet {
 			more.flags.add(flag)
 		}
-		if s.flags.remove(flag); h.start.flags.has(flag) {
+		s.flags.remove(flag)
+		if h.start.flags.has(flag) {
 			s.flags.add(flag)
 		}
 	}

@@ -66,6 +66,11 @@ func newLens(b *budget.Budget, x *Solver, m *model, f focus) *lens {
 // that write exact things off the helpful ones. It reports whether more items must be tracked.
 func (l *lens) widen(tracks bitset[adventure.Item], isTotal bool) (grew bool) {
 	contested := l.newItems()
+	trackIfLasting := func(item adventure.Item) {
+		if l.class[item] != tracked && l.staysHeld(item) && tracks.insert(item) {
+			grew = true
+		}
+	}
 	for changed := true; changed; {
 		changed = false
 		for _, o := range l.ops {
@@ -83,7 +88,10 @@ func (l *lens) widen(tracks bitset[adventure.Item], isTotal bool) (grew bool) {
 				changed = contested.insert(h.item) || changed
 			}
 			for _, h := range o.gives {
-				grew = l.class[h.item] != tracked && l.staysHeld(h.item) && tracks.insert(h.item) || grew
+				trackIfLasting(h.item)
+			}
+			for _, p := range o.puts {
+				trackIfLasting(p.item)
 			}
 		}
 	}
@@ -93,7 +101,7 @@ func (l *lens) widen(tracks bitset[adventure.Item], isTotal bool) (grew bool) {
 // writesLoosely reports whether a helpful op can be taken as not done, in the worst case, whether or not it has been.
 func (l *lens) writesLoosely(o *op, contested bitset[adventure.Item]) bool {
 	canBeLost := func(h heap) bool { return !l.staysHeld(h.item) && l.reads.reads(h.item) }
-	return len(o.clears) == 0 && !l.outlook.dear.has(o.id) &&
+	return len(o.clears)+len(o.puts) == 0 && !l.outlook.dear.has(o.id) &&
 		!slices.ContainsFunc(o.sets, l.exactFlags.has) &&
 		!slices.ContainsFunc(o.spends, func(h heap) bool { return contested.has(h.item) }) &&
 		(o.once == noFlag || !slices.ContainsFunc(o.gives, canBeLost))
@@ -133,7 +141,8 @@ func (l *lens) unsettles(o *op) bool {
 
 func (l *lens) tracksWithoutEnd() bool {
 	for item, class := range l.class {
-		if class == tracked && l.supply.Ever[item] == puzzle.Endless && l.supply.Most == puzzle.Endless {
+		isBounded := l.ceiling[item] < puzzle.Endless || l.weight[item] > 0 && l.supply.Most < puzzle.Endless
+		if class == tracked && l.supply.Ever[item] == puzzle.Endless && !isBounded {
 			return true
 		}
 	}

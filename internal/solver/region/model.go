@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/latch/latch/engine/adventure"
+	"github.com/latch/latch/internal/solver/puzzle"
 )
 
 // A model is a level as a flat list of ops. Unlike the engine's rules, an op
@@ -14,6 +15,9 @@ type model struct {
 	capacity int
 	weight   []int
 	heaviest int
+	// ceiling has, for a counter that can get so far, the value past which gains are lost or make no difference.
+	// For other items it is endless.
+	ceiling []int
 	// eased says that nothing held does harm, and that the bag has no limit. See [model.ease].
 	eased bool
 
@@ -29,7 +33,7 @@ type model struct {
 
 	// The ops whose conditions test a flag, an item, or what lies in a room.
 	flagReaders, itemReaders, roomReaders [][]*op
-	// The ops that set or clear a flag, and that give or spend an item.
+	// The ops that set or clear a flag, and that give, spend, put, take or drop an item.
 	flagWriters, itemWriters [][]*op
 	families                 map[int]int // how many ops each has
 
@@ -62,13 +66,16 @@ type op struct {
 	// from is nowhere if any room will do, and to is nowhere if the player stays.
 	from, to adventure.Room
 	when     *formula
-	// once, if set, is a flag that only this op's family sets, and that bars it. It is not in when.
+	// once, if set, is a flag that the op sets for good, and that bars it. It is not in when.
+	// Either only this op's family sets it, or a plain walk does all that the op would once it is set.
 	once          adventure.Flag
 	item          adventure.Item // taken or dropped
 	spends, gives []heap         // tools aside
+	caps          []heap         // the most that some counters are afterwards
+	puts          []spot
 	sets, clears  []adventure.Flag
 	growth        int // of the bag's load
-	// family is the same for the ops that come from one rule, or from the two sides of one toll.
+	// family is the same for the ops that do the same by one rule, or by the two sides of one toll.
 	family int
 	// back, if set, makes this a toll after which the player can always walk back. It counts as paid from one side.
 	back *op
@@ -137,6 +144,12 @@ func (p perRoom) isEmpty() bool { return p.everywhere == nil && len(p.rooms) == 
 
 // index numbers the ops, and fills in the tables that find them.
 func (m *model) index() {
+	m.indexOps()
+	m.zone, m.district = m.components(m.isOpenWalk), m.components(func(o *op) bool { return o.to != nowhere })
+	m.findConfinement()
+}
+
+func (m *model) indexOps() {
 	rooms, items := len(m.level.Rooms), len(m.level.Items)
 	m.rules, m.into, m.anywhere = make([][]*op, rooms), make([][]*op, rooms), nil
 	m.takes, m.drops = make([]perRoom, items), make([]perRoom, items)
@@ -161,8 +174,6 @@ func (m *model) index() {
 		}
 		m.indexUses(o)
 	}
-	m.zone, m.district = m.components(m.isOpenWalk), m.components(func(o *op) bool { return o.to != nowhere })
-	m.findConfinement()
 }
 
 func (m *model) indexUses(o *op) {
@@ -185,9 +196,19 @@ func (m *model) indexUses(o *op) {
 	for _, h := range slices.Concat(o.spends, o.gives) {
 		m.itemWriters[h.item] = appendOnce(m.itemWriters[h.item], o)
 	}
+	for _, p := range o.puts {
+		m.itemWriters[p.item] = appendOnce(m.itemWriters[p.item], o)
+	}
 	if o.role == taking || o.role == dropping {
 		m.itemWriters[o.item] = append(m.itemWriters[o.item], o)
 	}
+}
+
+func (m *model) isCounter(item adventure.Item) bool { return m.level.Items[item].Counter != nil }
+
+// overflows reports whether a counter may lose a gain that would have been kept later, once some had been spent.
+func (m *model) overflows(item adventure.Item) bool {
+	return m.ceiling[item] < puzzle.Endless && m.isSpent(item)
 }
 
 func (m *model) isSpent(item adventure.Item) bool {
@@ -236,7 +257,8 @@ func (m *model) derive(edit func(*op) (keep bool)) *model {
 	derived.ops = nil
 	copies := map[*op]*op{}
 	for _, o := range m.ops {
-		if edited := *o; edit(&edited) {
+		edited := *o
+		if edit(&edited) {
 			copies[o], derived.ops = &edited, append(derived.ops, &edited)
 		}
 	}
@@ -245,30 +267,6 @@ func (m *model) derive(edit func(*op) (keep bool)) *model {
 	}
 	derived.index()
 	return &derived
-}
-
-// ease returns a model that allows all that this one does, and in which an item
-// need never be put down: no test minds what is held, a held item counts as
-// lying wherever a test looks for it, and the bag has no limit. Only ops whose
-// own items overfill the bag are left out. If it cannot be won, nor can this one.
-func (m *model) ease() *model {
-	roomy := *m
-	roomy.capacity, roomy.eased = adventure.Unlimited, true
-	return roomy.derive(func(o *op) bool {
-		keep := o.role != dropping && m.fits(o)
-		o.when = o.when.rewrite(func(test *formula) *formula {
-			switch {
-			case test.kind == isSet:
-				return test
-			case test.kind != has || test.negated:
-				return always
-			case test.isLying():
-				return or(test, holding(test.item, 1))
-			}
-			return test
-		})
-		return keep
-	})
 }
 
 // fits reports whether the bag can hold what an op surely needs in it.

@@ -66,6 +66,7 @@ func (w *winner) isAsGood(n, old *node) bool {
 func (v *view) barsAGain(flag adventure.Flag) bool {
 	isTracked := func(h heap) bool { return v.class[h.item] != kept }
 	return slices.ContainsFunc(v.flagWriters[flag], func(o *op) bool {
-		return o.once == flag && (o.moves() || len(o.sets) > 1 || len(o.clears)+len(o.gives) > 0 || slices.ContainsFunc(o.spends, isTracked))
+		doesMore := o.moves() || len(o.sets) > 1 || len(o.clears)+len(o.gives)+len(o.puts) > 0
+		return o.once == flag && (doesMore || slices.ContainsFunc(o.spends, isTracked))
 	})
 }

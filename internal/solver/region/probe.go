@@ -113,5 +113,5 @@ func (m *model) hasFatal(s *state, cmd *adventure.Command) bool {
 }
 
 func (m *model) wouldDrop(s *state, item adventure.Item, q Quarry) bool {
-	return q.Thrifty == nil || m.isFull(s) || q.Thrifty.In(item, s.at)
+	return q.Thrifty == nil || q.Thrifty.IsFull(m.loadOf(s)) || q.Thrifty.In(item, s.at)
 }

@@ -1,6 +1,7 @@
 package region
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/latch/latch/engine/adventure"
@@ -30,6 +31,7 @@ type reach struct {
 	have      []int      // by item: how many can be held
 	sources   [][]source // by item
 	untaken   [][]spot   // by item: in rooms that have been reached, but guarded so far
+	placed    []placing  // what ops have put in rooms
 	win       int32      // the time of the first win, or notYet
 	todo      []*op
 	porter
@@ -45,6 +47,12 @@ type use struct {
 type source struct {
 	time  int32
 	total int
+}
+
+// A placing is the time at which an op put an item in a room.
+type placing struct {
+	spot
+	time int32
 }
 
 const notYet = int32(1<<31 - 1)
@@ -63,6 +71,7 @@ func newReach(v *view) *reach {
 func (r *reach) from(b *budget.Budget, s *state, rooms []adventure.Room) {
 	r.budget, r.s, r.win = b, s, notYet
 	r.used, r.rooms, r.todo = r.used[:0], r.rooms[:0], append(r.todo[:0], r.anywhere...)
+	r.placed = r.placed[:0]
 	clear(r.isUsed)
 	for _, times := range [][]int32{r.enteredAt, r.setAt, r.clearedAt} {
 		for i := range times {
@@ -110,11 +119,49 @@ func (r *reach) isPossible(test *formula) bool {
 	case test.isHeld():
 		return r.have[test.item] >= test.n && r.canBeHeldIn(test.item, r.room)
 	case test.isLying() && !test.negated:
-		lack := test.n - r.s.count(test.place, test.item)
-		canBeBrought := r.hasRoom(test.place) && r.have[test.item] >= lack && r.canBeHeldIn(test.item, test.place)
-		return lack <= 0 || canBeBrought && r.drops[test.item].in(test.place) != nil
+		return r.canBeLaidOut(test) || r.putAt(test.place, test.item) != notYet
 	}
 	return true
+}
+
+// canBeLaidOut reports whether enough of an item lies in a room, or can be dropped there.
+func (r *reach) canBeLaidOut(test *formula) bool {
+	lack := test.n - r.s.count(test.place, test.item)
+	canBeBrought := r.hasRoom(test.place) && r.have[test.item] >= lack && r.canBeHeldIn(test.item, test.place)
+	return lack <= 0 || canBeBrought && r.drops[test.item].in(test.place) != nil
+}
+
+// putAt returns when an op first put an item in a room, or notYet.
+func (r *reach) putAt(room adventure.Room, item adventure.Item) int32 {
+	for _, p := range r.placed {
+		if p.room == room && p.item == item {
+			return p.time
+		}
+	}
+	return notYet
+}
+
+// spotsIn yields what lies in a room, and what ops have put there.
+func (r *reach) spotsIn(room adventure.Room) iter.Seq[spot] {
+	return func(yield func(spot) bool) {
+		for _, p := range r.s.in(room) {
+			if !yield(p) {
+				return
+			}
+		}
+		for _, p := range r.placed {
+			if p.room == room && !yield(p.spot) {
+				return
+			}
+		}
+	}
+}
+
+// find notes something that lies in a room that has been reached.
+func (r *reach) find(p spot) {
+	if take := r.takes[p.item].in(p.room); take != nil {
+		r.untaken[p.item], r.todo = append(r.untaken[p.item], p), append(r.todo, take)
+	}
 }
 
 func (r *reach) enter(room adventure.Room, time int32) {
@@ -123,10 +170,8 @@ func (r *reach) enter(room adventure.Room, time int32) {
 	}
 	r.enteredAt[room], r.rooms = time, append(r.rooms, room)
 	r.todo = append(append(r.todo, r.rules[room]...), r.roomReaders[room]...)
-	for _, p := range r.s.in(room) {
-		if take := r.takes[p.item].in(room); take != nil {
-			r.untaken[p.item], r.todo = append(r.untaken[p.item], p), append(r.todo, take)
-		}
+	for p := range r.spotsIn(room) {
+		r.find(p)
 	}
 }
 
@@ -166,6 +211,13 @@ func (r *reach) use(o *op, room adventure.Room) {
 	}
 	for _, h := range o.gives {
 		r.gain(h.item, either(o.once == noFlag, puzzle.Endless, h.count), time)
+	}
+	for _, p := range o.puts {
+		p.count = either(o.once == noFlag, puzzle.Endless, p.count)
+		r.placed, r.todo = append(r.placed, placing{p, time}), append(r.todo, r.roomReaders[p.room]...)
+		if r.hasRoom(p.room) {
+			r.find(p)
+		}
 	}
 	for _, flag := range o.sets {
 		r.write(r.setAt, flag, time)

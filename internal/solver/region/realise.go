@@ -38,7 +38,8 @@ func (h *hunter) pursue(from *worstCase, last use, lost *worstCase) {
 		return
 	}
 	if lost != nil && !h.isStuck(tasks) {
-		if tasks = h.shed(tasks); !h.isStuck(tasks) {
+		tasks = h.shed(tasks)
+		if !h.isStuck(tasks) {
 			h.blameLuck(h.endOf(tasks), lost)
 			return
 		}
@@ -68,8 +69,10 @@ func (h *hunter) enact(path []use) (tasks []task, missed use) {
 	if back := path[len(path)-1].op.back; back != nil {
 		played = played[:len(played)-1]
 	}
-	t := h.trapTrimmer(h.budget, h.Quarry, tasksOf(played, func(o *op) bool { return slices.ContainsFunc(path, func(u use) bool { return u.op == o }) }))
-	if t.trim(); !t.play(h.start, t.tasks) {
+	isOnPath := func(o *op) bool { return slices.ContainsFunc(path, func(u use) bool { return u.op == o }) }
+	t := h.trapTrimmer(h.budget, h.Quarry, tasksOf(played, isOnPath))
+	t.trim()
+	if !t.play(h.start, t.tasks) {
 		h.sharper.heedsGoal = true
 		return nil, path[len(path)-1]
 	}
@@ -130,7 +133,7 @@ func (h *hunter) isLost(s *state) bool {
 }
 
 // shed has the player drop, before each move that unsettles, the loose items that
-// the rest can do without. If that gets him stuck, it keeps only the drops that it takes.
+// the rest can do without. If that leaves no win, it keeps only the drops that it takes.
 func (h *hunter) shed(tasks []task) []task {
 	t := h.trapTrimmer(h.budget, h.Quarry, tasks)
 	var drops []use
@@ -162,7 +165,7 @@ func (h *hunter) shed(tasks []task) []task {
 	return tasks
 }
 
-// blameLuck finds the loose things that a real player had and a lost case had not, and without which he would be stuck too.
+// blameLuck finds the loose things that a real player had and a lost case had not, and without which no win would be left.
 func (h *hunter) blameLuck(real *state, lost *worstCase) {
 	if !h.sharper.flags.isEmpty() || !h.sharper.items.isEmpty() {
 		return // one lesson is enough for a round
@@ -171,7 +174,8 @@ func (h *hunter) blameLuck(real *state, lost *worstCase) {
 		if h.exactFlags.has(flag) || !real.flags.has(flag) || lost.flags.has(flag) {
 			continue
 		}
-		if real.flags.remove(flag); h.isLost(real) {
+		real.flags.remove(flag)
+		if h.isLost(real) {
 			real.flags.add(flag)
 			h.sharper.flags.add(flag)
 		}

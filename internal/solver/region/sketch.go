@@ -50,6 +50,9 @@ func (k *sketch) support(u use) {
 	if u.room != nowhere {
 		k.picked[k.enteredAt[u.room]] = true
 	}
+	if u.op.role == taking && k.s.count(u.room, u.op.item) == 0 {
+		k.picked[k.putAt(u.room, u.op.item)] = true
+	}
 	k.meet(u.op.when)
 	for _, h := range u.op.spends {
 		k.spent[h.item] += h.count
@@ -74,6 +77,8 @@ func (k *sketch) meet(f *formula) {
 		k.picked[k.origin[spot{room: k.room, item: f.item}]] = true
 	case k.passes(k.s, f):
 	case f.kind == isSet:
+		k.picked[k.timeOf(f)] = true
+	case f.isLying() && !f.negated && k.putAt(f.place, f.item) == k.timeOf(f):
 		k.picked[k.timeOf(f)] = true
 	case f.kind == has && !f.negated:
 		if f.isLying() && k.confined.has(f.item) {
@@ -119,6 +124,8 @@ func (k *sketch) timeOf(f *formula) int32 {
 		return either(f.negated, k.clearedAt, k.setAt)[f.flag]
 	case f.kind != has || f.negated:
 		return 0
+	case f.isLying() && !k.canBeLaidOut(f):
+		return k.putAt(f.place, f.item)
 	}
 	time, need := int32(0), f.n
 	if f.isLying() {
@@ -126,6 +133,9 @@ func (k *sketch) timeOf(f *formula) int32 {
 	}
 	if i := slices.IndexFunc(k.sources[f.item], func(src source) bool { return src.total >= need }); int(k.s.held[f.item]) < need {
 		time = max(time, k.sources[f.item][i].time)
+	}
+	if f.isLying() {
+		return min(time, k.putAt(f.place, f.item))
 	}
 	return time
 }

@@ -24,7 +24,7 @@ func New(b *budget.Budget, start *adventure.State) (*Solver, error) {
 	supply := puzzle.SupplyOf(start)
 	part := b.Part()
 	defer part.Release()
-	m := compile(part, start.Level(), supply.Most, false)
+	m := compile(part, start.Level(), supply, false)
 	if m == nil {
 		return nil, part.Err()
 	}

@@ -49,7 +49,8 @@ func (v *view) eachStance(s *state, r *region, o *op, yield func(stance) bool) (
 	}
 	ways := 0
 	for way := range o.when.ways(sure, possible) {
-		if ways++; ways > mostWays {
+		ways++
+		if ways > mostWays {
 			return false
 		}
 		if st := v.stanceFor(s, way); v.suits(s, o, st) && !yield(st) {
@@ -113,8 +114,10 @@ func (v *view) suits(s *state, o *op, st stance) bool {
 		case test.kind == weighs:
 			n = load
 		default:
-			for item, held := range s.held {
-				n += either(v.class[item] == pooled, countIn(st.bag, adventure.Item(item)), int(held))
+			for i, held := range s.held {
+				if item := adventure.Item(i); !v.isCounter(item) {
+					n += either(v.class[item] == pooled, countIn(st.bag, item), int(held))
+				}
 			}
 		}
 		return n >= test.n != test.negated

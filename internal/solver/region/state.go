@@ -120,17 +120,22 @@ func (s *state) total(item adventure.Item) int {
 
 // put adds n of an item to a room, or takes them away if n is negative.
 func (s *state) put(room adventure.Room, item adventure.Item, n int) {
-	p := spot{room, item, int32(n)}
-	i, found := slices.BinarySearchFunc(s.lying, p, compareSpots)
+	s.lying = addSpot(s.lying, spot{room, item, int32(n)})
+}
+
+// addSpot adds to a sorted list of spots, in place.
+func addSpot(spots []spot, p spot) []spot {
+	i, found := slices.BinarySearchFunc(spots, p, compareSpots)
 	switch {
-	case n == 0:
+	case p.count == 0:
 	case !found:
-		s.lying = slices.Insert(s.lying, i, p)
-	case s.lying[i].count+p.count == 0:
-		s.lying = slices.Delete(s.lying, i, i+1)
+		return slices.Insert(spots, i, p)
+	case spots[i].count+p.count == 0:
+		return slices.Delete(spots, i, i+1)
 	default:
-		s.lying[i].count += p.count
+		spots[i].count += p.count
 	}
+	return spots
 }
 
 func (s *state) gain(item adventure.Item, n int) {
@@ -167,8 +172,10 @@ func (m *model) passes(s *state, test *formula) bool {
 	case test.kind == weighs:
 		n = m.loadOf(s)
 	case test.place == adventure.Inventory:
-		for _, held := range s.held {
-			n += int(held)
+		for item, held := range s.held {
+			if !m.isCounter(adventure.Item(item)) {
+				n += int(held)
+			}
 		}
 	default:
 		for _, p := range s.in(test.place) {
@@ -210,6 +217,12 @@ func (s *state) change(o *op, room adventure.Room) {
 	}
 	for _, h := range o.gives {
 		s.gain(h.item, h.count)
+	}
+	for _, limit := range o.caps {
+		s.held[limit.item] = min(s.held[limit.item], int32(limit.count))
+	}
+	for _, p := range o.puts {
+		s.lying = addSpot(s.lying, p)
 	}
 	for _, flag := range o.sets {
 		s.flags.add(flag)

@@ -93,7 +93,8 @@ func (t *trimmer) sweep() (trimmed bool) {
 		s.at = either(task.room == nowhere, s.at, task.room)
 		s.do(task.op)
 		before = append(before, s)
-		if part.Keep(s.bytes()); !part.Spend(s.bytes() / 50) {
+		part.Keep(s.bytes())
+		if !part.Spend(s.bytes() / 50) {
 			return false
 		}
 	}

@@ -105,7 +105,7 @@ func (h *hunter) mayPass(test *formula) bool {
 	case test.negated:
 		return true
 	case test.isLying():
-		return h.upper.have[test.item]+h.upper.s.count(test.place, test.item) >= test.n
+		return h.upper.have[test.item]+h.upper.s.count(test.place, test.item) >= test.n || h.upper.putAt(test.place, test.item) != notYet
 	}
 	return h.upper.isPossible(test)
 }
@@ -157,10 +157,8 @@ func (h *hunter) mayDrop(s *state, u use) bool {
 	if h.Thrifty == nil || slices.ContainsFunc(h.class, func(c class) bool { return c != tracked }) || !h.forgettable.isEmpty() {
 		return true
 	}
-	return h.isFull(s) || h.Thrifty.Anywhere(u.op.item)
+	return h.Thrifty.IsFull(h.loadOf(s)) || h.Thrifty.Anywhere(u.op.item)
 }
-
-func (m *model) isFull(s *state) bool { return m.loadOf(s)+m.heaviest > m.capacity }
 
 // findFatal pursues each command that may lose the level from a case.
 func (h *hunter) findFatal(c *worstCase) {

@@ -169,6 +169,8 @@ func (v *view) classOf(item adventure.Item) class {
 	switch {
 	case v.eased:
 		return kept
+	case v.isCounter(item):
+		return either(r.unheld.has(item) || v.overflows(item), tracked, kept)
 	case r.fuller || r.crowded || r.unlying.has(item):
 		return tracked
 	case !r.emptier && !r.unheld.has(item) && !r.lying.has(item) && (!v.tight || v.weight[item] == 0):

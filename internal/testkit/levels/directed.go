@@ -13,16 +13,18 @@ import (
 // random ones seldom do. Then it adds a few twists of the sort that make a shortcut wrong.
 type builder struct {
 	levelMaker
-	flags   []string
 	holding []string
 	left    int // how many more things it may make up
 	actions int
 	joined  map[[2]int]bool
 }
 
-// Directed returns a small level that has been built towards its goal.
-func Directed(seed uint64) string {
-	g := &builder{levelMaker: levelMaker{Rand: rand.New(rand.NewPCG(seed, 3)), wild: map[string]bool{}}, joined: map[[2]int]bool{}}
+// Directed returns a small plain level that has been built towards its goal.
+func Directed(seed uint64) string { return directed(seed, false) }
+
+func directed(seed uint64, isRich bool) string {
+	g := &builder{joined: map[[2]int]bool{}}
+	g.Rand, g.isRich, g.wild = rand.New(rand.NewPCG(seed, 3)), isRich, map[string]bool{}
 	size, isBare := 1+g.IntN(5), g.IntN(3) == 0
 	g.left = 2 + g.IntN(5)
 	if isBare { // with nothing to drop, brute force can take a larger level
@@ -43,6 +45,7 @@ func Directed(seed uint64) string {
 		g.doors()
 	}
 	g.twist()
+	g.richRules(g.known)
 	if len(g.items) > 0 {
 		g.line("stack", strings.Join(g.items, " "))
 	}
@@ -76,6 +79,11 @@ func (g *builder) roomUpTo(last int) string { return g.rooms[max(0, last-g.IntN(
 
 // provide returns a condition that can be met in the rooms up to one.
 func (g *builder) provide(last int) string {
+	if g.isRich {
+		if condition := g.provideRich(last); condition != "" {
+			return condition
+		}
+	}
 	switch {
 	case g.may("or", 4):
 		return "(" + g.provide(last) + " or " + g.provide(last) + ")"
@@ -110,6 +118,8 @@ func (g *builder) provideItem(last int) string {
 	item := fmt.Sprint("i", len(g.items))
 	g.items, g.left = append(g.items, item), g.left-1
 	switch choice := g.IntN(8); {
+	case g.mayUse("puts", 3):
+		g.action(last, g.spends(last, 3), "once puts "+item+" in "+g.roomUpTo(last))
 	case choice < 2 && g.left > 1:
 		g.line("recipe", g.provideItem(last), "+", g.provideItem(last), "->", item)
 	case choice == 2 && g.left > 1 && g.may("tools", 1):
@@ -139,6 +149,13 @@ func (g *builder) provideFlag(last int) string {
 	}
 	flag := g.newFlag()
 	effects := "sets " + flag
+	switch {
+	case g.mayUse("visits", 2):
+		g.line("every go if at", g.roomUpTo(last), g.tail(4, "and", g.known), effects)
+		return flag
+	case g.mayUse("switches", 2):
+		effects = "toggles " + flag + g.one("", "", ", "+g.flag())
+	}
 	if g.may("clears", 2) {
 		effects += " clears " + g.one(g.flags...)
 	}
@@ -206,13 +223,16 @@ func (g *builder) doors() {
 		if g.may("tolls", 2) || g.may("dungeons", 1) {
 			coins, toll = g.toll(coins, to)
 		}
-		g.door(from, to, arrow, condition, toll)
+		g.door(from, to, arrow, condition, toll, g.doorEffects())
 		if arrow == "->" && g.IntN(3) > 0 {
 			g.door(to, g.IntN(to), "->", g.tail(2, "if", func() string { return g.provide(min(to+1, len(g.rooms)-1)) }))
 		}
 	}
 	for g.IntN(3) == 0 {
 		g.door(g.IntN(len(g.rooms)), g.IntN(len(g.rooms)), g.one("->", "<->"), g.tail(2, "if", g.known))
+	}
+	if g.isRich {
+		g.sideDoor(g.known)
 	}
 }
 
@@ -231,6 +251,9 @@ func (g *builder) toll(coins []string, to int) ([]string, string) {
 
 // known returns a test of things that have been made up already.
 func (g *builder) known() string {
+	if test := g.richTest(); test != "" {
+		return test
+	}
 	tests := []string{"at " + g.room()}
 	if g.may("won", 2) {
 		tests = append(tests, "won")

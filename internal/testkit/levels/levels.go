@@ -10,11 +10,13 @@ import (
 )
 
 // Any returns a small level: two times in three one that is built towards its goal, and else a random one.
+// Half of each sort are plain, and the others draw on every form of the language.
 func Any(seed uint64) string {
+	isRich := seed/6%2 == 1
 	if seed%3 == 0 {
-		return Random(seed / 3)
+		return random(seed/3, isRich)
 	}
-	return Directed(seed)
+	return directed(seed, isRich)
 }
 
 // Start loads a level and returns its first state.

@@ -9,15 +9,17 @@ import (
 // features, so that some have all and many have only those that the search has shortcuts for.
 type levelMaker struct {
 	*rand.Rand
-	rooms, items []string
-	wild         map[string]bool
-	text         strings.Builder
+	rooms, items, flags, counters []string
+	defined                       int
+	isRich                        bool
+	wild                          map[string]bool
+	text                          strings.Builder
 }
 
 func (g *levelMaker) one(choices ...string) string { return choices[g.IntN(len(choices))] }
 func (g *levelMaker) room() string                 { return g.one(g.rooms...) }
 func (g *levelMaker) item() string                 { return g.one(g.items...) }
-func (g *levelMaker) flag() string                 { return g.one("f", "g") }
+func (g *levelMaker) flag() string                 { return g.one(g.flags...) }
 
 // may reports, one time in n, that a feature is to be used, if this level has it.
 func (g *levelMaker) may(feature string, n int) bool {
@@ -30,7 +32,12 @@ func (g *levelMaker) may(feature string, n int) bool {
 func (g *levelMaker) line(words ...string) { g.text.WriteString(strings.Join(words, " ") + "\n") }
 
 func (g *levelMaker) cond() string {
+	if test := g.richTest(); test != "" {
+		return test
+	}
 	switch {
+	case g.mayUse("quorums", 8):
+		return g.twoOf(g.cond)
 	case g.may("not", 4):
 		return "not " + g.cond()
 	case g.may("or", 4):
@@ -58,9 +65,11 @@ func (g *levelMaker) tail(n int, keyword string, value func() string) string {
 	return keyword + " " + value()
 }
 
-// Random returns a small level.
-func Random(seed uint64) string {
-	g := &levelMaker{Rand: rand.New(rand.NewPCG(seed, 1)), wild: map[string]bool{}}
+// Random returns a small plain level.
+func Random(seed uint64) string { return random(seed, false) }
+
+func random(seed uint64, isRich bool) string {
+	g := &levelMaker{Rand: rand.New(rand.NewPCG(seed, 1)), flags: []string{"f", "g"}, isRich: isRich, wild: map[string]bool{}}
 	g.rooms = strings.Fields("a b c d e f")[:2+g.IntN(5)]
 	g.items = strings.Fields("p q r s t u v")[:3+g.IntN(5)]
 	g.line("stack", strings.Join(g.items, " "))
@@ -88,7 +97,8 @@ func Random(seed uint64) string {
 	}
 	if g.may("recipes", 1) {
 		tool := g.item()
-		g.line("recipe", g.one(tool+" + "+g.item()+" -> "+tool+" + ", tool+" -> ", tool+" -> "+g.item()+" + ", tool+" + "+g.item()+" + "+g.item()+" -> ")+g.item())
+		keeps, splits := tool+" + "+g.item()+" -> "+tool+" + ", tool+" -> "+g.item()+" + "
+		g.line("recipe", g.one(keeps, tool+" -> ", splits, tool+" + "+g.item()+" + "+g.item()+" -> ")+g.item())
 	}
 	g.ways()
 	for g.may("actions", 1) && g.IntN(4) > 0 {
@@ -96,7 +106,8 @@ func Random(seed uint64) string {
 		if g.may("goes", 2) {
 			goes = "goes " + g.room()
 		}
-		g.line("action", g.one("x", "y", "z", "w"), g.tail(1, "if", g.cond), g.tail(3, "spends", g.item), g.tail(5, "gives", g.item), g.tail(1, "sets", g.flag), g.tail(5, "clears", g.flag), goes)
+		g.line("action", g.one("x", "y", "z", "w"), g.tail(1, "if", g.cond), g.tail(3, "spends", g.item), g.tail(5, "gives", g.item),
+			g.tail(1, "sets", g.flag), g.tail(5, "clears", g.flag), goes)
 	}
 	for g.may("guards", 2) {
 		g.line("guard", g.one("", "", "drop"), g.item()+":", g.cond())
@@ -104,6 +115,7 @@ func Random(seed uint64) string {
 	if g.may("lose", 1) {
 		g.line("lose at", g.room(), "and", g.cond())
 	}
+	g.richRules(g.cond)
 	g.line("goal", g.one("at "+g.rooms[len(g.rooms)-1]+" and ", "at "+g.room()+" and ", "")+g.one("has "+g.items[len(g.items)-1], g.cond()))
 	return g.text.String()
 }
@@ -127,7 +139,7 @@ func (g *levelMaker) ways() {
 		if g.may("tolls", 3) {
 			toll = "spends " + g.item()
 		}
-		g.line("door", g.rooms[from], arrow, g.rooms[to], g.tail(2, "if", g.cond), toll)
+		g.line("door", g.rooms[from], arrow, g.rooms[to], g.tail(2, "if", g.cond), toll, g.doorEffects())
 	}
 	for to := 1; to < len(g.rooms); to++ {
 		if g.may("one way", 3) {
@@ -137,6 +149,9 @@ func (g *levelMaker) ways() {
 	}
 	for g.IntN(2) == 0 {
 		door(g.IntN(len(g.rooms)), g.IntN(len(g.rooms)), g.one("->", "<->"))
+	}
+	if g.isRich {
+		g.sideDoor(g.cond)
 	}
 	if g.may("locks", 1) {
 		g.line("lock", g.room()+":", g.cond())

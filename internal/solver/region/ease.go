@@ -1,0 +1,48 @@
+package region
+
+import (
+	"slices"
+
+	"github.com/latch/latch/engine/adventure"
+)
+
+// ease returns a model that allows all that this one does, and in which an item
+// need never be put down: no test minds what is held, a held item counts as
+// lying wherever a test looks for it, and neither the bag nor a counter has a limit.
+// Only ops whose own items overfill the bag are left out. If it cannot be won, nor can this one.
+func (m *model) ease() *model {
+	roomy := *m
+	roomy.capacity, roomy.eased = adventure.Unlimited, true
+	eased := roomy.derive(func(o *op) bool {
+		keep := o.role != dropping && m.fits(o)
+		o.when = o.when.rewrite(easeTest)
+		o.caps = slices.DeleteFunc(slices.Clone(o.caps), func(limit heap) bool { return m.overflows(limit.item) })
+		return keep
+	})
+	if len(m.level.AfterGo) == 0 {
+		return eased
+	}
+	return eased.derive(func(o *op) bool { return !eased.paysForNothing(o) })
+}
+
+func easeTest(test *formula) *formula {
+	switch {
+	case test.kind == isSet:
+		return test
+	case test.kind != has || test.negated:
+		return always
+	case test.isLying():
+		return or(test, holding(test.item, 1))
+	}
+	return test
+}
+
+// paysForNothing reports whether a move only spends, where a walk is open as well. With the tests eased, a timer's moves are like that.
+func (m *model) paysForNothing(o *op) bool {
+	if o.role != acting || o.to == nowhere || len(o.gives)+len(o.puts)+len(o.sets)+len(o.clears) > 0 {
+		return false
+	}
+	return slices.ContainsFunc(m.into[o.to], func(walk *op) bool {
+		return walk.from == o.from && walk.when.given(o.when.conjuncts()) == always
+	})
+}

@@ -1,0 +1,57 @@
+package region
+
+import (
+	"slices"
+
+	"github.com/latch/latch/engine/adventure"
+)
+
+// findOnces finds the ops that set a flag for good and ask for it to be clear, such as a toll.
+// It takes that test out of their conditions, so that setting the flag does not look like harm.
+func (c *compiler) findOnces() {
+	c.indexOps()
+	for _, o := range c.ops {
+		for _, test := range o.when.conjuncts() {
+			if test.kind != isSet || !test.negated || !slices.Contains(o.sets, test.flag) || c.isEverMade(test.flag, false) {
+				continue
+			}
+			rest := o.when.given([]*formula{test})
+			isOnlySetter := !slices.ContainsFunc(c.flagWriters[test.flag], func(other *op) bool { return other.family != o.family })
+			if isOnlySetter || c.isFirstVisit(o, rest) {
+				o.once, o.when = test.flag, rest
+				break
+			}
+		}
+	}
+}
+
+// isFirstVisit reports whether a move only sets one flag, and a plain walk takes its place once that is set, by whatever op.
+func (c *compiler) isFirstVisit(o *op, when *formula) bool {
+	onlySets := len(o.sets) == 1 && len(o.clears)+len(o.spends)+len(o.gives)+len(o.puts) == 0
+	return onlySets && o.to != nowhere && c.walkAfter(o, when, o.from, o.to) != nil
+}
+
+// findWaysBack finds the tolls after which the door is sure to be open both ways.
+func (c *compiler) findWaysBack() {
+	for _, o := range c.ops {
+		isToll := o.role == acting && o.once != noFlag && o.from != nowhere && o.to != nowhere && !o.wins
+		if isToll && c.walkAfter(o, o.when, o.from, o.to) != nil {
+			o.back = c.walkAfter(o, o.when, o.to, o.from)
+		}
+	}
+}
+
+// walkAfter returns a walk that is sure to be open after an op that was done on some condition, or nil.
+func (c *compiler) walkAfter(o *op, when *formula, from, to adventure.Room) *op {
+	walks := c.anywhere
+	if from != nowhere {
+		walks = c.rules[from]
+	}
+	c.budget.Spend(len(walks))
+	for _, w := range walks {
+		if w.role == walking && w.to == to && !w.wins && c.before(o, w.when).given(when.conjuncts()) == always {
+			return w
+		}
+	}
+	return nil
+}
