@@ -61,11 +61,7 @@ func (x *Solver) remember(from *adventure.State, win []*adventure.Command) {
 func (x *Solver) knownWin(b *budget.Budget, s *adventure.State, without []adventure.Item) (best []*adventure.Command, known bool) {
 	for _, sc := range slices.Concat(x.scenarios, x.recent) {
 		win, ok := sc.restFrom(b, s)
-		if ok && len(without) > 0 {
-			held := heldDuring(s, win)
-			ok = !slices.ContainsFunc(without, func(item adventure.Item) bool { return held[item] })
-		}
-		if ok && (!known || len(win) < len(best)) {
+		if ok && !holdsAny(s, win, without) && (!known || len(win) < len(best)) {
 			best, known = win, true
 		}
 	}
@@ -86,6 +82,15 @@ func (sc scenario) restFrom(b *budget.Budget, s *adventure.State) (rest []*adven
 	}
 	b.Spend(8 * len(sc.commands))
 	return rest, ok
+}
+
+// holdsAny reports whether one of some items is held at some time while commands are played.
+func holdsAny(start *adventure.State, commands []*adventure.Command, items []adventure.Item) bool {
+	if len(items) == 0 {
+		return false
+	}
+	held := heldDuring(start, commands)
+	return slices.ContainsFunc(items, func(item adventure.Item) bool { return held[item] })
 }
 
 // heldDuring says of each item whether it is held at some time while commands are played. A counter is not.

@@ -85,6 +85,7 @@ func compareLevel(t *testing.T, text string, seed uint64, c *census) {
 	for _, tr.only = range searches {
 		if err := errors.Join(tr.wins(), tr.needs(), tr.fatal(), tr.capacity(), tr.can(), tr.traps(false), tr.traps(true)); err != nil {
 			t.Errorf("seed %d, search %d: %v\n%s", seed, tr.only, err, text)
+			return
 		}
 	}
 }

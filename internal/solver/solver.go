@@ -126,7 +126,14 @@ func (x *Solver) search(b *budget.Budget, s *adventure.State, without []adventur
 		found, err := exact.Any(b, s, without)
 		return keep(&result, &failure, Result{Winnable: found.Found, Commands: found.Commands}, err)
 	}
-	if !b.Race(byRegions, byExact) {
+	byTimers := func(b *budget.Budget) bool {
+		if x.Only == Exact || !b.Wait(budget.Millisecond) {
+			return false
+		}
+		win := x.beatTimers(b, s, without)
+		return win != nil && keep(&result, &failure, Result{Winnable: true, Commands: win}, nil)
+	}
+	if !b.Race(byRegions, byExact, byTimers) {
 		return Result{}, failure
 	}
 	if result.Winnable && wantsCommands {

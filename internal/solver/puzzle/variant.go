@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/latch/latch/engine/adventure"
+	"github.com/latch/latch/internal/base/name"
 )
 
 // Variant returns the start of a level that is like what is left of a state's, but for an edit.
@@ -53,4 +54,22 @@ func writeHiddenFlags(d *adventure.Design, s *adventure.State) {
 			d.Actions[i].If = []adventure.Check{{}}
 		}
 	}
+}
+
+// CommandIn returns a level's own form of a command that was made for one of its variants, or for the level that it is a variant of.
+func CommandIn(l *adventure.Level, cmd *adventure.Command) *adventure.Command {
+	switch {
+	case cmd.Verb == adventure.Take || cmd.Verb == adventure.Drop || cmd.Direction != "":
+		return cmd // it names no rules
+	case cmd.Verb == adventure.Go:
+		return l.Go(cmd.Room)
+	case cmd.Verb == adventure.Combine:
+		return l.Combine(cmd.Items...)
+	}
+	for _, action := range l.Actions {
+		if name.Phrase(action.Name) == cmd.String() {
+			return l.Act(action.Name)
+		}
+	}
+	return l.Act(cmd.String())
 }

@@ -13,7 +13,6 @@ import (
 // random ones seldom do. Then it adds a few twists of the sort that make a shortcut wrong.
 type builder struct {
 	levelMaker
-	holding []string
 	left    int // how many more things it may make up
 	actions int
 	joined  map[[2]int]bool

@@ -2,6 +2,7 @@ package levels
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -110,7 +111,7 @@ func (g *levelMaker) sideDoor(condition func() string) {
 // richRules adds weights, and rules that reuse what there is.
 func (g *levelMaker) richRules(condition func() string) {
 	for _, item := range g.items {
-		if g.mayUse("weights", 2) {
+		if g.mayUse("weights", 2) && !slices.Contains(g.holding, item) {
 			g.line("weight", item+":", g.one("0", "2", "2", "3"))
 		}
 	}

@@ -57,12 +57,12 @@ func Explore(start *adventure.State) *Graph { return explore(start, false) }
 func ExploreAll(start *adventure.State) *Graph { return explore(start, true) }
 
 func explore(start *adventure.State, playsOn bool) *Graph {
-	const mostStates, mostAtHand = 2500, 24
+	const mostStates = 2500
 	g := &Graph{States: []*adventure.State{start}, index: map[string]int{keyOf(start): 0}}
 	for i := 0; i < len(g.States); i++ {
 		g.Edges = append(g.Edges, nil)
 		s := g.States[i]
-		if len(g.States) > mostStates || len(s.List(adventure.Inventory).List())+len(s.List(adventure.Here).List()) > mostAtHand {
+		if len(g.States) > mostStates || hasLargePile(s) {
 			return nil
 		} else if s.Won() && !playsOn {
 			continue
@@ -77,6 +77,22 @@ func explore(start *adventure.State, playsOn bool) *Graph {
 		}
 	}
 	return g
+}
+
+// hasLargePile reports whether some item or counter has most likely begun to grow without end.
+func hasLargePile(s *adventure.State) bool {
+	const most = 16
+	l := s.Level()
+	for item := range adventure.Item(len(l.Items)) {
+		n := s.Count(adventure.Inventory, item)
+		for room := range adventure.Room(len(l.Rooms)) {
+			n += s.Count(room, item)
+		}
+		if n > most {
+			return true
+		}
+	}
+	return false
 }
 
 // Index returns the number of one of the graph's states.

@@ -2,6 +2,7 @@
 package levels
 
 import (
+	"os"
 	"testing"
 
 	"github.com/latch/latch/engine/adventure"
@@ -22,13 +23,35 @@ func Any(seed uint64) string {
 // Start loads a level and returns its first state.
 func Start(t testing.TB, text string) *adventure.State {
 	t.Helper()
-	program, err := interp.Load(&grammar.Source{Name: "test.latch", Text: text}, interp.Config{})
+	state, err := load(&grammar.Source{Name: "test.latch", Text: text})
 	if err != nil {
 		t.Fatal(err, "\n", text)
+	}
+	return state
+}
+
+// Open is like [Start], for a level in a file.
+func Open(t testing.TB, path string) *adventure.State {
+	t.Helper()
+	text, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	state, err := load(&grammar.Source{Name: path, Text: string(text)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return state
+}
+
+func load(source *grammar.Source) (*adventure.State, error) {
+	program, err := interp.Load(source, interp.Config{})
+	if err != nil {
+		return nil, err
 	}
 	state, err := program.State()
 	if err != nil {
-		t.Fatal(err, "\n", text)
+		return nil, err
 	}
-	return state.(*adventure.State)
+	return state.(*adventure.State), nil
 }

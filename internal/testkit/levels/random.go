@@ -10,6 +10,7 @@ import (
 type levelMaker struct {
 	*rand.Rand
 	rooms, items, flags, counters []string
+	holding                       []string // at the start
 	defined                       int
 	isRich                        bool
 	wild                          map[string]bool
@@ -77,7 +78,10 @@ func random(seed uint64, isRich bool) string {
 	if g.IntN(6) > 0 {
 		g.line("capacity", g.one("1", "2", "2", "2", "3", "3"))
 	}
-	g.line("start a", g.tail(6, "with", g.item), g.tail(6, "sets", g.flag))
+	if g.IntN(6) == 0 {
+		g.holding = []string{g.item()}
+	}
+	g.line("start a", list("with", g.holding), g.tail(6, "sets", g.flag))
 	for _, room := range g.rooms {
 		g.line("room", room)
 	}
