@@ -102,7 +102,7 @@ type trial struct {
 }
 
 func (tr trial) budget() *budget.Budget {
-	return budget.New(tr.ctx, budget.Limits{Timeout: time.Hour, Cramp: tr.cramp}).Within(3_000 * budget.Millisecond)
+	return budget.New(tr.ctx, budget.Limits{Timeout: time.Hour, Cramp: tr.cramp}).Within(500 * budget.Millisecond)
 }
 
 func (tr trial) solver(from int) *solver.Solver {

@@ -43,6 +43,9 @@ type hunter struct {
 	unproved []*worstCase
 	pursued  map[pursuit]bool
 
+	// mayNeverEnd says that things can be made without end, and that a win which this round plays past may be all that stops that.
+	mayNeverEnd bool
+
 	isOver   bool // no more traps are wanted
 	isCaught bool // a real one has been found
 	// isUnsure says that a worst case has not been won. sharper has what to look at more closely.
@@ -110,8 +113,9 @@ func (x *Solver) huntThrough(outer *budget.Budget, m *model, f focus, q Quarry) 
 	}
 	h.grower, h.landmarks, h.harms = newGrower(h.view), findLandmarks(b, h.view), make([]harm, len(m.ops))
 	h.sharper = focus{flags: m.newFlags(), items: m.newItems()}
-	if !f.heedsGoal && h.tracksWithoutEnd() {
-		h.isUnsure, h.sharper.heedsGoal = true, true // only a win may be what stops the pile from growing
+	h.mayNeverEnd = !f.heedsGoal && slices.Contains(x.supply.Ever, puzzle.Endless)
+	if h.mayNeverEnd && h.tracksWithoutEnd() {
+		h.askToHeedGoal()
 		return h
 	}
 	h.upper = newReach(h.view)
@@ -121,12 +125,20 @@ func (x *Solver) huntThrough(outer *budget.Budget, m *model, f focus, q Quarry) 
 	return h
 }
 
+func (h *hunter) askToHeedGoal() { h.isUnsure, h.sharper.heedsGoal = true, true }
+
+// mostCases is how many cases a round looks at once it is unlikely to prove the level safe.
+const mostCases = 3000
+
 // firstTry is the effort that a worst case gets before the others have had their turn.
 const firstTry = 40 * budget.Millisecond
 
 func (h *hunter) run() {
 	var hard []*worstCase
 	for expanded := 1; h.goesOn() && len(h.open)+len(h.unproved) > 0; expanded++ {
+		if h.mayNeverEnd && len(h.cases) > mostCases {
+			h.askToHeedGoal()
+		}
 		// A quick test finds most of the cases that are lost, so the search for wins gets fewer turns until the end.
 		if len(h.open) > 0 && (expanded%32 != 0 || len(h.unproved) == 0) {
 			c := h.open[0]
@@ -149,7 +161,7 @@ func (h *hunter) run() {
 
 // goesOn reports whether this round is still of use. Once it cannot prove the level safe, it looks only so much further.
 func (h *hunter) goesOn() bool {
-	const mostCases, mostPursuits = 3000, 300
+	const mostPursuits = 300
 	return h.budget.Err() == nil && !h.isOver && !(h.isUnsure && len(h.cases) > mostCases) && len(h.pursued) < mostPursuits
 }
 
