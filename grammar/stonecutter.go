@@ -20,6 +20,12 @@ type (
 		Languages []Token `parser:"'cycle' @@ ('->' @@)*" names:"language"`
 	}
 
+	// A RegexDecl says whose regexes the entry is written in: regex python.
+	RegexDecl struct {
+		decl
+		Flavour Token `parser:"'regex' ':'? @@"`
+	}
+
 	// A LanguageDecl adds or replaces a language: language zsh runs "zsh {}" family sh.
 	LanguageDecl struct {
 		decl
@@ -49,6 +55,7 @@ var stonecutterSyntax = sync.OnceValue(func() *syntax {
 		form[ProgramDecl]("program", "program [ from ] TEXT",
 			"The first program, in backquotes; or after from, the path of its file."),
 		form[CycleDecl]("cycle", "cycle LANGUAGE -> LANGUAGE", "The entry's languages. The last leads back to the first."),
+		form[RegexDecl]("regex", "regex FLAVOUR", "Has perl, python or ruby do the rewriting, with its own regexes.").later(),
 		form[LanguageDecl]("language", `language NAME runs "COMMAND {}" [ family F ]`,
 			"Adds or replaces a language; {} is the program's file."),
 

@@ -5,6 +5,10 @@
 // program in the cycle's next language, which does the same. [Entry.Start]
 // returns a [State], which takes the commands [Wish] and [Verify].
 //
+// To read the rules, start with record.attempt in this file. It runs a program
+// (interpreter.go), cuts its output into pairs (segment.go), and applies them (rewrite.go)
+// with the entry's flavour of regexes (regexp2.go or flavour.go).
+//
 // The package runs an entry's programs on real interpreters, with the rights of
 // the process that calls it. It limits their time and output, and is no sandbox.
 package stonecutter
@@ -67,7 +71,10 @@ func CheckProgram(text string) error {
 // Start looks up the cycle's interpreters, and returns the state before the
 // first wish. If some cannot be run, the error is a [MissingError], and
 // if the cycle breaks rule 6 a [*CycleError].
-func (e Entry) Start(ctx context.Context) (*State, error) {
+func (e Entry) Start(ctx context.Context) (*State, error) { return e.StartWith(ctx, DefaultFlavour) }
+
+// StartWith is like [Entry.Start], for an entry whose regexes are of a given flavour.
+func (e Entry) StartWith(ctx context.Context, flavour Flavour) (*State, error) {
 	if err := CheckProgram(e.Program); err != nil {
 		return nil, err
 	}
@@ -75,7 +82,11 @@ func (e Entry) Start(ctx context.Context) (*State, error) {
 		return nil, faults[0]
 	}
 	e.Cycle = slices.Clone(e.Cycle)
-	e.Limits = Limits{cmp.Or(e.Limits.Run, 10*time.Second), cmp.Or(e.Limits.Compile, time.Minute), cmp.Or(e.Limits.Rewrite, 2*time.Second)}
+	e.Limits = Limits{
+		Run:     cmp.Or(e.Limits.Run, 10*time.Second),
+		Compile: cmp.Or(e.Limits.Compile, time.Minute),
+		Rewrite: cmp.Or(e.Limits.Rewrite, 2*time.Second),
+	}
 	runners, err := findAll(ctx, e.Cycle, e.Limits)
 	if err != nil {
 		return nil, err
@@ -83,12 +94,24 @@ func (e Entry) Start(ctx context.Context) (*State, error) {
 	if err := checkLinks(e.Cycle); err != nil {
 		return nil, err
 	}
-	return e.start(runners), nil
+	s := e.start(runners)
+	s.record.flavour = flavour
+	s.record.regexes, err = findFlavour(ctx, flavour, e.Limits)
+	if err != nil {
+		return nil, err
+	}
+	return s, nil
 }
 
 func (e Entry) start(runners []runner) *State {
 	first := &version{source: source{e.Program, 0}}
-	r := &record{entry: e, size: utf8.RuneCountInString(e.Program), runners: runners, busy: make(chan struct{}, 1), versions: map[source]*version{first.source: first}}
+	r := &record{
+		entry:    e,
+		size:     utf8.RuneCountInString(e.Program),
+		runners:  runners,
+		busy:     make(chan struct{}, 1),
+		versions: map[source]*version{first.source: first},
+	}
 	return &State{record: r, version: first}
 }
 
@@ -98,6 +121,8 @@ type record struct {
 	entry   Entry
 	size    int
 	runners []runner
+	flavour Flavour
+	regexes *interpreter // that runs the flavour, or nil for the default
 
 	busy     chan struct{} // a lock on running and on versions, for which one can stop waiting
 	versions map[source]*version
@@ -125,8 +150,9 @@ type Attempt struct {
 	Stages  []Stage
 	Refusal *Refusal // or nil
 
-	next *version
-	ran  bool // the program ran to its end, and exited with 0
+	next   *version
+	length int  // of the whole output, in characters
+	ran    bool // the program ran to its end, and exited with 0
 }
 
 // A Refusal says which rule or limit a program broke.
@@ -172,24 +198,28 @@ func (r *record) attempt(ctx context.Context, f *version) (*Attempt, error) {
 }
 
 // follow fills in what comes of a version's output.
-func (r *record) follow(ctx context.Context, f *version, output string, a *Attempt) error {
-	var pairs []pair
-	a.Output = strings.Clone(prose.Clip(output, 2*maxOutput))
-	pairs, a.Refusal = segment(output)
+func (r *record) follow(ctx context.Context, f *version, output string, a *Attempt) (err error) {
+	a.Output, a.length = strings.Clone(prose.Clip(output, 2*maxOutput)), utf8.RuneCountInString(output)
+	a.Refusal = checkOutput(output)
 	if a.Refusal != nil {
 		return nil
 	}
-	// A search cannot be interrupted, so if the context ends it is left to reach its limit.
+	var regexes rewriter = builtIn{}
+	if r.regexes != nil {
+		regexes, err = newDelegate(ctx, r.regexes, output)
+		if err != nil {
+			return err
+		}
+	}
+	var pairs []pair
+	pairs, a.Refusal = segment(regexes, output)
+	if a.Refusal != nil {
+		return nil
+	}
 	var text string
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		text, a.Stages, a.Refusal = rewrite(f.text, pairs, r.entry.Limits.Rewrite)
-	}()
-	select {
-	case <-done:
-	case <-ctx.Done():
-		return context.Cause(ctx)
+	text, a.Stages, a.Refusal, err = rewrite(ctx, regexes, f.text, pairs, r.entry.Limits.Rewrite)
+	if err != nil {
+		return err
 	}
 	if a.Refusal == nil {
 		next := source{text, (f.language + 1) % len(r.entry.Cycle)}

@@ -29,7 +29,7 @@ type MissingError []Missing
 
 // Missing is one language that cannot be run.
 type Missing struct {
-	At      int // its place in the cycle
+	At      int // its place in the cycle, or -1 if it is needed for its regexes
 	Message string
 }
 

@@ -1,6 +1,7 @@
 package stonecutter
 
 import (
+	"context"
 	"fmt"
 	"regexp"
 	"slices"
@@ -49,6 +50,22 @@ var segmentCases = []struct {
 	{output: "\xff;a", reason: BadSegments, message: "not UTF-8"},
 }
 
+// cut cuts an output into pairs of the default flavour.
+func cut(output string) ([]pair, *Refusal) {
+	if refusal := checkOutput(output); refusal != nil {
+		return nil, refusal
+	}
+	return segment(builtIn{}, output)
+}
+
+func rewriteByDefault(program string, pairs []pair, limit time.Duration) (string, []Stage, *Refusal) {
+	text, stages, refusal, err := rewrite(context.Background(), builtIn{}, program, pairs, limit)
+	if err != nil {
+		panic(err) // with a context that never ends, the default flavour has only refusals
+	}
+	return text, stages, refusal
+}
+
 func segments(pairs []pair) (all []string) {
 	for _, p := range pairs {
 		all = append(all, p.pattern, p.replacement)
@@ -58,7 +75,7 @@ func segments(pairs []pair) (all []string) {
 
 func TestSegment(t *testing.T) {
 	for _, c := range segmentCases {
-		pairs, refusal := segment(c.output)
+		pairs, refusal := cut(c.output)
 		if refusal == nil {
 			refusal = &Refusal{}
 		}
@@ -97,11 +114,11 @@ var rewriteCases = []struct{ text, output, want string }{
 }
 
 func play(text, output string, limit time.Duration) (string, []Stage, *Refusal) {
-	pairs, refusal := segment(output)
+	pairs, refusal := cut(output)
 	if refusal != nil {
 		return "", nil, refusal
 	}
-	return rewrite(text, pairs, limit)
+	return rewriteByDefault(text, pairs, limit)
 }
 
 func TestRewrite(t *testing.T) {
@@ -198,7 +215,7 @@ func FuzzSegments(f *testing.F) {
 		f.Add(c.output, c.text)
 	}
 	f.Fuzz(func(t *testing.T, output, text string) {
-		pairs, refusal := segment(output)
+		pairs, refusal := cut(output)
 		if refusal != nil {
 			if pairs != nil || !strings.Contains(refusal.Message, "(rule ") || strings.Contains(refusal.Message, "%!") &&
 				!strings.Contains(output, "%!") {
@@ -219,7 +236,7 @@ func FuzzSegments(f *testing.F) {
 		if CheckProgram(text) != nil {
 			return
 		}
-		got, stages, refusal := rewrite(text, pairs, 20*time.Millisecond)
+		got, stages, refusal := rewriteByDefault(text, pairs, 20*time.Millisecond)
 		if refusal == nil && (got == text || CheckProgram(got) != nil || len(stages) != len(pairs)) {
 			t.Fatalf("granted, with the text %q", got)
 		}

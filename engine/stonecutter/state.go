@@ -180,7 +180,7 @@ func (s *State) wish(step *engine.Step, began int) error {
 	}
 	number := s.wishes + 1
 	if !s.Proved() || s.wishes-began < len(s.Cycle()) {
-		step.Tell(func() string { return a.tell(number) })
+		step.Tell(func() string { return a.tell(number, s.record.flavour) })
 	} else {
 		step.Tell(func() string { return a.recall(number, s.version.born+1) })
 	}

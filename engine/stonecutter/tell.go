@@ -56,12 +56,18 @@ func (s Stage) Summary() string {
 }
 
 // tell writes a wish for a transcript: the output, then each pair and the text after it.
-func (a *Attempt) tell(number int) string {
+func (a *Attempt) tell(number int, flavour Flavour) string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "wish %s: %s", prose.Number(number), a.Summary())
+	if a.length > 0 {
+		fmt.Fprintf(&b, "  (%s of %d characters)", prose.Number(a.length), maxOutput)
+	}
 	for _, stage := range a.Stages {
 		b.WriteString("\n  " + stage.Summary())
 		writeRows(&b, stage.Rows)
+		if hint := flavour.referenceHint(stage); hint != "" {
+			b.WriteString("\n      hint: " + hint)
+		}
 	}
 	if a.Refusal != nil {
 		writeRows(&b, a.Refusal.Complaint)

@@ -51,6 +51,8 @@ type binding struct {
 	entry                rules.Entry
 	hasProgram, hasCycle bool
 	cycleAt              []grammar.Span // where the cycle names each language
+	flavour              rules.Flavour
+	flavourAt            grammar.Span
 
 	names     game.Names
 	languages []rules.Language // by the index of their names
@@ -61,7 +63,7 @@ type binding struct {
 }
 
 func newBinding(game.Options) game.Binding {
-	return &binding{names: game.Names{Kind: "language"}}
+	return &binding{flavour: rules.DefaultFlavour, names: game.Names{Kind: "language"}}
 }
 
 func (b *binding) Finish(site *game.Site) {
@@ -79,7 +81,7 @@ func (b *binding) Start(ctx context.Context) (engine.State, error) {
 	b.starting.Lock()
 	defer b.starting.Unlock()
 	if b.first == nil {
-		first, err := b.entry.Start(ctx)
+		first, err := b.entry.StartWith(ctx, b.flavour)
 		if err != nil {
 			return nil, b.withSpans(err)
 		}
@@ -99,7 +101,11 @@ func (b *binding) withSpans(err error) error {
 	}
 	var errs grammar.Errors
 	for _, m := range missing[:min(len(missing), grammar.MaxErrors)] {
-		errs = append(errs, &grammar.Error{Span: b.cycleAt[m.At], Code: game.CodeInvalid, Message: m.Message})
+		at := b.flavourAt
+		if m.At >= 0 {
+			at = b.cycleAt[m.At]
+		}
+		errs = append(errs, &grammar.Error{Span: at, Code: game.CodeInvalid, Message: m.Message})
 	}
 	return errs
 }

@@ -22,6 +22,8 @@ func (b *binding) Slots(decl grammar.Decl) []game.Slot {
 		return game.OneSlot("program")
 	case *grammar.CycleDecl:
 		return game.OneSlot("cycle")
+	case *grammar.RegexDecl:
+		return game.OneSlot("regex")
 	case *grammar.LanguageDecl:
 		return game.OneSlot("language " + d.Name.Key())
 	}
@@ -37,6 +39,15 @@ func (b *binding) addProgramAndLanguages(site *game.Site, decl grammar.Decl) {
 		b.program(site, d)
 	case *grammar.LanguageDecl:
 		b.declareLanguage(site, d)
+	case *grammar.RegexDecl:
+		b.chooseFlavour(site, d)
+	}
+}
+
+func (b *binding) chooseFlavour(site *game.Site, d *grammar.RegexDecl) {
+	flavours := []string{string(rules.Perl), string(rules.Python), string(rules.Ruby), string(rules.DefaultFlavour)}
+	if i, ok := site.OneOf(d.Flavour, "regex flavour", flavours); ok {
+		b.flavour, b.flavourAt = rules.Flavour(flavours[i]), site.Span(d.Flavour)
 	}
 }
 
