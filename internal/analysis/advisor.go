@@ -8,6 +8,8 @@ import (
 	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/games"
 	"github.com/latch/latch/internal/games/adventure/explain"
+	"github.com/latch/latch/internal/games/adventure/reason"
+	"github.com/latch/latch/internal/games/adventure/source"
 	"github.com/latch/latch/internal/games/game"
 	"github.com/latch/latch/internal/solver"
 	"github.com/latch/latch/internal/solver/budget"
@@ -55,7 +57,7 @@ func (a *Advisor) Start() *adventure.State { return a.solver.Start() }
 // Asker starts the clock for one question, or for several that share a budget.
 func (a *Advisor) Asker(ctx context.Context) *explain.Asker {
 	limits := budget.Limits{Timeout: a.options.Timeout, MaxMemory: a.options.MaxMemory, Progress: a.Progress}
-	asker := &explain.Asker{Solver: a.solver, Budget: budget.New(ctx, limits)}
+	asker := &explain.Asker{Solver: a.solver, Budget: budget.New(ctx, limits), Sources: source.Of(a.program)}
 	if !a.hasLearned {
 		a.learn(ctx)
 		a.hasLearned = ctx.Err() == nil
@@ -77,8 +79,8 @@ func (a *Advisor) learn(ctx context.Context) {
 	}
 }
 
-// Why says in a few clauses why a state that has been proved unwinnable is so.
-func (a *Advisor) Why(ctx context.Context, state engine.State) []string {
+// Why says why a state that has been proved unwinnable is so.
+func (a *Advisor) Why(ctx context.Context, state engine.State) *reason.Reason {
 	return a.Asker(ctx).Why(state.(*adventure.State))
 }
 

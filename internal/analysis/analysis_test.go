@@ -78,6 +78,7 @@ func TestFindingsOfPlayingAndSolving(t *testing.T) {
 		script := open(level + c.text)
 		playback := script.Play(t.Context())
 		findings := slices.Concat(playback.Failures, script.Review(t.Context(), playback))
+		findings = slices.DeleteFunc(findings, func(f analysis.Finding) bool { return f.Code == analysis.CodeTrap })
 		if len(findings) != 1 || findings[0].Code != c.code || findings[0].Span.Text() != c.at {
 			t.Errorf("%q has the findings %+v", c.text, findings)
 		}
@@ -101,7 +102,7 @@ func TestDiagnose(t *testing.T) {
 		if err != nil || diagnosis.Ending != c.ending || (fatal != nil) != (c.fatal > 0) {
 			t.Fatalf("%q: %+v, %v", c.text, diagnosis, err)
 		}
-		if fatal != nil && (fatal.Number != c.fatal || fatal.Line != 5 || len(fatal.Why) == 0 || !slices.Contains(fatal.OutOfReach, "lamp")) {
+		if fatal != nil && (fatal.Number != c.fatal || fatal.Line != 5 || fatal.Why.Text == "" || !slices.Contains(fatal.OutOfReach, "lamp")) {
 			t.Errorf("%q: %+v", c.text, fatal)
 		}
 	}
@@ -129,7 +130,7 @@ func TestTraps(t *testing.T) {
 		t.Fatalf("got %+v, %v", safety, err)
 	}
 	trap := safety.Traps[0]
-	if !slices.Equal(advisor.Spell(trap.Commands), []string{"take key", "go vault"}) || trap.Room != "hall" || len(trap.Why) == 0 {
+	if !slices.Equal(advisor.Spell(trap.Commands), []string{"take key", "go vault"}) || trap.Room != "hall" || trap.Why.Text == "" {
 		t.Errorf("got %+v", trap)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/latch/latch/engine"
 	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/games/adventure/explain"
+	"github.com/latch/latch/internal/games/adventure/reason"
 )
 
 // A Diagnosis says how a walkthrough ends, and where it went wrong if it did.
@@ -22,8 +23,8 @@ type FatalStep struct {
 	Number int // among the walkthrough's moves, from 1
 	Move
 	Before, After *adventure.State
-	// Why says in a few clauses why no win is left.
-	Why []string
+	// Why says why no win is left.
+	Why *reason.Reason
 	// OutOfReach names the rooms and items that the command has cut the player off from.
 	OutOfReach []string
 }

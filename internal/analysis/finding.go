@@ -31,6 +31,7 @@ const (
 const (
 	CodeFailure    = "failure"    // an expectation does not hold
 	CodeUnwinnable = "unwinnable" // the level cannot be won from its start
+	CodeTrap       = "trap"       // a player can get stuck
 	CodeFatalStep  = "fatal-step" // no win is left after a scenario's command
 )
 

@@ -22,9 +22,9 @@ import (
 // How hard [Advisor.Repairs] looks.
 var (
 	// Thoroughly is for a person who has asked for repairs.
-	Thoroughly = repair.Options{Most: 3, Polish: 800 * budget.Millisecond}
+	Thoroughly = repair.Options{Most: 3, Polish: 800 * budget.Millisecond, Patience: 3000 * budget.Millisecond}
 	// Briefly is for an editor, which looks for them unasked.
-	Briefly = repair.Options{Most: 3, Polish: 200 * budget.Millisecond}
+	Briefly = repair.Options{Most: 3, Polish: 200 * budget.Millisecond, Patience: 500 * budget.Millisecond}
 )
 
 // Repairs looks for ways to mend a level that is unwinnable or has traps. Each is proved on the text that it gives.

@@ -3,14 +3,16 @@ package analysis
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/latch/latch/grammar"
+	"github.com/latch/latch/internal/games/adventure/reason"
+	"github.com/latch/latch/internal/games/game"
+	"github.com/latch/latch/internal/solver"
 	"github.com/latch/latch/interp"
 )
 
-// Review returns what the solver finds: that the level cannot be won, or else the fatal step of each
-// scenario that has not passed. It leaves out whatever is not proved before ctx ends.
+// Review returns what the solver finds: that the level cannot be won, or else the fatal step of each scenario that
+// has not passed, and a few traps. It leaves out whatever is not proved before ctx ends.
 func (s *Script) Review(ctx context.Context, playback *Playback) []Finding {
 	advisor, err := NewAdvisor(s.Program, s.options)
 	namesAnything := slices.ContainsFunc(s.Mentions, func(m interp.Mention) bool { return m.Span.Source == s.Source })
@@ -18,8 +20,7 @@ func (s *Script) Review(ctx context.Context, playback *Playback) []Finding {
 		return nil
 	}
 	if start := advisor.Start(); advisor.Verdict(ctx, start).Outlook == Unwinnable {
-		message := "The level is unwinnable. " + NoWinLeft(advisor.Why(ctx, start))
-		return []Finding{{Span: s.goal(), Severity: Warning, Code: CodeUnwinnable, Message: message}}
+		return []Finding{warning(CodeUnwinnable, s.goal(), "The level is unwinnable", advisor.Why(ctx, start))}
 	}
 	var findings []Finding
 	for _, w := range playback.Walkthroughs {
@@ -28,15 +29,55 @@ func (s *Script) Review(ctx context.Context, playback *Playback) []Finding {
 		}
 		diagnosis, _ := advisor.Diagnose(ctx, w) // with an error there is no fatal step
 		if fatal := diagnosis.Fatal; fatal != nil && fatal.File == s.Source.Name {
-			message := fatal.Command.String() + " is fatal. " + NoWinLeft(fatal.Why)
-			findings = append(findings, Finding{Span: lineSpan(s.Source, fatal.Line), Severity: Warning, Code: CodeFatalStep, Message: message})
+			findings = append(findings, warning(CodeFatalStep, lineSpan(s.Source, fatal.Line), fatal.Command.String()+" is fatal", fatal.Why))
 		}
+	}
+	safety, _ := advisor.Traps(ctx, advisor.Start(), solver.Hunt{Most: mostTrapWarnings, ByRule: true}) // with an error there are none
+	for _, trap := range safety.Traps {
+		span := trap.Span
+		if span.Source != s.Source {
+			span = s.goal()
+		}
+		findings = append(findings, warning(CodeTrap, span, "A player can get stuck. "+trap.Headline, trap.Why))
 	}
 	return findings
 }
 
-// NoWinLeft makes a sentence of the clauses that say why a level cannot be won.
-func NoWinLeft(why []string) string { return "No win is left: " + strings.Join(why, "; ") + "." }
+const mostTrapWarnings = 5
+
+// warning makes a finding of a reason. Its message has the cause, and its notes have the clauses that are about a statement.
+func warning(code string, span grammar.Span, what string, why *reason.Reason) Finding {
+	const mostNotes = 12
+	f := Finding{Span: span, Severity: Warning, Code: code, Message: what + ": " + why.Text + "."}
+	for r := range why.All() {
+		if r.Span.Source != nil && len(f.Related) < mostNotes && (r != why || len(why.Because) == 0) {
+			f.Related = append(f.Related, grammar.Note{Span: r.Span, Message: r.Text})
+		}
+	}
+	return f
+}
+
+// Mend returns findings with the repairs that it can prove before ctx ends. Each repair mends the whole level,
+// and is a fix of each finding that says that the level is unwinnable or has a trap.
+func (s *Script) Mend(ctx context.Context, findings []Finding) []Finding {
+	isMendable := func(f Finding) bool { return f.Code == CodeUnwinnable || f.Code == CodeTrap }
+	advisor, err := NewAdvisor(s.Program, s.options)
+	if err != nil || !slices.ContainsFunc(findings, isMendable) {
+		return findings
+	}
+	result, _ := advisor.Repairs(ctx, Briefly) // with an error there are none
+	var fixes []game.Fix
+	for _, r := range result.Repairs {
+		fixes = append(fixes, r.Fix)
+	}
+	findings = slices.Clone(findings)
+	for i, f := range findings {
+		if isMendable(f) {
+			findings[i].Fixes = fixes
+		}
+	}
+	return findings
+}
 
 // goal returns the statement that says what the level is for, or else the script's first.
 func (s *Script) goal() grammar.Span {

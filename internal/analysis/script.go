@@ -2,12 +2,13 @@
 // as data. The command line, the REPL, the editor and the web page only show the answers.
 //
 // There are two places to start. [Open] is for a text that is being edited. Its
-// answers come in three steps, each slower than the one before:
+// answers come in four steps, each slower than the one before:
 //
 //	script := analysis.Open(src, config)
 //	script.Mistakes()             // errors and warnings, at once
 //	playback := script.Play(ctx)  // what the scenarios do
 //	script.Review(ctx, playback)  // what the solver finds
+//	script.Mend(ctx, findings)    // the same, with repairs
 //
 // [NewAdvisor] is for a level that is being played: whether a win is left, which
 // command lost it, and what traps lie ahead.

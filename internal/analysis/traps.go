@@ -5,9 +5,11 @@ import (
 
 	"github.com/latch/latch/engine"
 	"github.com/latch/latch/engine/adventure"
+	"github.com/latch/latch/grammar"
 	"github.com/latch/latch/internal/games/adventure/explain"
+	"github.com/latch/latch/internal/games/adventure/reason"
+	"github.com/latch/latch/internal/games/adventure/source"
 	"github.com/latch/latch/internal/solver"
-	"github.com/latch/latch/internal/solver/budget"
 	"github.com/latch/latch/internal/solver/puzzle"
 )
 
@@ -31,15 +33,14 @@ type Trap struct {
 	Commands []engine.Command
 	// Room is the name of the room in which the last command is given.
 	Room string
-	// Headline names the last command and its room, and Why says in a few clauses why no win is left.
+	// Headline names the last command and its room, and Why says why no win is left.
 	Headline string
-	Why      []string
+	Why      *reason.Reason
+	// Span is the statement that allows the last command, or else the one that the reason points at. It may have no source.
+	Span grammar.Span
 	// Shortest says that no fewer commands lead to the same fatal command in that room.
 	Shortest bool
 }
-
-// reasonEffort is how long the reason for one trap is looked for.
-const reasonEffort = 500 * budget.Millisecond
 
 // Traps looks for ways to get stuck from a state. There is an error only if it has neither found one, nor proved that there is none.
 func (a *Advisor) Traps(ctx context.Context, state engine.State, hunt solver.Hunt) (Safety, error) {
@@ -53,12 +54,18 @@ func (a *Advisor) Traps(ctx context.Context, state engine.State, hunt solver.Hun
 		safety.Coverage = explain.Coverage(found)
 	}
 	for _, trap := range found.Traps {
-		brief := &explain.Asker{Solver: asker.Solver, Budget: asker.Budget.Within(reasonEffort)}
+		before := after(s, trap.Commands[:len(trap.Commands)-1])
+		why := asker.WhyStuck(s, trap)
+		span := asker.Sources.Span(source.CommandPart(before, trap.Last(), source.RuleParts(s.Level())))
+		if span.Source == nil {
+			span = why.Span
+		}
 		safety.Traps = append(safety.Traps, Trap{
 			Commands: anyGame(trap.Commands),
 			Room:     s.Level().Rooms[trap.Room].Name,
 			Headline: explain.Headline(s.Level(), trap),
-			Why:      brief.Why(after(s, trap.Commands)),
+			Why:      why,
+			Span:     span,
 			Shortest: trap.Shortest,
 		})
 	}

@@ -28,6 +28,8 @@ func (t Trap) Last() *adventure.Command { return t.Commands[len(t.Commands)-1] }
 type Hunt struct {
 	// Most is how many, each with another fatal command or room.
 	Most int
+	// ByRule counts traps as one if the same rule carries out their fatal command, in whatever room.
+	ByRule bool
 	// NoDrops is for a player who drops things only when the bag is full or a condition asks for it.
 	NoDrops bool
 	// Thorough spends most of the budget, if need be, on finding the shortest traps once some have been found.
@@ -77,6 +79,7 @@ type fatality struct {
 	verb    adventure.Verb
 	command string
 	room    adventure.Room
+	rule    *adventure.Rule // stands for the room, in a hunt by rule
 }
 
 // A trapper races the hunt over regions, which finds traps at any depth and
@@ -105,11 +108,18 @@ func (t *trapper) add(commands []*adventure.Command, isShortest bool) {
 		t.budget.Hurry(0.75) // the verdict is in, and some time is kept for showing it
 	}
 	trap := Trap{commands, before.At(), isShortest}
-	key := fatality{trap.Last().Verb, trap.Last().String(), trap.Room}
+	key := fatality{verb: trap.Last().Verb, command: trap.Last().String(), room: trap.Room}
+	if rule := before.RuleFor(trap.Last()); t.ByRule && rule != nil && rule.From == adventure.NoRoom {
+		key.room, key.rule = adventure.NoRoom, rule
+	}
+	i, known := t.index[key]
+	if known && t.Safety.Traps[i].Shortest {
+		return
+	}
 	if isShortest {
 		t.shortest++
 	}
-	switch i, known := t.index[key]; {
+	switch {
 	case !known:
 		t.index[key], t.Safety.Traps = len(t.Safety.Traps), append(t.Safety.Traps, trap)
 	case isShortest || len(commands) < len(t.Safety.Traps[i].Commands):

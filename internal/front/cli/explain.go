@@ -11,7 +11,7 @@ import (
 	"github.com/latch/latch/internal/analysis"
 	"github.com/latch/latch/internal/base/prose"
 	"github.com/latch/latch/internal/games/adventure/explain"
-	"github.com/latch/latch/internal/report/render"
+	"github.com/latch/latch/internal/games/adventure/reason"
 	"github.com/latch/latch/interp"
 )
 
@@ -20,9 +20,10 @@ func (a *app) explainCommand() *cobra.Command {
 		Use:   "explain FILE",
 		Short: "Say what a level needs, and where a walkthrough went wrong",
 		Long: `Explain lists the needed, optional and unreachable items of an adventure level,
-the stages in which it opens up and the least capacity that wins, or says why it
-cannot be won. For each scenario it names the first command after which no win
-was left. The exit code is 0 if the level is winnable.`,
+the actions and flags that every win needs, the stages in which it opens up and
+the least capacity that wins, or says why it cannot be won. For each scenario it
+names the first command after which no win was left. The exit code is 0 if the
+level is winnable.`,
 	}, (*solverRun).explain)
 }
 
@@ -30,8 +31,12 @@ was left. The exit code is 0 if the level is winnable.`,
 type explanation struct {
 	Verdict       string          `json:"verdict"`
 	Why           []string        `json:"why"`
+	Reason        *reason.Reason  `json:"reason"`
 	LeastCapacity *int            `json:"least_capacity"`
 	Needs         []string        `json:"needs"`
+	NeedsInPlace  []string        `json:"needs_in_place"`
+	NeedsActions  []string        `json:"needs_actions"`
+	NeedsFlags    []string        `json:"needs_flags"`
 	Optional      []string        `json:"optional"`
 	Unreachable   []string        `json:"unreachable"`
 	Stages        []explain.Stage `json:"stages"`
@@ -40,13 +45,14 @@ type explanation struct {
 }
 
 type fatality struct {
-	Name       string   `json:"name"`
-	Step       *int     `json:"fatal_step"`
-	Line       *int     `json:"fatal_line"`
-	File       string   `json:"fatal_file,omitempty"`
-	Command    string   `json:"fatal_command,omitempty"`
-	OutOfReach []string `json:"out_of_reach,omitempty"`
-	Why        []string `json:"why,omitempty"`
+	Name       string         `json:"name"`
+	Step       *int           `json:"fatal_step"`
+	Line       *int           `json:"fatal_line"`
+	File       string         `json:"fatal_file,omitempty"`
+	Command    string         `json:"fatal_command,omitempty"`
+	OutOfReach []string       `json:"out_of_reach,omitempty"`
+	Why        []string       `json:"why,omitempty"`
+	Reason     *reason.Reason `json:"reason,omitempty"`
 
 	remark string // for people, if no command is fatal
 }
@@ -64,7 +70,8 @@ func (x *solverRun) explain() error {
 	if result, err := asker.Solver.Any(asker.Budget, x.start); known("verdict", err) && result.Winnable {
 		e.Verdict = verdictWinnable
 	} else if err == nil {
-		e.Verdict, e.Why = verdictUnwinnable, asker.Sharing(0.4).Why(x.start)
+		e.Verdict, e.Reason = verdictUnwinnable, asker.Sharing(0.4).Why(x.start)
+		e.Why = e.Reason.Clauses()
 	}
 	// Each part gets a share of the time, so that one that is hard does not starve the others.
 	items, err := asker.Sharing(0.7).Items(x.start)
@@ -74,6 +81,10 @@ func (x *solverRun) explain() error {
 	}
 	if known("items", err) {
 		e.Optional, e.Unreachable = explain.Names(l, items.Optional), explain.Names(l, items.Unreachable)
+		e.NeedsInPlace = explain.Names(l, items.InPlace)
+	}
+	if uses, err := asker.Sharing(0.5).Uses(x.start); known("actions", err) {
+		e.NeedsActions, e.NeedsFlags = uses.Actions, uses.Flags
 	}
 	run := x.program.Run(interp.Options{})
 	for _, title := range x.program.Scenarios() {
@@ -112,7 +123,7 @@ func (x *solverRun) fatality(asker *explain.Asker, run *interp.Run, title string
 		return f, err
 	case fatal != nil:
 		f.Step, f.Line, f.File, f.Command = &fatal.Number, &fatal.Line, fatal.File, fatal.Command.String()
-		f.Why, f.OutOfReach = fatal.Why, fatal.OutOfReach
+		f.Reason, f.Why, f.OutOfReach = fatal.Why, fatal.Why.Clauses(), fatal.OutOfReach
 	case diagnosis.Ending == analysis.Unwinnable:
 		f.remark = "no win was left at its start"
 	case diagnosis.Ending == analysis.Won:
@@ -128,7 +139,7 @@ func (x *solverRun) printExplanation(e *explanation) {
 	case verdictWinnable:
 		x.say("The level is winnable.\n")
 	case verdictUnwinnable:
-		x.say("The level is unwinnable:\n%s", render.Indent(strings.Join(e.Why, "\n")+"\n", "  "))
+		x.say("The level is unwinnable: %s\n", e.Reason)
 	default:
 		x.say("It is unknown whether the level can be won.\n")
 	}
@@ -139,6 +150,9 @@ func (x *solverRun) printExplanation(e *explanation) {
 		}
 	}
 	row("Needed:", e.Needs)
+	row("Needed in place:", e.NeedsInPlace)
+	row("Needed actions:", e.NeedsActions)
+	row("Needed flags:", e.NeedsFlags)
 	row("Optional:", e.Optional)
 	row("Unreachable:", e.Unreachable)
 	if e.LeastCapacity != nil {
@@ -162,6 +176,6 @@ func (x *solverRun) printExplanation(e *explanation) {
 		if len(f.OutOfReach) > 0 {
 			x.say("  It put out of reach: %s.\n", prose.And(f.OutOfReach))
 		}
-		x.say("  Why: %s.\n", strings.Join(f.Why, "; "))
+		x.say("  Why: %s\n", strings.Join(f.Reason.Lines(), "\n  "))
 	}
 }

@@ -11,8 +11,8 @@ import (
 
 	"github.com/latch/latch/engine"
 	"github.com/latch/latch/internal/games/adventure/explain"
+	"github.com/latch/latch/internal/games/adventure/reason"
 	"github.com/latch/latch/internal/solver"
-	"github.com/latch/latch/internal/solver/budget"
 )
 
 func (a *app) trapsCommand() *cobra.Command {
@@ -22,7 +22,8 @@ func (a *app) trapsCommand() *cobra.Command {
 		Short: "Find the ways in which a player can get stuck",
 		Long: `Traps prints a way to get stuck for each fatal command and the room where it is
 given, shortest first, or proves that the level is safe. Each is a shortest way,
-unless it says otherwise.`,
+unless it says otherwise. An action that is fatal in many rooms is shown once;
+--json lists each room.`,
 	}, func(x *solverRun) error { return x.traps(hunt) })
 	cmd.Flags().Var((*count)(&hunt.Most), "most", "stop after `N` traps")
 	cmd.Flags().BoolVar(&hunt.NoDrops, "no-drops", false, "the player drops things only when the bag is full or a condition asks for it")
@@ -40,19 +41,22 @@ type trapReport struct {
 }
 
 type trapJSON struct {
-	Commands []string `json:"commands"`
-	Room     string   `json:"room"`
-	Shortest bool     `json:"shortest"`
+	Commands []string       `json:"commands"`
+	Room     string         `json:"room"`
+	Shortest bool           `json:"shortest"`
+	Reason   *reason.Reason `json:"reason"`
 }
 
 func (x *solverRun) traps(hunt solver.Hunt) error {
+	hunt.ByRule = !x.json
 	safety, err := x.asker.Solver.Traps(x.asker.Budget, hunt)
 	if err != nil && !errors.Is(err, engine.ErrBudget) {
 		return err
 	}
 	report := trapReport{Verdict: safetyVerdict(safety, err), Traps: []trapJSON{}, Shortest: true, Complete: safety.Complete}
 	for _, trap := range safety.Traps {
-		report.Traps = append(report.Traps, trapJSON{x.texts(trap.Commands), x.start.Level().Rooms[trap.Room].Name, trap.Shortest})
+		room, why := x.start.Level().Rooms[trap.Room].Name, x.asker.WhyStuck(x.start, trap)
+		report.Traps = append(report.Traps, trapJSON{x.texts(trap.Commands), room, trap.Shortest, why})
 		report.Shortest = report.Shortest && trap.Shortest
 	}
 	if !safety.Complete {
@@ -62,7 +66,7 @@ func (x *solverRun) traps(hunt solver.Hunt) error {
 	if x.json {
 		x.printJSON(report)
 	} else {
-		x.printTraps(report.Verdict, safety, hunt)
+		x.printTraps(report, safety, hunt)
 	}
 	if cause := context.Cause(x.guard.ctx); errors.Is(cause, errInterrupted) {
 		return cause
@@ -70,8 +74,8 @@ func (x *solverRun) traps(hunt solver.Hunt) error {
 	return cmp.Or(err, answer(report.Verdict == verdictSafe))
 }
 
-func (x *solverRun) printTraps(verdict string, safety solver.Safety, hunt solver.Hunt) {
-	switch {
+func (x *solverRun) printTraps(report trapReport, safety solver.Safety, hunt solver.Hunt) {
+	switch verdict := report.Verdict; {
 	case verdict == verdictSafe && hunt.NoDrops:
 		x.say("The level is safe for a player who drops things only when that is called for: a win is always left.\n")
 	case verdict == verdictSafe:
@@ -85,9 +89,7 @@ func (x *solverRun) printTraps(verdict string, safety solver.Safety, hunt solver
 		if i > 0 {
 			x.say("\n")
 		}
-		s, _ := solver.Play(x.start, trap.Commands)
-		asker := &explain.Asker{Solver: x.asker.Solver, Budget: x.asker.Budget.Within(500 * budget.Millisecond)}
-		x.say("# %s:\n# %s.\n", explain.Headline(s.Level(), trap), strings.Join(asker.Why(s), "; "))
+		x.say("# %s:\n# %s\n", explain.Headline(x.start.Level(), trap), strings.Join(report.Traps[i].Reason.Lines(), "\n# "))
 		if !trap.Shortest {
 			x.say("# There may be a shorter way to this trap.\n")
 		}

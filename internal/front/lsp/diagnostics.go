@@ -45,13 +45,35 @@ func (s *server) review(ctx context.Context, d *document) {
 	defer stop()
 	d.playback = d.script.Play(limited)
 	close(d.played)
-	more := slices.Concat(d.playback.Failures, d.script.Review(limited, d.playback))
+	known := slices.Concat(d.script.Mistakes(), d.playback.Failures)
+	if len(d.playback.Failures) > 0 {
+		s.report(ctx, d, known)
+	}
+	found := d.script.Review(limited, d.playback)
+	if len(found) == 0 {
+		return
+	}
 
-	// Nothing waits for this work to end, so it must make sure that its document is still the current one.
+	// Warnings come with their quick fixes, unless those take long.
+	mending, stop := analysis.WithTimeout(ctx, patience)
+	defer stop()
+	mended := make(chan []analysis.Finding, 1)
+	go func() { mended <- d.script.Mend(mending, found) }()
+	select {
+	case found = <-mended:
+	case <-time.After(patience / 3):
+		s.report(ctx, d, slices.Concat(known, found))
+		found = <-mended
+	}
+	s.report(ctx, d, slices.Concat(known, found))
+}
+
+// report publishes a document's findings. Nothing waits for a review to end, so it must make sure that the document is still current.
+func (s *server) report(ctx context.Context, d *document, findings []analysis.Finding) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if len(more) > 0 && ctx.Err() == nil {
-		d.findings = append(d.findings, more...)
+	if ctx.Err() == nil {
+		d.findings = findings
 		s.publish(d)
 	}
 }

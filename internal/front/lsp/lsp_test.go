@@ -259,3 +259,16 @@ lower egg
 	e.want("textDocument/rename", e.at(1, 17)+`, "newName": "orb"`, "cannot be renamed")
 	e.want("textDocument/rename", e.at(8, 2)+`, "newName": "sink"`, "cannot be renamed")
 }
+
+func TestATrapHasRepairsAsQuickFixes(t *testing.T) {
+	e := newEditor(t)
+	e.edit(level)
+	if got := e.await("A player can get stuck. go vault, in hall"); got.Range.Start.Line != 2 || got.Severity != 2 {
+		t.Errorf("got %+v", got)
+	}
+	const onDoor = `}, "range": {"start": {"line": 2, "character": 0}, "end": {"line": 2, "character": 0}}, "context": {"diagnostics": []}`
+	if e.want("textDocument/codeAction", e.document()+onDoor) == "[]" {
+		e.await("A player can get stuck") // on a slow machine the fixes follow the warning
+	}
+	e.want("textDocument/codeAction", e.document()+onDoor, `"code":"trap"`, "need `has lamp`", `"newText":" and has lamp"`)
+}

@@ -97,7 +97,7 @@ func (r *repl) traps(ctx context.Context, rest string) error {
 	if err != nil {
 		return err
 	}
-	safety, err := advisor.Traps(ctx, r.state(), solver.Hunt{Most: most})
+	safety, err := advisor.Traps(ctx, r.state(), solver.Hunt{Most: most, ByRule: true})
 	switch {
 	case err != nil:
 		r.printf("Unknown: %v. %s\n", err, safety.Coverage)
@@ -107,7 +107,7 @@ func (r *repl) traps(ctx context.Context, rest string) error {
 		r.printf("It is safe from here: whatever you do, a win is left.\n")
 	default:
 		for _, trap := range safety.Traps {
-			r.printf("%s:\n  %s\n", trap.Headline, prose.Clip(strings.Join(advisor.Spell(trap.Commands), "; "), 2000))
+			r.printf("%s: %s.\n  %s\n", trap.Headline, trap.Why.Text, prose.Clip(strings.Join(advisor.Spell(trap.Commands), "; "), 2000))
 		}
 		if !safety.Complete {
 			r.printf("There may be more.\n")
@@ -129,7 +129,7 @@ func (r *repl) why(ctx context.Context, _ string) error {
 	case analysis.Unknown:
 		r.printOutlook(verdict.Outlook, verdict.Err)
 	case analysis.Unwinnable:
-		r.printf("%s\n", analysis.NoWinLeft(advisor.Why(ctx, r.state())))
+		r.printf("No win is left: %s\n", advisor.Why(ctx, r.state()))
 		return r.printFatalStep(ctx, advisor)
 	}
 	return nil

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/latch/latch/engine"
@@ -34,7 +33,7 @@ func (b *binding) futureFacts() []game.FactForm {
 			}
 			a := newAsker(contextOf(step), s.(*rules.State), b.options)
 			if found.stuck {
-				return "no win is left: " + strings.Join(a.Why(a.Solver.Start()), "; ")
+				return "no win is left: " + a.Why(a.Solver.Start()).Text
 			}
 			return evidence(a, found, want)
 		}

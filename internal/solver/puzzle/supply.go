@@ -1,5 +1,5 @@
 // Package puzzle reads what can be read from an adventure's rules without a
-// search: how many of each item there can be, and the stages in which it opens up.
+// search: how many of each item there can be, and the like.
 package puzzle
 
 import (
@@ -109,4 +109,17 @@ func (p *Supply) bars(r *adventure.Rule, c adventure.Cond) bool {
 		return slices.Contains(r.Sets, c.Args[0].Flag) && !p.cleared[c.Args[0].Flag]
 	}
 	return c.Op == adventure.All && slices.ContainsFunc(c.Args, func(arg adventure.Cond) bool { return p.bars(r, arg) })
+}
+
+// Exists reports whether an item is anywhere in a state, or any rule makes it.
+func Exists(s *adventure.State) []bool {
+	l := s.Level()
+	exists := make([]bool, len(l.Items))
+	for _, stock := range PositionOf(s).Stock() {
+		exists[stock.Item] = true
+	}
+	for item := range exists {
+		exists[item] = exists[item] || len(l.Makers(adventure.Item(item))) > 0
+	}
+	return exists
 }

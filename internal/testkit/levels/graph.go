@@ -51,18 +51,22 @@ func After(s *adventure.State, commands ...*adventure.Command) *adventure.State 
 }
 
 // Explore finds the states up to a win. It returns nil if there are too many.
-func Explore(start *adventure.State) *Graph { return explore(start, false) }
+func Explore(start *adventure.State) *Graph { return explore(start, false, mostStates) }
+
+// ExploreUpTo is like [Explore], with a limit of the caller's own on the states.
+func ExploreUpTo(start *adventure.State, most int) *Graph { return explore(start, false, most) }
 
 // ExploreAll is like [Explore], but plays on after a win.
-func ExploreAll(start *adventure.State) *Graph { return explore(start, true) }
+func ExploreAll(start *adventure.State) *Graph { return explore(start, true, mostStates) }
 
-func explore(start *adventure.State, playsOn bool) *Graph {
-	const mostStates = 2500
+const mostStates = 2500
+
+func explore(start *adventure.State, playsOn bool, most int) *Graph {
 	g := &Graph{States: []*adventure.State{start}, index: map[string]int{keyOf(start): 0}}
 	for i := 0; i < len(g.States); i++ {
 		g.Edges = append(g.Edges, nil)
 		s := g.States[i]
-		if len(g.States) > mostStates || hasLargePile(s) {
+		if len(g.States) > most || hasLargePile(s) {
 			return nil
 		} else if s.Won() && !playsOn {
 			continue

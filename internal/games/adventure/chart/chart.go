@@ -10,6 +10,7 @@ import (
 	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/base/prose"
 	"github.com/latch/latch/internal/games/adventure/explain"
+	"github.com/latch/latch/internal/games/adventure/relax"
 	"github.com/latch/latch/internal/solver/puzzle"
 )
 
@@ -107,7 +108,7 @@ func describe(l *adventure.Level, checks []adventure.Check) string {
 // it, keys to their rooms, ingredients to what they make, and all that to the goal.
 func Dependencies(s *adventure.State, items explain.Items) *Chart {
 	l := s.Level()
-	b := builder{Chart: newChart(), Reach: puzzle.ReachFrom(s), level: l, seen: map[Edge]bool{}, gates: map[adventure.Room]adventure.Room{}}
+	b := builder{Chart: newChart(), Stages: relax.StagesFrom(s), level: l, seen: map[Edge]bool{}, gates: map[adventure.Room]adventure.Room{}}
 	b.addRooms()
 	b.addItems(items)
 	for flag, title := range l.Flags {
@@ -135,14 +136,14 @@ func Dependencies(s *adventure.State, items explain.Items) *Chart {
 
 type builder struct {
 	*Chart
-	*puzzle.Reach
+	*relax.Stages
 	level *adventure.Level
 	seen  map[Edge]bool
 	gates map[adventure.Room]adventure.Room
 }
 
 func (b *builder) add(n Node, stage int) {
-	if n.Stage = stage + 1; stage == puzzle.Never {
+	if n.Stage = stage + 1; stage == relax.Never {
 		n.Role = Unreachable
 	}
 	b.Nodes = append(b.Nodes, n)
@@ -180,7 +181,7 @@ func (b *builder) addRooms() {
 		}
 	}
 	for room := range adventure.Room(len(b.level.Rooms)) {
-		unreached := b.Rooms[room] == puzzle.Never
+		unreached := b.Rooms[room] == relax.Never
 		isOfNote := inGoal[room] || len(b.level.Rooms[room].Items) > 0
 		if b.gate(room) != room || unreached && !isOfNote {
 			continue

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 	"sync"
 
 	"github.com/latch/latch/engine"
@@ -22,7 +21,7 @@ type findings struct {
 	shortest        int // or -1 if unknown
 	needs           []string
 	needsKnown      bool
-	traps           []string // each as "COMMAND in ROOM"
+	traps           []string // see trapTitle
 	trapsKnown      bool     // there are no others
 }
 
@@ -36,10 +35,10 @@ func find(ctx context.Context, s *adventure.State, limits budget.Limits) (f find
 	if !f.winnable {
 		return f
 	}
-	safety, err := a.Solver.Traps(a.Budget.Share(0.4), solver.Hunt{Most: mostTraps, Thorough: true})
+	safety, err := a.Solver.Traps(a.Budget.Share(0.4), solver.Hunt{Most: mostTraps, Thorough: true, ByRule: true})
 	f.trapsKnown = err == nil && safety.Complete
 	for _, trap := range safety.Traps {
-		f.traps = append(f.traps, trap.Last().String()+" in "+l.RoomTitle(trap.Room))
+		f.traps = append(f.traps, trapTitle(s, trap))
 	}
 	needs, err := a.Solver.Needs(a.Budget.Share(0.6), s)
 	f.needs, f.needsKnown = Names(l, needs.Items), err == nil
@@ -47,6 +46,14 @@ func find(ctx context.Context, s *adventure.State, limits budget.Limits) (f find
 		f.shortest = len(best.Commands)
 	}
 	return f
+}
+
+// trapTitle names a trap so that it can be told in another version of the level. An action or a recipe may be fatal in any room.
+func trapTitle(start *adventure.State, trap solver.Trap) string {
+	if verb := trap.Last().Verb; verb == adventure.Act || verb == adventure.Combine {
+		return trap.Last().String()
+	}
+	return trap.Last().String() + " in " + start.Level().RoomTitle(trap.Room)
 }
 
 // Compare says what the difference between two levels does to the puzzle, a finding to a line.
@@ -81,7 +88,7 @@ func Compare(ctx context.Context, from, to *adventure.State, limits budget.Limit
 		say("%s in both", a.verdict())
 	}
 	if a.winnable && b.known && !b.winnable {
-		say("%s", strings.Join(NewAsker(ctx, limits, to).Why(to), "; "))
+		say("%s", NewAsker(ctx, limits, to).Why(to).Text)
 	}
 	if a.needsKnown && b.needsKnown {
 		list("now needed", b.needs, a.needs)
@@ -124,7 +131,7 @@ func statements(l *adventure.Level) []string {
 	}
 	checks := func(list []adventure.Check) (texts []string) {
 		for _, check := range list {
-			texts = append(texts, l.Describe(check.Cond))
+			texts = append(texts, l.Describe(expanded(check.Cond)))
 		}
 		return engine.Sorted(texts...).List()
 	}
@@ -136,21 +143,41 @@ func statements(l *adventure.Level) []string {
 	}
 	var all []string
 	add := func(parts ...any) { all = append(all, name.Key(fmt.Sprintf("%q", parts))) }
-	add(strconv.Itoa(l.Capacity), room(l.Design.Start), items(l.Holding), flags(l.Set), l.Describe(l.Goal), l.Describe(l.Lose))
+	add(strconv.Itoa(l.Capacity), room(l.Design.Start), items(l.Holding), flags(l.Set))
+	add(l.Describe(expanded(l.Goal)), l.Describe(expanded(l.Lose)))
 	for _, r := range l.Rooms {
 		add(r.Name, items(r.Items))
 	}
-	for _, item := range l.Items {
-		if len(item.Take)+len(item.Drop) > 0 {
-			add(item.Name, checks(item.Take), checks(item.Drop))
+	for i, item := range l.Items {
+		if item.Counter != nil {
+			add(item.Name, fmt.Sprint(*item.Counter))
+		} else if weight := l.Weight(adventure.Item(i)); len(item.Take)+len(item.Drop) > 0 || weight != 1 {
+			add(item.Name, checks(item.Take), checks(item.Drop), strconv.Itoa(weight))
 		}
 	}
 	rank := map[string]int{}
-	for _, r := range l.Rules {
+	for _, r := range slices.Concat(l.Rules, l.AfterGo) {
 		command := r.Command.String() + " " + room(r.From)
 		rank[command]++
-		add(command, strconv.Itoa(rank[command]), checks(r.If), items(r.Spends), items(r.Gives), flags(r.Sets), flags(r.Clears), room(r.Goes))
+		var puts []string
+		for _, put := range r.Puts {
+			puts = append(puts, l.Items[put.Item].Name+" in "+room(put.Room))
+		}
+		add(command, strconv.Itoa(rank[command]), checks(r.If), items(r.Spends), items(r.Gives),
+			flags(r.Sets), flags(r.Clears), flags(r.Toggles), engine.Sorted(puts...).List(), room(r.Goes))
 	}
 	slices.Sort(all)
 	return all
+}
+
+// expanded returns a condition with each defined name replaced by what it stands for.
+func expanded(c adventure.Cond) adventure.Cond {
+	if c.Name != "" {
+		return expanded(c.Args[0])
+	}
+	c.Args = slices.Clone(c.Args)
+	for i, arg := range c.Args {
+		c.Args[i] = expanded(arg)
+	}
+	return c
 }

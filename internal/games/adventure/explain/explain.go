@@ -9,6 +9,9 @@ import (
 	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/base/name"
 	"github.com/latch/latch/internal/base/prose"
+	"github.com/latch/latch/internal/games/adventure/reason"
+	"github.com/latch/latch/internal/games/adventure/relax"
+	"github.com/latch/latch/internal/games/adventure/source"
 	"github.com/latch/latch/internal/solver"
 	"github.com/latch/latch/internal/solver/budget"
 	"github.com/latch/latch/internal/solver/puzzle"
@@ -18,19 +21,38 @@ import (
 type Asker struct {
 	Solver *solver.Solver
 	Budget *budget.Budget
+	// Sources, if set, lets reasons point at the script.
+	Sources *source.Map
 }
 
 // NewAsker starts the clock.
 func NewAsker(ctx context.Context, limits budget.Limits, start *adventure.State) *Asker {
-	return &Asker{solver.New(start), budget.New(ctx, limits)}
+	return &Asker{Solver: solver.New(start), Budget: budget.New(ctx, limits)}
 }
 
 // Sharing returns an asker with the same solver, and a fraction of the time that is left.
-func (a *Asker) Sharing(fraction float64) *Asker { return &Asker{a.Solver, a.Budget.Share(fraction)} }
+func (a *Asker) Sharing(fraction float64) *Asker {
+	return &Asker{a.Solver, a.Budget.Share(fraction), a.Sources}
+}
+
+// Within returns an asker with the same solver, which gives up after so much work.
+func (a *Asker) Within(effort int) *Asker {
+	return &Asker{a.Solver, a.Budget.Within(effort), a.Sources}
+}
+
+// reasonEffort bounds the search for one reason.
+const reasonEffort = 1500 * budget.Millisecond
+
+// Why says why a state that has been proved unwinnable is so.
+func (a *Asker) Why(s *adventure.State) *reason.Reason {
+	return reason.Find(a.Budget.Within(reasonEffort), a.Solver, s, a.Sources)
+}
 
 // Items sorts a level's items by what they are to a win. Each list is sorted by name.
 type Items struct {
 	Needed, Optional, Unreachable []adventure.Item
+	// InPlace has those that a win need not hold, but that must be there: a rule looks for them in a room.
+	InPlace []adventure.Item
 	// Winnable is false if there is no win, for which nothing is needed or optional.
 	Winnable bool
 	// HasNeeds says that Needed is right, even if there is an error and the other lists are missing.
@@ -49,12 +71,23 @@ func (a *Asker) Items(s *adventure.State) (Items, error) {
 		if !exists[item] || slices.Contains(items.Needed, item) {
 			continue
 		}
-		if can, err := holder.canHold(item); err != nil {
-			items.Optional, items.Unreachable = nil, nil
+		var isInPlace, can bool
+		if items.Winnable {
+			isInPlace, err = a.isNeededInPlace(holder.reach.Model, item)
+		}
+		if err == nil {
+			can, err = holder.canHold(item)
+		}
+		if err != nil {
+			items.Optional, items.Unreachable, items.InPlace = nil, nil, nil
 			return items, err
-		} else if !can {
+		}
+		if isInPlace {
+			items.InPlace = append(items.InPlace, item)
+		}
+		if !can {
 			items.Unreachable = append(items.Unreachable, item)
-		} else if items.Winnable {
+		} else if items.Winnable && !isInPlace {
 			items.Optional = append(items.Optional, item)
 		}
 	}
@@ -72,21 +105,21 @@ func byName(l *adventure.Level) (items []adventure.Item) {
 // A holder finds out which items can come to be held from a state.
 type holder struct {
 	*Asker
-	reach *puzzle.Reach
+	reach *relax.Reach
 	held  []bool // on the way to others
 }
 
 func (a *Asker) newHolder(s *adventure.State, held []bool) *holder {
-	h := &holder{a, puzzle.ReachFrom(s), make([]bool, len(s.Level().Items))}
+	h := &holder{a, relax.New(s).Reach(relax.Assumptions{}), make([]bool, len(s.Level().Items))}
 	copy(h.held, held)
 	return h
 }
 
 func (h *holder) canHold(item adventure.Item) (bool, error) {
-	if h.held[item] || h.reach.Items[item] == puzzle.Never {
+	if h.held[item] || !h.reach.Can(relax.Held(item, 1)) {
 		return h.held[item], nil
 	}
-	can, held, err := h.Solver.Can(h.Budget, h.reach.State, adventure.Cond{Op: adventure.Has, Place: adventure.Inventory, Item: item, N: 1})
+	can, held, err := h.Solver.Can(h.Budget, h.reach.State, relax.Held(item, 1).Cond())
 	for other := range held {
 		h.held[other] = h.held[other] || held[other]
 	}
@@ -104,20 +137,21 @@ func Names(l *adventure.Level, items []adventure.Item) []string {
 
 // Lost names what one command has put out of reach, or is empty if no one thing is.
 func (a *Asker) Lost(before, after *adventure.State) (lost []string) {
-	l, was, is := before.Level(), puzzle.ReachFrom(before), puzzle.ReachFrom(after)
 	if after.Lost() {
 		return nil
 	}
-	for r := range l.Rooms {
+	holder := a.newHolder(after, nil)
+	l, was := before.Level(), relax.New(before).Reach(relax.Assumptions{})
+	isGone := func(t relax.Test) bool { return was.Can(t) && !holder.reach.Can(t) }
+	for room := range adventure.Room(len(l.Rooms)) {
 		// The room that has just been left counts only if it was more than the place to start from.
-		if was.Rooms[r] != puzzle.Never && is.Rooms[r] == puzzle.Never && (adventure.Room(r) != before.At() || len(after.List(before.At()).List()) > 0) {
-			lost = append(lost, l.RoomTitle(adventure.Room(r)))
+		if isGone(relax.At(room)) && (room != before.At() || len(after.List(room).List()) > 0) {
+			lost = append(lost, l.RoomTitle(room))
 		}
 	}
-	needs, _ := a.Solver.Needs(a.Budget, before) // out of budget, there is less to say
-	holder := a.newHolder(after, nil)
+	needs, _ := a.Solver.Needs(a.Budget.Within(reasonEffort/3), before) // out of budget, there is less to say
 	for _, item := range byName(l) {
-		gone := was.Items[item] != puzzle.Never && is.Items[item] == puzzle.Never
+		gone := isGone(relax.Held(item, 1))
 		if !gone && slices.Contains(needs.Items, item) {
 			can, err := holder.canHold(item)
 			gone = !can && err == nil
@@ -131,23 +165,23 @@ func (a *Asker) Lost(before, after *adventure.State) (lost []string) {
 
 // Stages describes how the level opens up.
 func Stages(s *adventure.State, unreachable []adventure.Item) []Stage {
-	l, reach := s.Level(), puzzle.ReachFrom(s)
-	stages := make([]Stage, reach.Stages)
+	l, reach := s.Level(), relax.StagesFrom(s)
+	stages := make([]Stage, reach.Count)
 	for i := range stages {
 		stages[i] = Stage{[]string{}, []string{}, []string{}}
 	}
 	for r, stage := range reach.Rooms {
-		if stage != puzzle.Never {
+		if stage != relax.Never {
 			stages[stage].Rooms = append(stages[stage].Rooms, l.Rooms[r].Name)
 		}
 	}
 	for _, item := range byName(l) {
-		if stage := reach.Items[item]; stage != puzzle.Never && !slices.Contains(unreachable, item) {
+		if stage := reach.Items[item]; stage != relax.Never && !slices.Contains(unreachable, item) {
 			stages[stage].Items = append(stages[stage].Items, l.Items[item].Name)
 		}
 	}
 	for flag, title := range l.Flags {
-		if stage := reach.Flags[flag]; stage != puzzle.Never {
+		if stage := reach.Flags[flag]; stage != relax.Never {
 			stages[stage].Flags = append(stages[stage].Flags, title)
 		}
 	}

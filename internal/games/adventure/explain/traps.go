@@ -5,6 +5,7 @@ import (
 
 	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/base/prose"
+	"github.com/latch/latch/internal/games/adventure/reason"
 	"github.com/latch/latch/internal/solver"
 	"github.com/latch/latch/internal/solver/puzzle"
 )
@@ -12,6 +13,12 @@ import (
 // Headline names a trap's fatal command.
 func Headline(l *adventure.Level, trap solver.Trap) string {
 	return fmt.Sprintf("%s, in %s, leaves no win", puzzle.Spell(l, trap.Last())[0], l.RoomTitle(trap.Room))
+}
+
+// WhyStuck says why no win is left at the end of a trap. It looks only briefly, as there may be many traps.
+func (a *Asker) WhyStuck(start *adventure.State, trap solver.Trap) *reason.Reason {
+	end, _ := solver.Play(start, trap.Commands)
+	return a.Within(reasonEffort / 3).Why(end)
 }
 
 // Coverage says what a search for traps that gave up has ruled out.

@@ -82,6 +82,8 @@ type Fact struct {
 	Test
 	// Start is the amount in the model's state.
 	Start int
+	// Most is the greatest amount that can hold at one time.
+	Most int
 	// Sources has the steps that add to it, and Readers those that need it.
 	Sources, Readers []int
 }
@@ -123,7 +125,8 @@ func (s *Step) Cond() adventure.Cond {
 	return c
 }
 
-// New makes the model of a state. [Model.Need] can be used on the level's goal and on the further conditions that are given.
+// New makes the model of a state. [Model.Need] can be used on the level's goal,
+// on the opposite of its lose condition, and on the further conditions that are given.
 func New(s *adventure.State, further ...adventure.Cond) *Model {
 	l := s.Level()
 	m := &Model{State: s, level: l, index: map[Test]int{}, undone: make([]bool, l.AllFlags)}
@@ -148,7 +151,7 @@ func New(s *adventure.State, further ...adventure.Cond) *Model {
 		m.add(Step{Kind: AfterGo, Rule: r, Room: adventure.NoRoom, Tests: TestsOf(r)})
 	}
 	m.addTakes()
-	for _, c := range append([]adventure.Cond{l.Goal}, further...) {
+	for _, c := range append([]adventure.Cond{l.Goal, l.Lose.Negated()}, further...) {
 		m.Need(c)
 	}
 	m.addDrops()
@@ -199,9 +202,12 @@ func (m *Model) Fact(t Test) int {
 	if i, ok := m.index[t]; ok {
 		return i
 	}
-	fact := Fact{Test: t}
+	fact := Fact{Test: t, Most: 1}
 	if t.IsHeld() {
-		fact.Start = m.State.Count(adventure.Inventory, t.Item)
+		fact.Start, fact.Most = m.State.Count(adventure.Inventory, t.Item), Endless
+		if counter := m.level.Items[t.Item].Counter; counter != nil {
+			fact.Most = counter.Max
+		}
 	} else if m.State.Meets(new(t.Cond())) {
 		fact.Start = 1
 	}
@@ -268,7 +274,7 @@ func (m *Model) barsItself(r *adventure.Rule, c adventure.Cond) bool {
 func (m *Model) addDrops() {
 	for i := 0; i < len(m.Facts); i++ {
 		f := m.Facts[i]
-		if f.Op != adventure.Has || f.IsHeld() || f.Start > 0 || m.level.Items[f.Item].Counter != nil {
+		if f.Op != adventure.Has || f.IsHeld() || f.Start > 0 && !f.Negated || m.level.Items[f.Item].Counter != nil {
 			continue
 		}
 		gains := []Gain{{i, 1}}

@@ -21,40 +21,86 @@ type Assumptions struct {
 type Reach struct {
 	*Model
 	Assumptions
-	// Have has the greatest amount of each fact.
+	// Have has the greatest amount of each fact. For a counter that is all that is gained, even past its limit.
 	Have []int
 	// Order has the steps that can happen, each after those that it depends on, and Done marks them.
 	Order []int
 	Done  []bool
+
+	beginning []int // Have before the first step
+	spread    int   // counts the steps of Order whose gains have been made
+	waiting   []int // the barred steps that could otherwise happen; some are there twice, or have been allowed since
+	// counted marks the steps whose items are in Have from the start. See [Reach.After].
+	counted []bool
 }
 
 // Reach takes every step that can be taken.
 func (m *Model) Reach(a Assumptions) *Reach {
-	r := &Reach{Model: m, Assumptions: a, Have: make([]int, len(m.Facts)), Done: make([]bool, len(m.Steps))}
+	have := make([]int, len(m.Facts))
 	for i, fact := range m.Facts {
-		r.Have[i] = fact.Start
+		have[i] = fact.Start
 	}
+	return m.reachFrom(have, nil, a)
+}
+
+// Assuming returns the reach from the same beginning, under other assumptions.
+func (r *Reach) Assuming(a Assumptions) *Reach { return r.reachFrom(r.beginning, r.counted, a) }
+
+func (m *Model) reachFrom(have []int, counted []bool, a Assumptions) *Reach {
+	r := &Reach{Model: m, Assumptions: a, beginning: have, Have: slices.Clone(have), Done: make([]bool, len(m.Steps)), counted: counted}
 	for fact := range a.Granted {
 		r.Have[fact] = Endless
 	}
-	try := func(i int) {
-		if !r.Done[i] && r.Meets(&m.Steps[i].Need) && !a.Barred[i] {
-			r.Done[i], r.Order = true, append(r.Order, i)
-		}
-	}
 	for i := range m.Steps {
-		try(i)
+		r.try(i)
 	}
-	for next := 0; next < len(r.Order); next++ {
-		for _, gain := range m.Steps[r.Order[next]].Gains {
-			if r.gain(gain) {
-				for _, reader := range m.Facts[gain.Fact].Readers {
-					try(reader)
-				}
+	r.spreadGains()
+	return r
+}
+
+func (r *Reach) try(step int) {
+	switch {
+	case r.Done[step] || !r.Meets(&r.Steps[step].Need):
+	case r.Barred[step]:
+		r.waiting = append(r.waiting, step)
+	default:
+		r.Done[step], r.Order = true, append(r.Order, step)
+	}
+}
+
+func (r *Reach) spreadGains() {
+	for ; r.spread < len(r.Order); r.spread++ {
+		step := r.Order[r.spread]
+		for _, gain := range r.Steps[step].Gains {
+			if r.IsCounted(step, gain.Fact) || !r.gain(gain) {
+				continue
+			}
+			for _, reader := range r.Facts[gain.Fact].Readers {
+				r.try(reader)
 			}
 		}
 	}
-	return r
+}
+
+// IsCounted reports whether all that a step adds to a fact was counted before the beginning.
+func (r *Reach) IsCounted(step, fact int) bool {
+	return r.counted != nil && r.counted[step] && r.Facts[fact].IsHeld()
+}
+
+// barredSteps returns the barred steps that could otherwise happen now, in order.
+func (r *Reach) barredSteps() []int {
+	slices.Sort(r.waiting)
+	r.waiting = slices.DeleteFunc(slices.Compact(r.waiting), func(step int) bool { return r.Done[step] })
+	return slices.Clone(r.waiting)
+}
+
+// allow lifts the bar on some steps, and goes on from there.
+func (r *Reach) allow(steps ...int) {
+	for _, step := range steps {
+		delete(r.Barred, step)
+		r.try(step)
+	}
+	r.spreadGains()
 }
 
 // Work returns about what a call of [Model.Reach] costs, in the units of a budget. [New] costs ten times as much.
@@ -63,11 +109,8 @@ func (m *Model) Work() int { return 10 * (len(m.Steps) + len(m.Facts)) }
 // gain adds to a fact, and reports whether that has changed it.
 func (r *Reach) gain(g Gain) bool {
 	most := 1
-	if fact := &r.Facts[g.Fact]; fact.IsHeld() {
+	if r.Facts[g.Fact].IsHeld() {
 		most = Endless
-		if counter := r.level.Items[fact.Item].Counter; counter != nil {
-			most = counter.Max
-		}
 	}
 	if r.Have[g.Fact] >= most || r.Withheld[g.Fact] {
 		return false
@@ -79,7 +122,7 @@ func (r *Reach) gain(g Gain) bool {
 // Meets reports whether a need is within reach.
 func (r *Reach) Meets(n *Need) bool {
 	if n.IsLeaf() {
-		return r.Have[n.Fact] >= n.Amount
+		return r.Have[n.Fact] >= n.Amount && n.Amount <= r.Facts[n.Fact].Most
 	}
 	lacking := n.Least
 	for i := 0; lacking > 0 && lacking <= len(n.Parts)-i; i++ {
@@ -99,7 +142,8 @@ func (r *Reach) Can(t Test) bool { return r.Have[r.Fact(t)] >= max(t.N, 1) }
 func (r *Reach) Blame(b *budget.Budget, n *Need) *Reach {
 	var suspects []int
 	for i, fact := range r.Facts {
-		if fact.Op != adventure.At && (r.Have[i] == 0 || fact.IsHeld()) {
+		isUnnamed := fact.Op == adventure.IsSet && !fact.Negated && int(fact.Flag) >= len(r.level.Flags) // a toll is blamed on its price
+		if fact.Op != adventure.At && !isUnnamed && (r.Have[i] == 0 || fact.IsHeld()) {
 			suspects = append(suspects, i)
 		}
 	}
@@ -116,7 +160,7 @@ func (r *Reach) Blame(b *budget.Budget, n *Need) *Reach {
 		for _, fact := range facts {
 			a.Granted[fact] = true
 		}
-		if wider := r.Reach(a); !wider.Meets(n) {
+		if wider := r.Assuming(a); !wider.Meets(n) {
 			r = wider
 		} else if half := len(facts) / 2; half > 0 {
 			acquit(facts[:half])
@@ -125,19 +169,6 @@ func (r *Reach) Blame(b *budget.Budget, n *Need) *Reach {
 	}
 	acquit(suspects)
 	return r
-}
-
-// Lacking returns the leaves that keep a need out of reach. Of several that would each be enough for that, it takes the first.
-func (r *Reach) Lacking(n *Need) (leaves []*Need) {
-	if r.Meets(n) {
-		return nil
-	} else if n.IsLeaf() {
-		return []*Need{n}
-	}
-	for _, part := range r.Failing(n) {
-		leaves = append(leaves, r.Lacking(part)...)
-	}
-	return leaves
 }
 
 // Failing returns as many of the parts that are out of reach as it takes to keep a need out of reach.
@@ -174,17 +205,10 @@ func (r *Reach) Frontier(room adventure.Room) (steps []int, beyond []adventure.R
 
 // Origin returns the room in which a step must be taken, even if it is only its condition that says so, or NoRoom.
 func (m *Model) Origin(step int) adventure.Room {
-	var origin func(n *Need) adventure.Room
-	origin = func(n *Need) adventure.Room {
-		if n.IsLeaf() && m.Facts[n.Fact].Op == adventure.At {
-			return m.Facts[n.Fact].Place
+	for leaf := range m.Steps[step].Need.Essentials() {
+		if fact := &m.Facts[leaf.Fact]; fact.Op == adventure.At {
+			return fact.Place
 		}
-		for i := range n.Parts {
-			if room := origin(&n.Parts[i]); room != adventure.NoRoom && n.Least == len(n.Parts) {
-				return room
-			}
-		}
-		return adventure.NoRoom
 	}
-	return origin(&m.Steps[step].Need)
+	return adventure.NoRoom
 }

@@ -69,10 +69,12 @@ type Options struct {
 	Most int
 	// Polish is the work that is spent on looking for smaller and gentler repairs once there is one.
 	Polish int
+	// Patience is the work that is spent in all on a small level. A level that is slow to solve gets more.
+	Patience int
 }
 
-// Find looks for repairs of the level that a solver starts in. There is an error only if the budget ran out
-// before either one was found or all that are worth trying had been.
+// Find looks for repairs of the level that a solver starts in. There is an error only if none was found,
+// and the budget ran out or some edits made the level too hard to decide.
 func Find(b *budget.Budget, x *solver.Solver, script Script, options Options) (Result, error) {
 	began := b.Spent()
 	safety, err := x.Traps(b, solver.Hunt{Most: 1})
@@ -80,16 +82,21 @@ func Find(b *budget.Budget, x *solver.Solver, script Script, options Options) (R
 		return Result{Safety: safety}, err
 	}
 	// An edit may make the level far harder to decide. Such drafts are passed over, unless no other will do.
-	s := newSearch(b.Share(0.9), x, script, options)
-	for s.effort = leastEffort + 4*(b.Spent()-began); s.budget.Err() == nil; s.effort *= 5 {
-		if s.run(safety); len(s.repairs) > 0 || !s.hasGivenUp {
+	cost, timed := b.Spent()-began, b.Share(0.9)
+	s := newSearch(timed.Within(options.Patience+500*cost), x, script, options)
+	for s.effort = leastEffort + 4*cost; s.budget.Err() == nil; s.effort *= 5 {
+		s.run(safety)
+		if len(s.repairs) > 0 || !s.hasGivenUp {
 			break
 		}
 	}
-	if len(s.repairs) == 0 {
-		return Result{Safety: safety}, s.budget.Err()
+	switch {
+	case len(s.repairs) > 0:
+		return Result{Safety: safety, Repairs: best(s.repairs, options.Most)}, nil
+	case timed.Err() == nil && s.hasGivenUp:
+		return Result{Safety: safety}, budget.ErrEffort
 	}
-	return Result{Safety: safety, Repairs: best(s.repairs, options.Most)}, nil
+	return Result{Safety: safety}, timed.Err()
 }
 
 // best ranks repairs, and leaves out each that is only a variation on a better one.

@@ -9,6 +9,7 @@ import (
 	"github.com/latch/latch/internal/games/adventure/relax"
 	"github.com/latch/latch/internal/solver"
 	"github.com/latch/latch/internal/solver/budget"
+	"github.com/latch/latch/internal/solver/puzzle"
 )
 
 // The search has two parts. A dive takes the first edit that closes each trap in turn, which soon gives
@@ -25,12 +26,11 @@ type search struct {
 	level  *adventure.Level
 	script Script
 
-	actions map[string]string          // the name of each action, by the text of its command
-	conds   map[string]*adventure.Cond // by their text, so that equal edits compare equal
-	named   []adventure.Cond           // the level's defined conditions
-	traps   [][]*adventure.Command     // found in any draft
-	drafts  map[string]*draft          // by the key of their edits
-	before  *baseline                  // made when it is first needed
+	conds  map[string]*adventure.Cond // by their text, so that equal edits compare equal
+	named  []adventure.Cond           // the level's defined conditions
+	traps  [][]*adventure.Command     // found in any draft
+	drafts map[string]*draft          // by the key of their edits
+	before *baseline                  // made when it is first needed
 
 	repairs []Repair
 	// effort bounds each question about a draft, and hasGivenUp says that it was too little for one.
@@ -66,10 +66,7 @@ const (
 func newSearch(b *budget.Budget, x *solver.Solver, script Script, options Options) *search {
 	s := &search{
 		Options: options, budget: b, solver: x, level: x.Start().Level(), script: script,
-		actions: map[string]string{}, conds: map[string]*adventure.Cond{},
-	}
-	for _, action := range s.level.Actions {
-		s.actions[s.level.Act(action.Name).String()] = action.Name
+		conds: map[string]*adventure.Cond{},
 	}
 	s.named = namedConds(s.level)
 	return s
@@ -280,7 +277,8 @@ func (s *search) draftOf(edits []Edit, win []*adventure.Command) (d *draft, isNe
 // isDecided reports whether a question about a draft was answered. If not, the draft is given up.
 func (s *search) isDecided(d *draft, err error) bool {
 	if err != nil {
-		d.isRejected, s.hasGivenUp = true, true
+		d.isRejected = true
+		s.hasGivenUp = s.hasGivenUp || s.budget.Err() == nil
 	}
 	return err == nil
 }
@@ -319,7 +317,7 @@ func (s *search) replay(start *adventure.State, commands []*adventure.Command) (
 		if end.Won() {
 			break
 		}
-		if cmd = s.translate(start.Level(), cmd); end.Accepts(cmd) {
+		if cmd = puzzle.CommandIn(start.Level(), cmd); end.Accepts(cmd) {
 			end.Do(cmd, &engine.Step{}) // only a spent budget is an error, and this step has no budget
 			done = append(done, cmd)
 		} else if cmd.Verb != adventure.Take && cmd.Verb != adventure.Drop {
@@ -327,19 +325,6 @@ func (s *search) replay(start *adventure.State, commands []*adventure.Command) (
 		}
 	}
 	return end, done
-}
-
-// translate returns a level's own command for that of another version of it.
-func (s *search) translate(l *adventure.Level, cmd *adventure.Command) *adventure.Command {
-	switch {
-	case cmd.Verb == adventure.Go && cmd.Direction == "":
-		return l.Go(cmd.Room)
-	case cmd.Verb == adventure.Combine:
-		return l.Combine(cmd.Items...)
-	case cmd.Verb == adventure.Act:
-		return l.Act(s.actions[cmd.String()])
-	}
-	return cmd
 }
 
 // prove has the solver decide a draft that can be won and has no known trap. It is then safe, rejected, or has up to so many traps.

@@ -83,7 +83,7 @@ func (s *statement) require(cond string) {
 	opening := len(s.words) - 1 // the word that a new check follows
 	switch d := s.node().(type) {
 	case *grammar.DoorDecl:
-		check, opening = d.If, s.indexOf(d.To)
+		check, opening = d.If, s.indexOf(*cmp.Or(d.Back, d.Direction, &d.To))
 	case *grammar.ActionDecl:
 		check, opening = d.If, s.indexOf(d.Name)
 	case *grammar.RecipeDecl:

@@ -13,23 +13,14 @@ import (
 	"github.com/latch/latch/internal/games/game"
 )
 
-// canEdit reports whether there is a place in the text for an edit. A statement inside a block stands for several parts, and is left alone.
+// canEdit reports whether there is a place in the text for an edit. A statement in a loop stands for several parts, and is left alone.
 func (s *Script) canEdit(e Edit) bool {
 	switch e.Part.Kind {
 	case source.Door, source.Recipe, source.Action, source.Placement, source.Counter:
 		origins := s.Map.Origins[e.Part]
-		return len(origins) > 0 && isOutermost(origins[0])
+		return len(origins) > 0 && !origins[0].Expanded
 	}
 	return true
-}
-
-func isOutermost(o game.Origin) bool {
-	for stmt := range o.File.Block.All() {
-		if stmt == o.Stmt {
-			return true
-		}
-	}
-	return false
 }
 
 // A writer turns edits into changes to the text.
@@ -108,7 +99,12 @@ func (w *writer) write(e Edit) {
 			}
 		}
 	case RaiseCounter:
-		w.raiseCounter(e)
+		stmt, counter := w.statementOf(e.Part), w.level.Items[e.Item].Counter
+		decl := stmt.node().(*grammar.CounterDecl)
+		stmt.replace(decl.Start, strconv.Itoa(counter.Start+e.N))
+		if counter.Max < counter.Start+e.N {
+			stmt.replace(*decl.Max, strconv.Itoa(counter.Start+e.N))
+		}
 	case RaiseCapacity:
 		stmt := w.statementOf(source.Part{Kind: source.Capacity})
 		stmt.replace(stmt.node().(*grammar.CapacityDecl).N, strconv.Itoa(w.level.Capacity+e.N))
@@ -119,10 +115,11 @@ func (w *writer) spendsIn(stmt *statement, e Edit) []grammar.Token {
 	if action, ok := stmt.node().(*grammar.ActionDecl); ok {
 		return action.Spends
 	}
-	return stmt.node().(*grammar.DoorDecl).Spends
+	if slices.Contains(w.level.Doors[e.Part.Index].Toll, e.Item) {
+		return stmt.node().(*grammar.DoorDecl).Spends
+	}
+	return stmt.node().(*grammar.DoorDecl).Costs
 }
-
-func (w *writer) raiseCounter(e Edit) { w.ok = false }
 
 // remove takes so many of an item out of a list.
 func (w *writer) remove(stmt *statement, list []grammar.Token, item adventure.Item, n int) {

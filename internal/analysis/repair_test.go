@@ -1,0 +1,103 @@
+package analysis_test
+
+import (
+	"errors"
+	"flag"
+	"slices"
+	"testing"
+
+	"github.com/latch/latch/grammar"
+	"github.com/latch/latch/internal/analysis"
+	"github.com/latch/latch/internal/games/adventure/repair"
+	"github.com/latch/latch/internal/games/game"
+	"github.com/latch/latch/internal/solver/budget"
+	"github.com/latch/latch/internal/testkit/levels"
+	"github.com/latch/latch/interp"
+)
+
+var (
+	count = flag.Uint64("levels", 60, "how many small levels to repair")
+	first = flag.Uint64("first", 0, "the seed of the first of them")
+)
+
+func repairsOf(t *testing.T, text string, options repair.Options) (*grammar.Source, repair.Result) {
+	t.Helper()
+	src := &grammar.Source{Name: "test.latch", Text: text}
+	program, err := interp.Load(src, interp.Config{})
+	if err != nil {
+		t.Fatal(err, "\n", text)
+	}
+	advisor, err := analysis.NewAdvisor(program, game.Options{})
+	if err != nil {
+		t.Fatal(err, "\n", text)
+	}
+	result, err := advisor.Repairs(t.Context(), options)
+	if err != nil && !errors.Is(err, budget.ErrEffort) {
+		t.Fatal(err, "\n", text)
+	}
+	return src, result
+}
+
+func TestRepairsAreSafeByBruteForce(t *testing.T) {
+	faulty, repaired := 0, 0
+	for seed := *first; seed < *first+*count && !t.Failed(); seed++ {
+		text := levels.Any(seed)
+		before := levels.ExploreUpTo(levels.Start(t, text), 300)
+		if before == nil {
+			continue
+		}
+		src, result := repairsOf(t, text, repair.Options{Most: 3, Polish: 2 * budget.Millisecond, Patience: 10 * budget.Millisecond})
+		if result.Safety.Safe() != before.IsSafe() {
+			t.Errorf("seed %d: safe is %v, but brute force says otherwise for\n%s", seed, result.Safety.Safe(), text)
+		}
+		if !before.IsSafe() {
+			faulty, repaired = faulty+1, repaired+min(1, len(result.Repairs))
+		}
+		for _, r := range result.Repairs {
+			mended := game.Apply(src, r.Fix.Edits)
+			after := levels.Explore(levels.Start(t, mended))
+			switch {
+			case after == nil:
+			case !after.IsSafe() || after.States[0].Won():
+				t.Errorf("seed %d: %q leaves a level that is not safe, or is won at once:\n%s", seed, r.Title, mended)
+			case r.After.Commands < after.Distances()[0] || r.After.IsShortest && r.After.Commands != after.Distances()[0]:
+				t.Errorf("seed %d: after %q a win takes %d, not %+v:\n%s", seed, r.Title, after.Distances()[0], r.After, mended)
+			}
+		}
+	}
+	t.Logf("%d of %d faulty levels were repaired", repaired, faulty)
+	if *count >= 60 && repaired < max(5, faulty/2) {
+		t.Error("that is too few")
+	}
+}
+
+func TestEachKindOfEditIsWritten(t *testing.T) {
+	const rooms = "room a; room b; room c; goal at c\n"
+	for _, c := range []struct{ level, mended string }{
+		{
+			"counter oil: 1 max 1 # tank\ndoor a -> b costs oil; door b -> c costs oil",
+			"counter oil: 2 max 2 # tank\ndoor a -> b costs oil; door b -> c costs oil",
+		},
+		{
+			"stack coin; start a with 2 coin; guard drop: false\ndoor a -> b; door b -> c costs 3 coin",
+			"stack coin; start a with 2 coin; guard drop: false\ndoor a -> b; door b -> c costs 2 coin",
+		},
+		{
+			"room a: lamp; guard drop: false; define lit: has lamp\ndoor a -> b as down says \"Oof.\"; door b -> c if lit",
+			"room a: lamp; guard drop: false; define lit: has lamp\ndoor a -> b as down if lit says \"Oof.\"; door b -> c if lit",
+		},
+		{
+			"room a: idol; weight idol: 3; capacity 2\ndoor a <-> b; door b <-> c if has idol",
+			"room a: idol; weight idol: 3; capacity 3\ndoor a <-> b; door b <-> c if has idol",
+		},
+	} {
+		src, result := repairsOf(t, rooms+c.level, analysis.Briefly)
+		var texts []string
+		for _, r := range result.Repairs {
+			texts = append(texts, game.Apply(src, r.Fix.Edits)[len(rooms):])
+		}
+		if !slices.Contains(texts, c.mended) {
+			t.Errorf("the repairs of %q are %q, and lack %q", c.level, texts, c.mended)
+		}
+	}
+}
