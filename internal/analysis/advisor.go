@@ -65,6 +65,15 @@ func (a *Advisor) Asker(ctx context.Context) *explain.Asker {
 	return asker
 }
 
+// askerAt is like [Advisor.Asker], but its solver starts in a given state. A solver hunts only from its own start.
+func (a *Advisor) askerAt(ctx context.Context, s *adventure.State) *explain.Asker {
+	asker := a.Asker(ctx)
+	if !puzzle.Same(s, a.Start()) {
+		asker.Solver = solver.New(s.Clone().(*adventure.State))
+	}
+	return asker
+}
+
 // learn shows the solver what the script's scenarios play, so that it need not search for what they prove.
 func (a *Advisor) learn(ctx context.Context) {
 	ctx = game.Unaided(ctx)

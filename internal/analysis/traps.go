@@ -10,7 +10,6 @@ import (
 	"github.com/latch/latch/internal/games/adventure/reason"
 	"github.com/latch/latch/internal/games/adventure/source"
 	"github.com/latch/latch/internal/solver"
-	"github.com/latch/latch/internal/solver/puzzle"
 )
 
 // Safety is what is known about getting stuck from a state.
@@ -44,10 +43,8 @@ type Trap struct {
 
 // Traps looks for ways to get stuck from a state. There is an error only if it has neither found one, nor proved that there is none.
 func (a *Advisor) Traps(ctx context.Context, state engine.State, hunt solver.Hunt) (Safety, error) {
-	s, asker := state.(*adventure.State), a.Asker(ctx)
-	if !puzzle.Same(s, a.Start()) {
-		asker.Solver = solver.New(s.Clone().(*adventure.State)) // a solver hunts only from its own start
-	}
+	s := state.(*adventure.State)
+	asker := a.askerAt(ctx, s)
 	found, err := asker.Solver.Traps(asker.Budget, hunt)
 	safety := Safety{Outlook: outlookOf(s, found.Winnable, err), Complete: found.Complete}
 	if err != nil {

@@ -17,16 +17,27 @@ import (
 
 func (a *app) trapsCommand() *cobra.Command {
 	hunt := solver.Hunt{Most: 5, Thorough: true}
+	var isMissable bool
 	cmd := a.analyse(&cobra.Command{
 		Use:   "traps FILE",
 		Short: "Find the ways in which a player can get stuck",
 		Long: `Traps prints a way to get stuck for each fatal command and the room where it is
 given, shortest first, or proves that the level is safe. Each is a shortest way,
 unless it says otherwise. An action that is fatal in many rooms is shown once;
---json lists each room.`,
-	}, func(x *solverRun) error { return x.traps(hunt) })
+--json lists each room.
+
+With --missable it lists instead the rooms and items that a player can lose for
+good while a win is still left, each with a way to lose it.`,
+	}, func(x *solverRun) error {
+		if isMissable {
+			return x.missable(hunt.Most)
+		}
+		return x.traps(hunt)
+	})
 	cmd.Flags().Var((*count)(&hunt.Most), "most", "stop after `N` traps")
 	cmd.Flags().BoolVar(&hunt.NoDrops, "no-drops", false, "the player drops things only when the bag is full or a condition asks for it")
+	cmd.Flags().BoolVar(&isMissable, "missable", false, "list the rooms and items that can be lost for good while a win is left")
+	cmd.MarkFlagsMutuallyExclusive("missable", "no-drops")
 	return cmd
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/latch/latch/internal/analysis"
 	"github.com/latch/latch/internal/base/prose"
+	"github.com/latch/latch/internal/games/adventure/explain"
 	"github.com/latch/latch/internal/games/game"
 	"github.com/latch/latch/internal/solver"
 	"github.com/latch/latch/interp"
@@ -112,6 +113,32 @@ func (r *repl) traps(ctx context.Context, rest string) error {
 		if !safety.Complete {
 			r.printf("There may be more.\n")
 		}
+	}
+	return nil
+}
+
+func (r *repl) missable(ctx context.Context, _ string) error {
+	const mostNames = 20
+	advisor, err := r.advisor()
+	if err != nil {
+		return err
+	}
+	if verdict := advisor.Verdict(ctx, r.state()); verdict.Outlook != analysis.Winnable {
+		r.printOutlook(verdict.Outlook, verdict.Err)
+		return nil
+	}
+	l := advisor.Start().Level()
+	result, err := advisor.Missable(ctx, r.state())
+	for _, loss := range result.Losses {
+		r.printf("You can miss %s:\n  %s\n", analysis.DescribeThings(l, loss.Things, mostNames), explain.Line(l, loss.Commands))
+	}
+	switch {
+	case len(result.Unknown) > 0:
+		r.printf("Undecided, since %v: %s.\n", err, analysis.DescribeThings(l, result.Unknown, mostNames))
+	case err != nil:
+		r.printOutlook(analysis.Unknown, err)
+	case len(result.Losses) == 0:
+		r.printf("Nothing can be missed from here.\n")
 	}
 	return nil
 }

@@ -58,6 +58,7 @@ func words() []word {
 		playing("solve", "", "Gives the rest of a shortest win.", (*repl).solve),
 		playing("why", "", "Says why no win is left.", (*repl).why),
 		playing("traps [N]", "", "Lists ways to get stuck from here, or proves that there are none.", (*repl).traps),
+		playing("missable", "", "Lists the rooms and items that can be lost for good from here, with a win still left.", (*repl).missable),
 		playing("fix", "", "Shows small repairs for a level that is unwinnable or has traps.", (*repl).fix),
 		playing("bot [PLAYER|all|none]", "", "Has the computer play for a player, or for `all but PLAYER`.", (*repl).bot),
 		playing("skip [on|off]", "", "Ends a player's turn for them when only end is left.", (*repl).skip),
