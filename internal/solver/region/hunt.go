@@ -45,6 +45,8 @@ type hunter struct {
 
 	// mayNeverEnd says that things can be made without end, and that a win which this round plays past may be all that stops that.
 	mayNeverEnd bool
+	// isUnbounded says that this round counts such things exactly, so that there may be no last case.
+	isUnbounded bool
 
 	isOver   bool // no more traps are wanted
 	isCaught bool // a real one has been found
@@ -114,7 +116,8 @@ func (x *Solver) huntThrough(outer *budget.Budget, m *model, f focus, q Quarry) 
 	h.grower, h.landmarks, h.harms = newGrower(h.view), findLandmarks(b, h.view), make([]harm, len(m.ops))
 	h.sharper = focus{flags: m.newFlags(), items: m.newItems()}
 	h.mayNeverEnd = !f.heedsGoal && slices.Contains(x.supply.Ever, puzzle.Endless)
-	if h.mayNeverEnd && h.tracksWithoutEnd() {
+	h.isUnbounded = h.tracksWithoutEnd()
+	if h.mayNeverEnd && h.isUnbounded {
 		h.askToHeedGoal()
 		return h
 	}
@@ -138,6 +141,9 @@ func (h *hunter) run() {
 	for expanded := 1; h.goesOn() && len(h.open)+len(h.unproved) > 0; expanded++ {
 		if h.mayNeverEnd && len(h.cases) > mostCases {
 			h.askToHeedGoal()
+		}
+		if h.isUnbounded && len(h.cases) > 10*mostCases {
+			h.isUnsure = true
 		}
 		// A quick test finds most of the cases that are lost, so the search for wins gets fewer turns until the end.
 		if len(h.open) > 0 && (expanded%32 != 0 || len(h.unproved) == 0) {
@@ -189,6 +195,7 @@ func (h *hunter) concrete(c *worstCase) *state {
 // arrive adds the case that a move leads to, or widens it.
 func (h *hunter) arrive(from *worstCase, by use, s *state, more extras) {
 	raw := s.key()
+	h.budget.Spend(150 + len(raw))
 	c := h.cases[raw]
 	if c == nil {
 		r := h.grower.normalise(h.budget, s, h.outlook)
