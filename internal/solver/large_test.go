@@ -45,16 +45,19 @@ func TestLargeLevelsAreDecided(t *testing.T) {
 	}{
 		{"treasures along a corridor, two at a time", "capacity 2\nroom r0\n" + repeat(30, "room r$i: t$i; door r$h <-> r$i") +
 			"goal room r0 has " + names("t", 30), safe},
-		{"a chain of locked doors", "room r0\n" + repeat(1000, "room r$i; room r$h: k$i; door r$h <-> r$i if has k$i") + "goal at r1000", safe},
+		{"a chain of locked doors", "room r0\n" +
+			repeat(1000, "room r$i; room r$h: k$i; door r$h <-> r$i if has k$i") + "goal at r1000", safe},
 		{"one small key too few", "stack key\nroom r0: 39 key\n" + repeat(40, "room r$i; door r$h <-> r$i spends key") + "goal at r40", unwinnable},
 		{"a side door that wastes a key", "stack key\nroom r0: 40 key\n" + repeat(40, "room r$i; door r$h <-> r$i spends key") +
 			"room closet; door r20 <-> closet spends key\ngoal at r40", hasTraps},
 		{"any 20 of 40", "room r0\n" + repeat(40, "room r$i: t$i; door r0 <-> r$i") + "goal has 20 of " + names("t", 40), safe},
 		{"any 20 of 40 in a bag for 19", "capacity 19\nroom r0\n" + repeat(40, "room r$i: t$i; door r0 <-> r$i") +
 			"goal has 20 of " + names("t", 40), unwinnable},
-		{"a price of 9,000", "counter gold: 0\nroom r0\n" + repeat(30, `room r$i; door r0 <-> r$i; action "dig $i" if at r$i once gives 300 gold`) +
+		{"a price of 9,000", "counter gold: 0\nroom r0\n" +
+			repeat(30, `room r$i; door r0 <-> r$i; action "dig $i" if at r$i once gives 300 gold`) +
 			"action buy once spends 9000 gold sets bought\ngoal bought", safe},
-		{"a price of 9,001", "counter gold: 0\nroom r0\n" + repeat(30, `room r$i; door r0 <-> r$i; action "dig $i" if at r$i once gives 300 gold`) +
+		{"a price of 9,001", "counter gold: 0\nroom r0\n" +
+			repeat(30, `room r$i; door r0 <-> r$i; action "dig $i" if at r$i once gives 300 gold`) +
 			"action buy once spends 9001 gold sets bought\ngoal bought", unwinnable},
 		{"chests that put keys out", "room r0\n" +
 			repeat(40, `room r$i; door r$h <-> r$i if has k$i; action "open $i" if at r$h once puts k$i in r$h`) + "goal at r40", safe},
@@ -90,6 +93,20 @@ func TestAnActionWithManyTogglesIsSolved(t *testing.T) {
 		t.Errorf("got %v", win)
 	}
 	checkSafety(t, x, true)
+}
+
+func TestADistantTrapSaysThatItMayNotBeShortest(t *testing.T) {
+	x := solver.New(levels.Start(t, "room r0\n"+repeat(60, "room r$i: gem$i; door r$h <-> r$i")+
+		"room pit; door r60 -> pit if has 30 of "+names("gem", 60)+"\ngoal at pit and has 31 of "+names("gem", 60)))
+	found, err := x.Traps(effort(t, 2000), solver.Hunt{Most: 1})
+	if err != nil || len(found.Traps) != 1 || found.Complete {
+		t.Fatalf("got %+v, %v", found, err)
+	}
+	const shortest = 60 + 30 + 1
+	trap := found.Traps[0]
+	if end, _ := solver.Play(x.Start(), trap.Commands); end.Load() != 30 || trap.Shortest || found.Covered >= shortest {
+		t.Errorf("got %+v, with a load of %d", found, end.Load())
+	}
 }
 
 func TestTooLittleEffortClaimsNothing(t *testing.T) {

@@ -105,13 +105,14 @@ func (x *Solver) Any(b *budget.Budget, s *adventure.State, without ...adventure.
 	return Result{Winnable: true, Commands: known}, nil
 }
 
-// search races the two searches for any win. The one over regions has a start, which grows with the level.
+// search races the searches for any win.
 func (x *Solver) search(b *budget.Budget, s *adventure.State, without []adventure.Item, wantsCommands bool) (Result, error) {
 	result, ok := settled(s, without)
 	if ok {
 		return result, nil
 	}
 	var failure error
+	timers := timersOf(s.Level())
 	byRegions := func(b *budget.Budget) bool {
 		if x.Only == Exact {
 			return false
@@ -120,17 +121,17 @@ func (x *Solver) search(b *budget.Budget, s *adventure.State, without []adventur
 		return keep(&result, &failure, found, err)
 	}
 	byExact := func(b *budget.Budget) bool {
-		if x.Only == Regions || x.Only == Both && !b.Wait(2*budget.Millisecond+5000*len(s.Level().Rules)) {
+		if x.Only == Regions || x.Only == Both && !b.Wait(headStart(s.Level(), timers)) {
 			return false
 		}
 		found, err := exact.Any(b, s, without)
 		return keep(&result, &failure, Result{Winnable: found.Found, Commands: found.Commands}, err)
 	}
 	byTimers := func(b *budget.Budget) bool {
-		if x.Only == Exact || !b.Wait(budget.Millisecond) {
+		if x.Only == Exact || len(timers) == 0 || !b.Wait(budget.Millisecond) {
 			return false
 		}
-		win := x.beatTimers(b, s, without)
+		win := x.beatTimers(b, s, timers, without)
 		return win != nil && keep(&result, &failure, Result{Winnable: true, Commands: win}, nil)
 	}
 	if !b.Race(byRegions, byExact, byTimers) {
@@ -140,6 +141,16 @@ func (x *Solver) search(b *budget.Budget, s *adventure.State, without []adventur
 		return replayed(s, result)
 	}
 	return result, nil
+}
+
+// headStart returns the work that the other searches do before the exact one joins a race.
+// The larger a level, the less likely that one is to win, and with a timer even more so.
+func headStart(l *adventure.Level, timers []adventure.Item) int {
+	work := 2*budget.Millisecond + 5000*len(l.Rules)
+	if len(timers) > 0 {
+		work += 10 * budget.Millisecond * len(l.Rooms)
+	}
+	return work
 }
 
 // keep notes how one search of a race has ended, and reports whether with an answer.

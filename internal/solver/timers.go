@@ -68,11 +68,7 @@ func stopTimers(d *adventure.Design, timers []adventure.Item) {
 }
 
 // beatTimers looks for a win that is quick enough for a level's timers. It returns nil if it finds none.
-func (x *Solver) beatTimers(b *budget.Budget, s *adventure.State, without []adventure.Item) []*adventure.Command {
-	timers := timersOf(s.Level())
-	if len(timers) == 0 {
-		return nil
-	}
+func (x *Solver) beatTimers(b *budget.Budget, s *adventure.State, timers, without []adventure.Item) []*adventure.Command {
 	untimed := x.Variant(b, s, func(d *adventure.Design) { stopTimers(d, timers) })
 	slow, _ := untimed.Any(b, untimed.start, without...)
 	if !slow.Winnable {
