@@ -34,6 +34,7 @@ func Hidden(l *adventure.Level, action string) *adventure.Command {
 	}
 	room := slices.IndexFunc(l.Rooms, func(r adventure.RoomDesign) bool { return verb == "go" && name.Key(r.Name) == rest })
 	item := adventure.Item(slices.IndexFunc(l.Items, func(i adventure.ItemDesign) bool { return name.Key(i.Name) == rest }))
+	isItsRecipe := func(r adventure.Recipe) bool { return slices.Equal(r.Inputs, []adventure.Item{item}) }
 	switch {
 	case room >= 0:
 		return l.Go(adventure.Room(room))
@@ -41,7 +42,7 @@ func Hidden(l *adventure.Level, action string) *adventure.Command {
 		return l.Take(item)
 	case item >= 0 && verb == "drop":
 		return l.Drop(item)
-	case item >= 0 && verb == "combine" && slices.ContainsFunc(l.Recipes, func(r adventure.Recipe) bool { return slices.Equal(r.Inputs, []adventure.Item{item}) }):
+	case item >= 0 && verb == "combine" && slices.ContainsFunc(l.Recipes, isItsRecipe):
 		return l.Combine(item)
 	}
 	return nil

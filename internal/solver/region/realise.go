@@ -73,6 +73,13 @@ func (h *hunter) enact(path []use) (tasks []task, missed use) {
 	t := h.trapTrimmer(h.budget, h.Quarry, tasksOf(played, isOnPath))
 	t.trim()
 	if !t.play(h.start, t.tasks) {
+		// The tasks win on the way, and no one of them is to blame. The fewest that get there may not win.
+		heedless := *t
+		heedless.router = newRouter(h.view)
+		heedless.trim()
+		t.tasks = heedless.tasks
+	}
+	if !t.play(h.start, t.tasks) {
 		h.sharper.heedsGoal = true
 		return nil, path[len(path)-1]
 	}

@@ -128,7 +128,8 @@ func (g *builder) provideItem(last int) string {
 		g.action(last, g.spends(last, 1), "gives "+item)
 	case choice == 4 && g.may("gifts", 1):
 		flag := g.newFlag()
-		g.line("action", g.newAction(), "if not", flag, g.tail(2, "and at", func() string { return g.roomUpTo(last) }), "gives", item, "sets", flag)
+		somewhere := func() string { return g.roomUpTo(last) }
+		g.line("action", g.newAction(), "if not", flag, g.tail(2, "and at", somewhere), "gives", item, "sets", flag)
 	case choice == 5 && len(g.holding) == 0:
 		g.holding = append(g.holding, item)
 	default:
