@@ -109,7 +109,7 @@ func (v *view) isForbidden(o *op) bool {
 }
 
 // findPortables also works out whether the bag is tight. A portable item that
-// nothing reads or gives need never be in the bag, so it does not count.
+// nothing reads or gives need never be in the bag, so it does not count, unless a condition counts things of any kind.
 func (v *view) findPortables() {
 	most := 0
 	for item := range adventure.Item(len(v.class)) {
@@ -123,7 +123,7 @@ func (v *view) findPortables() {
 				v.portable.add(item)
 			}
 		}
-		if v.reads.reads(item) || v.perils.reads(item) || !v.portable.has(item) || v.isGiven(item) {
+		if v.reads.reads(item) || v.reads.fuller || v.perils.reads(item) || !v.portable.has(item) || v.isGiven(item) {
 			most = min(puzzle.Endless, most+v.supply.Ever[item]*v.weight[item])
 		}
 	}

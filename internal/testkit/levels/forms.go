@@ -111,7 +111,8 @@ func (g *levelMaker) sideDoor(condition func() string) {
 // richRules adds weights, and rules that reuse what there is.
 func (g *levelMaker) richRules(condition func() string) {
 	for _, item := range g.items {
-		if g.mayUse("weights", 2) && !slices.Contains(g.holding, item) {
+		// Weights matter most where a condition counts what is carried.
+		if (g.mayUse("weights", 2) || g.mayUse("carrying", 3)) && !slices.Contains(g.holding, item) {
 			g.line("weight", item+":", g.one("0", "2", "2", "3"))
 		}
 	}
