@@ -4,13 +4,14 @@
 // Start with [Shortest]. The search is A*. What makes these levels large is
 // where things are dropped, so it does not choose: an item stays in the bag until
 // its place is needed, and is then taken to lie in any room that the player has
-// been in since it was last used. docs/solver.md says why that, and each bound
-// and pruning rule, is sound.
+// been in since it was last used. docs/shortest.md says why that, and each bound
+// and pruning rule, is sound. Classic levels are handed to package corridor.
 package exact
 
 import (
 	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/solver/budget"
+	"github.com/latch/latch/internal/solver/corridor"
 )
 
 // A Result is what a search has found.
@@ -24,6 +25,10 @@ type Result struct {
 // Shortest finds a shortest win that never holds some items, or proves that there
 // is none. The state must be neither won nor lost, and must not hold those items.
 func Shortest(b *budget.Budget, start *adventure.State, without []adventure.Item) (Result, error) {
+	if level, ok := corridor.Compile(start, without); ok {
+		commands, bound, err := level.Shortest(b)
+		return Result{commands != nil, commands, bound}, err
+	}
 	return solve(b, question{start: start, without: without}, false)
 }
 
