@@ -22,10 +22,11 @@ var (
 	first = flag.Uint64("first", 0, "the seed of the first of them")
 )
 
-// smallLevel returns a corridor whose keys, tools and goal are drawn from the items of its recipes.
-func smallLevel(random *rand.Rand) string {
+// randomLevel returns a corridor whose keys, tools and goal are drawn from the items of its recipes.
+// One that has not been grown is small enough for brute force.
+func randomLevel(random *rand.Rand, grown int) string {
 	var text strings.Builder
-	rooms, lying, made := 2+random.IntN(3), 3+random.IntN(3), 1+random.IntN(3)
+	rooms, lying, made := 2+random.IntN(3)+grown/2, 3+random.IntN(3)+grown, 1+random.IntN(3)+grown
 	sometimes := func(n int, format string, among int) {
 		if random.IntN(n) == 0 {
 			fmt.Fprintf(&text, format, random.IntN(among))
@@ -81,7 +82,7 @@ func TestAgreesWithBruteForce(t *testing.T) {
 	won, lost := 0, 0
 	for seed := *first; seed < *first+*count; seed++ {
 		random := rand.New(rand.NewPCG(seed, 0))
-		text := smallLevel(random)
+		text := randomLevel(random, 0)
 		g := levels.Explore(levels.Start(t, text))
 		if g == nil {
 			continue
@@ -113,8 +114,11 @@ func TestAgreesWithBruteForce(t *testing.T) {
 }
 
 func TestAgreesWithGeneralSearch(t *testing.T) {
-	for seed := *first; seed < *first+*count/4; seed++ {
-		text := levels.Classic(seed, 4+int(seed%4), 2+int(seed%3))
+	for seed := *first; seed < *first+*count; seed++ {
+		text, isClassic := randomLevel(rand.New(rand.NewPCG(seed, 1)), 2+int(seed%3)), seed%4 == 0
+		if isClassic {
+			text = levels.Classic(seed, 4+int(seed/4%4), 2+int(seed%3))
+		}
 		// An action keeps a level from this package.
 		general, err := exact.Shortest(newBudget(t, 0), levels.Start(t, text+"action wait\n"), nil)
 		if err != nil {
@@ -124,7 +128,7 @@ func TestAgreesWithGeneralSearch(t *testing.T) {
 		if general.Found {
 			want = len(general.Commands)
 		}
-		if !check(t, text, levels.Start(t, text), nil, seed, want) {
+		if !check(t, text, levels.Start(t, text), nil, seed, want) && isClassic {
 			t.Errorf("this level was not taken:\n%s", text)
 		}
 	}
