@@ -81,9 +81,6 @@ type Insect struct {
 	childCount childCount
 }
 
-// OlderThan reports whether the insect was there before another, and so eats first.
-func (i *Insect) OlderThan(other *Insect) bool { return i.serial < other.serial }
-
 // String returns the name as a script spells it.
 func (p *Player) String() string { return name.Quote(p.Name) }
 

@@ -60,7 +60,7 @@ func BagSize(who Who) int {
 type bag struct {
 	slots       [watsonBagSize]prize
 	count, size int
-	keepsOrder  bool // see [State.Overrule]
+	keepsOrder  bool // see State.overrule
 }
 
 // add puts a prize at the front, and reports whether there was room.

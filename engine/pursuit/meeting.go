@@ -1,9 +1,11 @@
 package pursuit
 
+import "github.com/latch/latch/internal/base/dispute"
+
 // meetOthers plays the meetings of a detective's turn, in the movers' order. The criminal
 // is first in that order and ends the chase, so a detective who finds him meets nobody else.
 func (c *chase) meetOthers(d *detective) {
-	if d.at == c.criminal.at && c.follows(catchEndsMeetings) {
+	if d.at == c.criminal.at && c.follows(dispute.CatchEndsMeetings) {
 		return
 	}
 	if c.sherlock.at == c.watson.at && int(Watson) < c.Movers() {
@@ -43,7 +45,7 @@ type gift struct {
 
 func (c *chase) hand(card Item, from, to *bag) gift {
 	g := gift{card: card}
-	for from.has(card) && (to.count < to.size || c.follows(fullBagLosesCards)) {
+	for from.has(card) && (to.count < to.size || c.follows(dispute.FullBagLosesCards)) {
 		p, _ := from.take(card.is)
 		g.given++
 		if !to.add(p) {
@@ -147,7 +149,7 @@ func (c *chase) meet(d *detective, who Who) bool {
 	r := &c.robots[who-FirstRobot]
 	m := meeting{detective: d.who, robot: who, at: d.at, start: d.stats}
 
-	if unaided, _ := d.fight(r.Kind); unaided == lost || c.follows(cardAlwaysSpent) {
+	if unaided, _ := d.fight(r.Kind); unaided == lost || c.follows(dispute.CardAlwaysSpent) {
 		m.card, m.played = d.bag.take(d.canPlay)
 	}
 	if m.card.labelled && m.card.label != r.Kind {
@@ -162,9 +164,9 @@ func (c *chase) meet(d *detective, who Who) bool {
 	}
 	switch {
 	case m.result == capture:
-		d.at, m.rewarded = c.criminal.at, !c.follows(noItemOnCapture)
+		d.at, m.rewarded = c.criminal.at, !c.follows(dispute.NoItemOnCapture)
 	case m.result == eluded:
-		m.rewarded = c.follows(itemWhenEluded)
+		m.rewarded = c.follows(dispute.ItemWhenEluded)
 	case m.result == won:
 		m.rewarded = true
 	case m.result == lost && !m.played:
@@ -175,7 +177,7 @@ func (c *chase) meet(d *detective, who Who) bool {
 	}
 	m.fought = d.stats
 
-	if m.result != noFight || c.follows(recoversWithoutFight) {
+	if m.result != noFight || c.follows(dispute.RecoversWithoutFight) {
 		m.remedy, m.recovered = d.bag.take(d.needs)
 	}
 	if m.recovered {

@@ -41,7 +41,7 @@ type scene struct {
 	level            *Level
 	criminal         criminal
 	sherlock, watson detective
-	overruled        uint16 // a bit for each [Dispute] that is played the other way
+	overruled        uint16 // a bit for each disputed rule that is played the other way
 }
 
 // distanceToDetectives returns the sum of a cell's distances to the detectives.
@@ -92,7 +92,7 @@ type detective struct {
 	letter  int       // the index in the rule of the next one
 	steered Direction // what replaces that letter, or 0
 
-	movesWithoutEXP bool // see [State.Overrule]
+	movesWithoutEXP bool // see State.overrule
 }
 
 // stats are a detective's HP and EXP.

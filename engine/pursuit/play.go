@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/latch/latch/engine"
+	"github.com/latch/latch/internal/base/dispute"
 )
 
 // A chase is a state while it carries out one command.
@@ -37,6 +38,8 @@ func (s *State) Do(cmd engine.Command, step *engine.Step) error {
 		err = c.run(cmd)
 	case Steer:
 		err = c.steer(cmd)
+	case dispute.Overrule:
+		s.overrule(cmd.Rule)
 	default:
 		err = fmt.Errorf("pursuit: %v is not one of this game's commands", cmd)
 	}
@@ -86,7 +89,7 @@ func (c *chase) turn() {
 	moved := c.At(who) != from
 	switch {
 	case who == Criminal: // he starts no fights
-	case !moved && !c.follows(meetsWithoutMoving):
+	case !moved && !c.follows(dispute.MeetsWithoutMoving):
 	case who.IsDetective():
 		c.meetOthers(c.detective(who))
 	default:
@@ -94,7 +97,7 @@ func (c *chase) turn() {
 	}
 	stopped := c.Stopped()
 	birthDue := who == Criminal && moved && c.criminal.moves%movesPerRobot == 0 && c.Movers() < c.level.Movers
-	if birthDue && (!stopped || !c.follows(noBirthAtTheEnd)) {
+	if birthDue && (!stopped || !c.follows(dispute.NoBirthAtTheEnd)) {
 		c.addRobot()
 	}
 	if stopped {

@@ -40,13 +40,17 @@ type table struct {
 	*rules.State
 	numbers rules.Rules
 	me      *rules.Player
-	threads [][]*rules.Thread // that touch each tecton
-	insects [][]*rules.Insect // on each tecton, in the order in which they eat
+	threads [][]*rules.Thread     // that touch each tecton
+	insects [][]*rules.Insect     // on each tecton, in the order in which they eat
+	rank    map[*rules.Insect]int // each insect's place in that order, over the whole board
 }
 
 func survey(s *rules.State) *table {
 	n := len(s.Tectons())
-	t := &table{State: s, numbers: s.Rules(), me: s.Current(), threads: make([][]*rules.Thread, n), insects: make([][]*rules.Insect, n)}
+	t := &table{
+		State: s, numbers: s.Rules(), me: s.Current(),
+		threads: make([][]*rules.Thread, n), insects: make([][]*rules.Insect, n), rank: map[*rules.Insect]int{},
+	}
 	for thread := range s.Threads() {
 		for _, end := range thread.Gap {
 			t.threads[end] = append(t.threads[end], thread)
@@ -54,6 +58,7 @@ func survey(s *rules.State) *table {
 	}
 	for insect := range s.Insects() {
 		t.insects[insect.At] = append(t.insects[insect.At], insect)
+		t.rank[insect] = len(t.rank)
 	}
 	return t
 }

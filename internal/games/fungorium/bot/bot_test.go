@@ -36,7 +36,8 @@ func start(t testing.TB, script string) *rules.State {
 type tally struct {
 	games, wins         int // a shared win does not count
 	keeperTurns, lively int // those that began with a move other than end
-	slowest             time.Duration
+	moves               int // of the computer's
+	thinking, slowest   time.Duration
 }
 
 func percent(part, whole int) float64 { return 100 * float64(part) / float64(whole) }
@@ -54,7 +55,10 @@ func (sum *tally) play(t testing.TB, s *rules.State, atRandom ...string) {
 		if !slices.Contains(atRandom, s.Current().Name) {
 			began := time.Now()
 			move = bot.Choose(s).Move
-			sum.slowest = max(sum.slowest, time.Since(began))
+			took := time.Since(began)
+			sum.moves++
+			sum.thinking += took
+			sum.slowest = max(sum.slowest, took)
 		}
 		var step engine.Step
 		if err := s.Do(move, &step); err != nil || step.Reason != "" {
@@ -96,6 +100,7 @@ func BenchmarkAgainstRandom(b *testing.B) {
 				}
 				b.ReportMetric(percent(sum.wins, sum.games), "%won")
 				b.ReportMetric(percent(sum.lively, sum.keeperTurns), "%keeper-turns-with-a-move")
+				b.ReportMetric(sum.thinking.Seconds()*1000/float64(sum.moves), "ms/move")
 				b.ReportMetric(sum.slowest.Seconds()*1000, "ms/slowest-move")
 			})
 		}

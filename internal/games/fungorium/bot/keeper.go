@@ -70,7 +70,7 @@ func (k keeper) meal(insect *rules.Insect, site *rules.Tecton) float64 {
 		if other == insect || other.Effect == rules.Stun && other.Lasts > 1 {
 			continue
 		}
-		if other.OlderThan(insect) {
+		if k.rank[other] < k.rank[insect] {
 			ahead++
 		} else if other.Keeper == insect.Keeper {
 			own++

@@ -15,7 +15,9 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/latch/latch/engine"
 	"github.com/latch/latch/engine/pursuit"
+	"github.com/latch/latch/internal/base/dispute"
 	"github.com/latch/latch/internal/games/pursuit/assignment"
 )
 
@@ -173,7 +175,7 @@ func lineCount(text string) int {
 type reading struct {
 	isStop  bool
 	stop    pursuit.StopRule
-	dispute pursuit.Dispute
+	dispute dispute.Rule
 	until   int // the first line of their output that it does not match, or 0 if it matches all
 }
 
@@ -184,8 +186,8 @@ func (c Check) otherReadings() (all []reading) {
 			all = append(all, reading{isStop: true, stop: stop})
 		}
 	}
-	for _, dispute := range pursuit.Disputes() {
-		all = append(all, reading{dispute: dispute})
+	for _, rule := range dispute.All() {
+		all = append(all, reading{dispute: rule})
 	}
 	return all
 }
@@ -198,8 +200,13 @@ func (r reading) restart(start *pursuit.State) *pursuit.State {
 		s, _ := level.Start() // it has started before, and the stop rule is a valid one
 		return s
 	}
-	s := clone(start)
-	s.Overrule(r.dispute)
+	return overruled(start, r.dispute)
+}
+
+// overruled returns a copy of a chase that plays one disputed rule the other way.
+func overruled(s *pursuit.State, rule dispute.Rule) *pursuit.State {
+	s = clone(s)
+	s.Do(dispute.Overrule{Rule: rule}, &engine.Step{}) // this command has no error
 	return s
 }
 

@@ -19,6 +19,7 @@ import (
 	"github.com/latch/latch/engine"
 	"github.com/latch/latch/engine/pursuit"
 	"github.com/latch/latch/grammar"
+	"github.com/latch/latch/internal/base/dispute"
 	"github.com/latch/latch/internal/games/pursuit/assignment"
 	"github.com/latch/latch/internal/games/pursuit/compare"
 	"github.com/latch/latch/internal/testkit"
@@ -153,7 +154,6 @@ func read(t testing.TB, path string) *grammar.Source {
 }
 
 func TestNamesTheFieldAndItsRule(t *testing.T) {
-
 	c := &assignment.Config{
 		Rows: 1, Columns: 6, Movers: 6, Rounds: 12, Criminal: pursuit.Cell{Column: 5},
 		Walls: []pursuit.Cell{{Column: 3}}, FakeWalls: []pursuit.Cell{{Column: 1}},
@@ -186,9 +186,9 @@ func TestNamesTheFieldAndItsRule(t *testing.T) {
 }
 
 // overruled returns what a program prints that reads one dispute the other way.
-func overruled(c *assignment.Config, format assignment.Format, dispute pursuit.Dispute) string {
+func overruled(c *assignment.Config, format assignment.Format, rule dispute.Rule) string {
 	s, _ := c.Level(pursuit.BothZero).Start()
-	s.Overrule(dispute)
+	s.Do(dispute.Overrule{Rule: rule}, &engine.Step{})
 	var text []byte
 	for !s.Over() {
 		text = format.PlayTurn(text, s)
@@ -200,10 +200,10 @@ func TestNamesTheDisputedRule(t *testing.T) {
 	for _, format := range []assignment.Format{assignment.Plain, assignment.Verbose, assignment.Trace} {
 		check, found := compare.Check{Format: format, MaxTurns: maxTurns}, 0
 		for seed := range uint64(40) {
-			for _, dispute := range pursuit.Disputes() {
+			for _, rule := range dispute.All() {
 				c := randomConfig(seed)
-				got := report(t, check, c, overruled(c, format, dispute))
-				ours, other := dispute.Readings()
+				got := report(t, check, c, overruled(c, format, rule))
+				ours, other := rule.Readings()
 				if got != "" && !strings.Contains(got, fmt.Sprintf("In Latch, %s. If instead %s, their whole output matches.", ours, other)) {
 					t.Fatalf("seed %d, with %q: %s", seed, other, got)
 				}

@@ -246,7 +246,9 @@ func (s *Suite) Report() string {
 			errors++
 		}
 	}
-	if len(s.Strays) > 0 {
+	if len(s.Strays) == 1 {
+		fmt.Fprintf(&b, "Passed over %s, which has no configuration.\n", visible(s.Strays[0]))
+	} else if len(s.Strays) > 1 {
 		fmt.Fprintf(&b, "Passed over %s with no configuration, such as %s.\n", prose.Count(len(s.Strays), "output"), visible(s.Strays[0]))
 	}
 	fmt.Fprintf(&b, "%s: %s the same", prose.Count(len(s.Cases), "case"), prose.Number(len(s.Cases)-failures-errors))

@@ -8,6 +8,7 @@ import (
 
 	"github.com/latch/latch/engine"
 	"github.com/latch/latch/engine/pursuit"
+	"github.com/latch/latch/internal/base/dispute"
 	"github.com/latch/latch/internal/base/prose"
 	"github.com/latch/latch/internal/games/pursuit/assignment"
 )
@@ -173,9 +174,9 @@ func (d *Difference) disputes() (notes []string) {
 	if notes != nil || !d.hasTurn() {
 		return notes
 	}
-	for _, dispute := range pursuit.Disputes() {
-		if d.decidesLine(dispute) {
-			ours, _ := dispute.Readings()
+	for _, disputed := range dispute.All() {
+		if d.decidesLine(disputed) {
+			ours, _ := disputed.Readings()
 			notes = append(notes, fmt.Sprintf("In Latch, %s. That affects this line, but the other reading does not match theirs either.", ours))
 		}
 	}
@@ -186,14 +187,12 @@ func (d *Difference) disputes() (notes []string) {
 }
 
 // decidesLine reports whether our line would be another if this turn played a dispute the other way.
-func (d *Difference) decidesLine(dispute pursuit.Dispute) bool {
+func (d *Difference) decidesLine(disputed dispute.Rule) bool {
 	line := func(s *pursuit.State) string {
 		lines := strings.Split(string(d.format.PlayTurn(nil, s)), "\n")
 		return lines[min(d.row, len(lines)-1)]
 	}
-	other := clone(d.before)
-	other.Overrule(dispute)
-	return line(other) != line(clone(d.before))
+	return line(overruled(d.before, disputed)) != line(clone(d.before))
 }
 
 // causes returns the names of what may be at fault, the likeliest first. There is at least one.
