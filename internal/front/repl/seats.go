@@ -239,14 +239,14 @@ func pricedMoves(view game.View, state engine.State) string {
 	return strings.TrimSuffix(prose.Table(rows), "\n")
 }
 
-// terms returns the game's terms for a topic of help: all for "rules", or else the one with that name.
+// terms returns the game's terms for a topic of help: all for "rules", or else those that explain that word.
 func (r *repl) terms(topic string) []game.Term {
 	guide, ok := r.game().View.(game.Guide)
 	if _, err := r.Session(); err != nil || !ok {
 		return nil
 	}
 	return slices.DeleteFunc(guide.Terms(r.state()), func(t game.Term) bool {
-		return topic != "rules" && strings.TrimSuffix(topic, "s") != strings.TrimSuffix(t.Word, "s")
+		return topic != "rules" && strings.TrimSuffix(topic, "s") != strings.TrimSuffix(t.Word, "s") && !slices.Contains(t.Also, topic)
 	})
 }
 

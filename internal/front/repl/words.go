@@ -166,7 +166,7 @@ func (r *repl) help(_ context.Context, topic string) error {
 }
 
 func (r *repl) printForms(title string, forms []complete.Form) {
-	const column = 26
+	const column, width = 26, 80
 	if title != "" {
 		fmt.Fprintln(r.out, r.style.Bold(title))
 	}
@@ -175,6 +175,9 @@ func (r *repl) printForms(title string, forms []complete.Form) {
 			r.printf("  %s\n", f.Usage)
 			f.Usage = ""
 		}
-		r.printf("  %s  %s\n", prose.Pad(f.Usage, column), f.Help)
+		for _, line := range prose.Wrap(strings.Fields(f.Help), width-column-4) {
+			r.printf("  %s  %s\n", prose.Pad(f.Usage, column), line)
+			f.Usage = ""
+		}
 	}
 }

@@ -67,12 +67,12 @@ func (b *binding) factTable() []game.FactForm {
 			"All the bodies that a grower has had, or the nutrient that a keeper's insects have eaten."),
 		family(rules.FactWinners, all, list("player", b.player), "The winners of both roles, or none until the game is over."),
 		family(rules.FactAge, tecton, number, "The age of the body on a tecton."),
-		family(rules.FactCooldown, tecton, number, "The round ends until the body on a tecton can shoot."),
+		family(rules.FactCooldown, tecton, number, "How many rounds the body on a tecton must wait before it can shoot."),
 		family(rules.FactShots, tecton, number, "The shots that the body on a tecton has left."),
-		family(rules.FactFresh, tecton, number, "The round ends for which a tecton's spores make growing cheaper."),
-		family(rules.FactHunger, thread, number, "The round ends in a row at which a thread was not fed."),
-		family(rules.FactDying, thread, number, "The round ends that a cut thread has left, or none if it is not cut."),
-		family(rules.FactLasts, insect, number, "The round ends that an insect's effect has left."),
+		family(rules.FactFresh, tecton, number, "For how many more rounds a tecton's spores make growing cheaper."),
+		family(rules.FactHunger, thread, number, "How many rounds in a row have ended with a thread unfed."),
+		family(rules.FactDying, thread, number, "How many rounds a cut thread has left, or none if it is not cut."),
+		family(rules.FactLasts, insect, number, "How many rounds an insect's effect has left."),
 	}
 }
 

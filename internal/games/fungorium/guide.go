@@ -23,11 +23,20 @@ func (view) Costs(state engine.State) []string {
 	})
 }
 
+// alsoExplains has, for a term, the other words on the map and in transcripts that lead help to it.
+var alsoExplains = map[string][]string{
+	"tecton": {"barren", "single", "absorbing", "sustaining", "fades"},
+	"body":   {"bodies", "range"},
+	"thread": {"thick", "thin"},
+	"fed":    {"unfed", "starve"},
+	"spore":  {"plain", "fast", "slow", "stun", "nocut", "divide", "nutrient"},
+}
+
 // Terms implements [game.Guide].
 func (view) Terms(state engine.State) []game.Term {
 	n, count := state.(*rules.State).Rules(), prose.Count
 	term := func(word, format string, args ...any) game.Term {
-		return game.Term{Word: word, Meaning: fmt.Sprintf(format, args...)}
+		return game.Term{Word: word, Meaning: fmt.Sprintf(format, args...), Also: alsoExplains[word]}
 	}
 	terms := []game.Term{
 		term("win", "After %s, the grower who has had the most bodies wins, and so does the keeper whose insects have eaten the most.",

@@ -48,7 +48,7 @@ func (c scene) wideMap() string {
 
 // narrowMap stacks all that is on a tecton in one column, and wraps what is long.
 func (c scene) narrowMap() string {
-	const mostForName, mostForContents, gaps = 16, 28, 4
+	const mostForName, mostForContents, gaps = 16, 30, 4
 	names, contents := [][]string{{"tecton"}}, [][]string{{"on it"}}
 	for _, t := range c.tectons {
 		name := wrap(t.String(), mostForName)

@@ -28,4 +28,7 @@ type Guide interface {
 }
 
 // A Term is one of a game's words, with what it means in a sentence or two.
-type Term struct{ Word, Meaning string }
+type Term struct {
+	Word, Meaning string
+	Also          []string // other words that the meaning explains
+}
