@@ -95,6 +95,10 @@ func (p *Parser) parse(s *syntax, words []Token) (Node, *mistake) {
 func (p *Parser) parseAs(s *syntax, r *rule, words []Token) (Node, *mistake) {
 	b := s.blanker(r)
 	b.tails = p.tailsOf(s)
+	if node := p.templates.parseInParts(b, words); node != nil {
+		return node, nil
+	}
+	// The statement is parsed as a whole, to find the first word that does not fit.
 	t := p.templates.get(b, words)
 	if t.failedAt < 0 {
 		return t.filled(words), nil
@@ -103,7 +107,10 @@ func (p *Parser) parseAs(s *syntax, r *rule, words []Token) (Node, *mistake) {
 		word := words[t.failedAt]
 		return nil, mistakef(word.Offset, word.End, "this statement can have only one `%s`", word.Key())
 	}
-	f := failure{words: words, at: t.failedAt, usage: r.Usages[0], keywords: r.literals, reserved: s.reserved, needsColon: needsColon(r.Node)}
+	f := failure{
+		words: words, at: t.failedAt, usage: r.Usages[0], needsColon: needsColon(r.Node),
+		keywords: r.literals, reserved: s.reserved,
+	}
 	if r.isCommand() {
 		return nil, f.inCommand()
 	}

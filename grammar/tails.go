@@ -2,7 +2,6 @@ package grammar
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/alecthomas/participle/v2/lexer"
 
@@ -46,11 +45,12 @@ func (p *Parser) tailsOf(s *syntax) []string {
 // parser reads such a word as a name wherever one fits. LearnNames reports
 // whether it found any, in which case the files must be parsed again.
 func (p *Parser) LearnNames(files ...*File) bool {
+	const longestTail = len("toggles")
 	known := len(p.names)
 	for _, f := range files {
 		tails := p.tailsOf(f.language.syntax())
 		isTail := func(word Token) bool {
-			return slices.ContainsFunc(tails, func(tail string) bool { return len(tail) == len(word.Text) && strings.EqualFold(tail, word.Text) })
+			return len(word.Text) <= longestTail && slices.Contains(tails, word.Key())
 		}
 		for _, e := range f.entries {
 			if !slices.ContainsFunc(e.words, isTail) {

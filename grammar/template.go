@@ -16,6 +16,9 @@ import (
 // shape, on a copy of the statement whose names are blanked: "door _ -> _ if
 // has _". The tree that it gives is a template. A statement's own tree is a
 // copy of the template with the statement's words put in the blanks.
+//
+// Long conditions are seldom alike as a whole, but what they have in brackets is.
+// So each bracketed part is parsed on its own, and stands as one blank in the rest.
 
 // A template is what participle made of one shape.
 type template struct {
@@ -130,9 +133,61 @@ func (ts *templates) get(b blanker, words []Token) template {
 }
 
 // filled returns a copy of the template's tree with a statement's words in its blanks.
-func (t template) filled(words []Token) Node {
-	return Rewrite(t.tree.Interface().(Node), func(at Token) Token {
+func (t template) filled(words []Token) Node { return filler(words).node(t.tree.Interface().(Node)) }
+
+func filler(words []Token) copier {
+	return copier{token: func(at Token) Token {
 		word, _ := Join(words[at.Offset:at.End])
 		return word
-	})
+	}}
+}
+
+// parseInParts parses a statement, and each of its bracketed conditions on its own.
+// It returns nil if any of them fails, or if the brackets hold something else, such as a macro's parameters.
+func (ts *templates) parseInParts(b blanker, words []Token) Node {
+	outline, parts := cutBrackets(words)
+	t := ts.get(b, outline)
+	if t.failedAt >= 0 {
+		return nil
+	}
+	fill, failed := filler(outline), false
+	fill.bracketed = func() *Cond {
+		inner := b
+		inner.production = condRule.prepare()
+		part, ok := ts.parseInParts(inner, parts[0]).(*wholeCond)
+		parts = parts[1:]
+		if !ok {
+			failed = true
+			return nil
+		}
+		return &part.Cond
+	}
+	node := fill.node(t.tree.Interface().(Node))
+	if failed || len(parts) > 0 {
+		return nil
+	}
+	return node
+}
+
+// cutBrackets returns what each outermost pair of brackets holds, and the words with one name in place of each such part.
+func cutBrackets(words []Token) (outline []Token, parts [][]Token) {
+	depth, start, done := 0, 0, 0
+	for i, word := range words {
+		change := nesting(word)
+		depth += change
+		if depth < 0 {
+			return words, nil
+		}
+		switch {
+		case change > 0 && depth == 1:
+			start = i + 1
+		case change < 0 && depth == 0:
+			outline = append(append(outline, words[done:start]...), Token{Kind: String})
+			parts, done = append(parts, words[start:i]), i
+		}
+	}
+	if parts == nil {
+		return words, nil
+	}
+	return append(outline, words[done:]...), parts
 }

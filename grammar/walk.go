@@ -77,46 +77,6 @@ func nodesIn(v reflect.Value) (nodes []Node) {
 	return nodes
 }
 
-// Rewrite returns a copy of a node, with each token replaced by what a function makes of it.
-func Rewrite[N Node](node N, replace func(Token) Token) N {
-	src := reflect.ValueOf(node).Elem()
-	tree := reflect.New(src.Type())
-	copyTree(tree.Elem(), src, replace)
-	return tree.Interface().(N)
-}
-
-var tokenType = reflect.TypeFor[Token]()
-
-// copyTree copies a part of a tree to dst, which is zero.
-func copyTree(dst, src reflect.Value, replace func(Token) Token) {
-	switch src.Kind() {
-	case reflect.String, reflect.Bool:
-		dst.Set(src)
-	case reflect.Pointer:
-		if !src.IsNil() {
-			dst.Set(reflect.New(src.Type().Elem()))
-			copyTree(dst.Elem(), src.Elem(), replace)
-		}
-	case reflect.Slice:
-		dst.Grow(src.Len())
-		dst.SetLen(src.Len())
-		for i := range src.Len() {
-			copyTree(dst.Index(i), src.Index(i), replace)
-		}
-	case reflect.Struct:
-		if src.Type() == tokenType {
-			*tokenAt(dst) = replace(*tokenAt(src))
-			return
-		}
-		for i := range src.NumField() {
-			copyTree(dst.Field(i), src.Field(i), replace)
-		}
-	}
-}
-
-// tokenAt returns the token that a field or an element holds.
-func tokenAt(v reflect.Value) *Token { return v.Addr().Interface().(*Token) }
-
 // SpanOf returns where a part of a statement stands, such as a token or a condition.
 // A part's span has its own keywords and brackets, but not the keyword that
 // introduces it: in "if not (lit)" the Cond is "not (lit)". The statement's

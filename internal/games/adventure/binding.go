@@ -56,6 +56,7 @@ type binding struct {
 	countable    map[string]bool // the stacks and the counters, by key
 	counters     map[string]bool // by key
 	amountsTotal int
+	doorCount    int
 	ways         map[way]int // the index of the door that has a way
 	flagsRead    map[rules.Flag]bool
 	// subjects says what each bound fact is about, for the conditions that the engine is to read.
@@ -78,7 +79,6 @@ func newBinding(options game.Options) game.Binding {
 		countable:   map[string]bool{},
 		counters:    map[string]bool{},
 		origins:     newOrigins(),
-		ways:        map[way]int{},
 		memo:        &memo{options: options},
 		subjects:    map[*game.Fact]subject{},
 		flagsRead:   map[rules.Flag]bool{},

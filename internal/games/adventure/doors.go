@@ -116,6 +116,10 @@ func wayOf(from, to rules.Room, direction string) way {
 }
 
 func (b *binding) addDoor(site *game.Site, d *grammar.DoorDecl) {
+	if b.ways == nil {
+		// A large level is mostly doors, and growing their list would take a tenth of the time to load it.
+		b.ways, b.design.Doors = make(map[way]int, b.doorCount), make([]rules.Door, 0, b.doorCount)
+	}
 	from, fromOK := b.room(site, d.From)
 	to, toOK := b.room(site, d.To)
 	there, back := directionsOf(d)

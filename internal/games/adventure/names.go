@@ -18,6 +18,8 @@ func (b *binding) survey(site *game.Site, decl grammar.Decl) {
 	switch d := decl.(type) {
 	case *grammar.RoomDecl:
 		b.hasNamedRoom = b.hasNamedRoom || !isNumber(d.Room)
+	case *grammar.DoorDecl:
+		b.doorCount++
 	case *grammar.StackDecl:
 		for _, t := range d.Items {
 			b.countable[t.Key()] = true
