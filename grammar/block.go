@@ -34,7 +34,9 @@ func parseBlocks(file *File, parse func(words []Token) (Node, *mistake)) Errors 
 	text := file.Source.Text
 	statements := strings.Count(text, "\n") + strings.Count(text, ";") + 1
 	file.Block = make(Block, 0, min(statements, len(text)/4+1))
-	p := blockParser{file: file, parse: parse, line: 1, seen: map[string]int32{}, header: -1, closed: -1}
+	distinct := min(statements, 1<<13) // a guess: a long file is mostly commands, which repeat
+	file.entries = make([]entry, 0, distinct)
+	p := blockParser{file: file, parse: parse, line: 1, seen: make(map[string]int32, distinct), header: -1, closed: -1}
 	p.text = text
 	for len(p.errors) < MaxErrors && p.step() {
 	}

@@ -30,6 +30,7 @@ type resolver struct {
 	including  []*grammar.Source
 	size       int
 	amendments []*unit // what was typed at a prompt to change the level
+	isAmended  bool    // there are amendments, even if they have not been reached yet
 	partial    bool    // an include is missing, so a name that seems unknown may be declared there
 
 	level    []*levelStmt          // the declarations and macros, in order
@@ -130,6 +131,7 @@ func (r *resolver) siteOf(s *levelStmt) *game.Site {
 
 // gather collects the declarations and macros of the script, of the level that it borrows, and of its amendments.
 func (r *resolver) gather(amendments []*grammar.Source) {
+	r.isAmended = len(amendments) > 0
 	r.collect(r.root)
 	if r.config.Level != nil {
 		r.borrow(r.config.Level)
@@ -227,6 +229,9 @@ func (r *resolver) borrow(src *grammar.Source) {
 // addLevel adds a statement to the level. One that was typed at a prompt replaces those that fill its slots.
 func (r *resolver) addLevel(s *levelStmt) {
 	for _, slot := range s.slots {
+		if slot.Unchecked && !r.isAmended {
+			continue // only an amendment would ask what fills it
+		}
 		switch earlier := r.slots[slot.Name]; {
 		case earlier == nil || earlier.replaced:
 		case slot.Unchecked && earlier.unit == s.unit && s.unit.Source.Name != promptName:

@@ -17,10 +17,23 @@ const MaxLength = 256
 
 // Key returns the form in which names are compared: case folded, in NFC.
 func Key(s string) string {
-	if isASCII(s) {
+	switch {
+	case isKey(s):
+		return s
+	case isASCII(s):
 		return strings.ToLower(s)
 	}
 	return norm.NFC.String(cases.Fold().String(Display(s)))
+}
+
+// isKey reports whether s is ASCII with no capitals, as most names are.
+func isKey(s string) bool {
+	for _, c := range []byte(s) {
+		if c >= utf8.RuneSelf || 'A' <= c && c <= 'Z' {
+			return false
+		}
+	}
+	return true
 }
 
 // Display returns the form in which a name is shown: in NFC, with plain spaces.
@@ -58,6 +71,8 @@ func WordLength(s string) int {
 	end := 0
 	for i, r := range s {
 		switch {
+		case 'a' <= r && r <= 'z':
+			end = i + 1
 		case IsLetter(r):
 			end = i + utf8.RuneLen(r)
 		case (r == '-' || r == '.') && i == end && i > 0:

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -49,6 +50,8 @@ func (a *app) load(path string, config interp.Config) (*interp.Program, error) {
 	if err != nil {
 		return nil, err
 	}
+	// Nearly all that loading allocates stays in use. Collecting less often saves a large level a quarter of its time.
+	defer debug.SetGCPercent(debug.SetGCPercent(400))
 	return interp.Load(src, config)
 }
 

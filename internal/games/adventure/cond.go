@@ -65,15 +65,21 @@ func (b *binding) checks(site *game.Site, c *grammar.Check) []rules.Check {
 }
 
 func (b *binding) cond(site *game.Site, c *grammar.Cond) rules.Cond {
-	var either []rules.Cond
-	for _, conjunction := range c.Any {
-		var both []rules.Cond
-		for i := range conjunction.All {
-			both = append(both, b.factor(site, &conjunction.All[i]))
-		}
-		either = append(either, joined(rules.All, both...))
+	return joinEach(rules.Any, c.Any, func(both *grammar.Conjunction) rules.Cond {
+		return joinEach(rules.All, both.All, func(f *grammar.Factor) rules.Cond { return b.factor(site, f) })
+	})
+}
+
+// joinEach joins the conditions that a function makes of some parts.
+func joinEach[T any](op rules.Op, parts []T, lower func(*T) rules.Cond) rules.Cond {
+	if len(parts) == 1 {
+		return lower(&parts[0])
 	}
-	return joined(rules.Any, either...)
+	args := make([]rules.Cond, len(parts))
+	for i := range parts {
+		args[i] = lower(&parts[i])
+	}
+	return rules.Cond{Op: op, Args: args}
 }
 
 func (b *binding) factor(site *game.Site, f *grammar.Factor) rules.Cond {
@@ -154,8 +160,11 @@ func (b *binding) lower(test game.Test, s subject) rules.Cond {
 }
 
 func (b *binding) lowerList(test game.Test, place rules.Room) rules.Cond {
-	var all []rules.Cond
 	want := test.Want.List() // sorted, so repeats are together
+	if len(want) == 1 && test.Op == game.Contains {
+		return has(place, rules.Item(b.items.Find(want[0]).Index), 1)
+	}
+	var all []rules.Cond
 	for i, word := range want {
 		if i > 0 && word == want[i-1] {
 			all[len(all)-1].N++

@@ -30,9 +30,10 @@ func pointOf(key string) (point, bool) {
 
 // directionsOf returns the keys of a door's direction there and back, each of which may be "".
 func directionsOf(d *grammar.DoorDecl) (there, back string) {
-	if d.Direction != nil {
-		there = d.Direction.Key()
+	if d.Direction == nil {
+		return "", ""
 	}
+	there = d.Direction.Key()
 	if p, ok := pointOf(there); ok {
 		there, back = p.name, p.opposite
 	}
