@@ -34,9 +34,8 @@ func parseBlocks(file *File, parse func(words []Token) (Node, *mistake)) Errors 
 	text := file.Source.Text
 	statements := strings.Count(text, "\n") + strings.Count(text, ";") + 1
 	file.Block = make(Block, 0, min(statements, len(text)/4+1))
-	distinct := min(statements, 1<<13) // a guess: a long file is mostly commands, which repeat
-	file.entries = make([]entry, 0, distinct)
-	p := blockParser{file: file, parse: parse, line: 1, seen: make(map[string]int32, distinct), header: -1, closed: -1}
+	file.entries = make([]entry, 0, min(statements, 1<<13)) // a longer file is mostly commands, which repeat
+	p := blockParser{file: file, parse: parse, line: 1, seen: map[string]int32{}, header: -1, closed: -1}
 	p.text = text
 	for len(p.errors) < MaxErrors && p.step() {
 	}
@@ -65,9 +64,24 @@ func (p *blockParser) step() bool {
 	closed := p.closed
 	p.closed = -1
 	p.skipSpaces()
-	if p.repeatedStatement(closed) {
+	if strings.HasPrefix(p.text[p.at:], "\n") {
+		p.endLine()
 		return true
 	}
+	return p.repeatedStatement(closed) || p.nextToken(closed)
+}
+
+// endLine takes a line break.
+func (p *blockParser) endLine() {
+	p.at++
+	p.line++
+	if p.header >= 0 && !takesBlock(p.node(p.header)) {
+		p.header = -1
+	}
+}
+
+// nextToken takes whatever the next token starts, and reports whether to go on.
+func (p *blockParser) nextToken(closed int) bool {
 	t, m := p.scan()
 	switch {
 	case startsStatement(t):
@@ -75,11 +89,6 @@ func (p *blockParser) step() bool {
 		p.newStatement(p.statement(t.Offset), closed)
 	case t.Kind == Comment:
 		p.report(0, m)
-	case t.Text == "\n":
-		p.line++
-		if p.header >= 0 && !takesBlock(p.node(p.header)) {
-			p.header = -1
-		}
 	case t.Text == "{":
 		return p.openBlock(t)
 	case t.Text == "}" && len(p.blocks) == 0:
@@ -99,21 +108,18 @@ var endsStatement = [256]bool{'\n': true, ';': true, '{': true, '}': true, '#': 
 // repeatedStatement adds the next statement without scanning it, if its text has
 // been seen before. Long scripts repeat a few commands, so this is the usual case.
 func (p *blockParser) repeatedStatement(closed int) bool {
-	end := p.at
-	for end < len(p.text) && !endsStatement[p.text[end]] {
-		end++
+	rest, length := p.text[p.at:], 0
+	for length < len(rest) && !endsStatement[rest[length]] {
+		length++
 	}
-	for end > p.at && p.text[end-1] == ' ' {
-		end--
+	for length > 0 && rest[length-1] == ' ' {
+		length--
 	}
-	if end == p.at {
-		return false
-	}
-	id, ok := p.seen[p.text[p.at:end]]
+	id, ok := p.seen[rest[:length]]
 	if ok {
 		p.endHeader()
 		p.add(id, p.at, closed)
-		p.at = end
+		p.at += length
 	}
 	return ok
 }

@@ -48,13 +48,13 @@ func (s *scanner) scan() (Token, *mistake) {
 }
 
 func (s *scanner) skipSpaces() {
-	for s.at < len(s.text) {
-		r, size := utf8.DecodeRuneInString(s.text[s.at:])
+	for i, r := range s.text[s.at:] {
 		if !isSpace(r) {
+			s.at += i
 			return
 		}
-		s.at += size
 	}
+	s.at = len(s.text)
 }
 
 func isSpace(r rune) bool {

@@ -49,7 +49,10 @@ func (g *guard) run(command func() int) (int, error) {
 	// Catching signals starts threads, which takes as long as running a small script. So that waits until the work proves to be long.
 	defer time.AfterFunc(10*time.Millisecond, g.catchSignals).Stop()
 	done := make(chan int, 1)
-	go func() { done <- command() }()
+	go func() {
+		growStack(cap(done))
+		done <- command()
+	}()
 	select {
 	case code := <-done:
 		return code, nil
@@ -65,6 +68,16 @@ func (g *guard) run(command func() int) (int, error) {
 	case <-time.After(grace):
 		return exitUnknown, cause
 	}
+}
+
+// growStack has the runtime enlarge the goroutine's stack while that is shallow. To enlarge it from deep within the
+// parser, the runtime must page in the tables of every function on the way, which costs a small script a tenth of its time.
+//
+//go:noinline
+func growStack(i int) byte {
+	var frame [48 << 10]byte
+	frame[i] = 1 // an index that the compiler cannot know keeps the array
+	return frame[0]
 }
 
 // catchSignals makes the first signal stop the command instead of the process. A second one kills the process.
