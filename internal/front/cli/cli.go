@@ -93,7 +93,7 @@ var errStoppedAsMeant = exit(exitYes)
 // execute runs one command, reports its error, and returns the exit code.
 func (a *app) execute(args []string) int {
 	args, err := withCommand(args)
-	root := a.root()
+	root := a.root(args)
 	root.SetArgs(args)
 	if err == nil {
 		err = root.ExecuteContext(a.guard.ctx)
@@ -122,7 +122,7 @@ func (a *app) report(err error) {
 
 func (a *app) printf(format string, args ...any) { fmt.Fprintf(a.out, format, args...) }
 
-func (a *app) root() *cobra.Command {
+func (a *app) root(args []string) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "latch",
 		Short: "Play, test, compare and prove game level scripts",
@@ -144,10 +144,19 @@ Exit codes: 0 yes (won, passed, the same, winnable, safe), 1 no,
 	root.SetOut(a.out)
 	root.SetErr(a.stderr)
 	root.SetFlagErrorFunc(usageError)
-	for _, c := range commands {
+	for _, c := range commandsFor(args) {
 		root.AddCommand(c.make(a))
 	}
 	return root
+}
+
+// commandsFor returns the command that the arguments name, or else all of them, for help and completion.
+// Making them all takes a twentieth of a small script's time.
+func commandsFor(args []string) []command {
+	if i := slices.IndexFunc(commands, func(c command) bool { return c.name == args[0] }); i >= 0 {
+		return commands[i : i+1]
+	}
+	return commands
 }
 
 type command struct {
