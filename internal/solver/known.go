@@ -84,6 +84,50 @@ func (sc scenario) restFrom(b *budget.Budget, s *adventure.State) (rest []*adven
 	return rest, ok
 }
 
+// rejoin looks for a win from a state that is near a winning scenario. From each point at which the scenario is in the same
+// room, it plays the rest and leaves out what is refused or forbidden. It returns nil if none of those wins, which proves nothing.
+func (x *Solver) rejoin(b *budget.Budget, s *adventure.State, without []adventure.Item) []*adventure.Command {
+	for _, sc := range slices.Concat(x.scenarios, x.recent) {
+		if !sc.wins || sc.from.Level() != s.Level() {
+			continue
+		}
+		at := sc.from.Clone().(*adventure.State)
+		for i, cmd := range sc.commands {
+			if at.At() == s.At() {
+				if !b.Spend(100 * (len(sc.commands) - i)) {
+					return nil
+				}
+				if win := playWhatFits(s, sc.commands[i:], without); win != nil && !holdsAny(s, win, without) {
+					return win
+				}
+			}
+			at.Do(cmd, &engine.Step{}) // it has been played before
+		}
+	}
+	return nil
+}
+
+// playWhatFits returns those of some commands that are carried out, if they win. It does not try to take certain items.
+func playWhatFits(start *adventure.State, commands []*adventure.Command, without []adventure.Item) (done []*adventure.Command) {
+	s := start.Clone().(*adventure.State)
+	for _, cmd := range commands {
+		if cmd.Verb == adventure.Take && slices.Contains(without, cmd.Items[0]) {
+			continue
+		}
+		var step engine.Step
+		if err := s.Do(cmd, &step); err != nil || s.Lost() {
+			return nil
+		}
+		if step.Reason == "" {
+			done = append(done, cmd)
+		}
+		if s.Won() {
+			return done
+		}
+	}
+	return nil
+}
+
 // holdsAny reports whether one of some items is held at some time while commands are played.
 func holdsAny(start *adventure.State, commands []*adventure.Command, items []adventure.Item) bool {
 	if len(items) == 0 {

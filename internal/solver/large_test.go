@@ -3,10 +3,12 @@ package solver_test
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/latch/latch/engine"
+	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/solver"
 	"github.com/latch/latch/internal/testkit/levels"
 )
@@ -114,5 +116,27 @@ func TestTooLittleEffortClaimsNothing(t *testing.T) {
 	found, err := x.Traps(effort(t, 1), solver.Hunt{Most: 1})
 	if !errors.Is(err, engine.ErrBudget) || found.Complete || len(found.Traps) > 0 {
 		t.Errorf("got %+v, %v", found, err)
+	}
+}
+
+func TestAStateBesideAWalkthroughIsWonByItsRest(t *testing.T) {
+	start := levels.Start(t, star(200)+"counter oil: 801\nevery go spends oil\nlose count oil = 0\naction whistle sets heard")
+	l := start.Level()
+	var walkthrough []*adventure.Command
+	for gem := range adventure.Item(len(l.Items)) {
+		if l.Items[gem].Counter == nil {
+			cave := adventure.Room(slices.IndexFunc(l.Rooms, func(r adventure.RoomDesign) bool { return slices.Contains(r.Items, gem) }))
+			walkthrough = append(walkthrough, l.Go(cave-1), l.Go(cave), l.Take(gem), l.Go(cave-1), l.Go(0))
+		}
+	}
+	aside := levels.After(start, append(walkthrough[:7:7], l.Act("whistle"))...)
+
+	x := solver.New(start)
+	if _, err := x.Any(effort(t, 10), aside); err == nil {
+		t.Fatal("the level is too easy for this test")
+	}
+	x.Learn(start, walkthrough)
+	if win, err := x.Any(effort(t, 10), aside); err != nil || !levels.After(aside, win.Commands...).Won() {
+		t.Errorf("got %d commands, %v", len(win.Commands), err)
 	}
 }

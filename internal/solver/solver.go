@@ -134,7 +134,14 @@ func (x *Solver) search(b *budget.Budget, s *adventure.State, without []adventur
 		win := x.beatTimers(b, s, timers, without)
 		return win != nil && keep(&result, &failure, Result{Winnable: true, Commands: win}, nil)
 	}
-	if !b.Race(byRegions, byExact, byTimers) {
+	byScenarios := func(b *budget.Budget) bool {
+		if x.Only != Both || !b.Wait(2*budget.Millisecond) {
+			return false
+		}
+		win := x.rejoin(b, s, without)
+		return win != nil && keep(&result, &failure, Result{Winnable: true, Commands: win}, nil)
+	}
+	if !b.Race(byRegions, byExact, byTimers, byScenarios) {
 		return Result{}, failure
 	}
 	if result.Winnable && wantsCommands {
