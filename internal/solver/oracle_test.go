@@ -255,6 +255,9 @@ func (tr trial) can() error {
 		{Op: adventure.At, Place: adventure.Room(tr.random.IntN(len(l.Rooms)))},
 		adventure.Cond{Op: adventure.Won}.Negated(),
 	}[:1+tr.random.IntN(3)]}
+	if tr.random.IntN(4) == 0 {
+		target.Args = []adventure.Cond{l.Lose, adventure.Cond{Op: adventure.Won}.Negated()} // the level is lost
+	}
 	want := slices.ContainsFunc(g.States, func(s *adventure.State) bool { return s.Meets(&target) })
 	if got, _, err := tr.solver(0).Can(tr.budget(), start, target); got != want || err != nil {
 		return fmt.Errorf("from %v, can (%s) is %t, but got %t, %v", start.Facts(), l.Describe(target), want, got, err)

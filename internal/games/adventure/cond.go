@@ -118,6 +118,9 @@ func (b *binding) factor(site *game.Site, f *grammar.Factor) rules.Cond {
 	if s.about == aboutFuture {
 		return forbidden()
 	}
+	if s.about == aboutLost && len(b.definitions.active) > 0 {
+		site.Errorf(f.Test.Fact[0].Token, "a definition cannot use lost; give the condition of the `lose` line a name instead")
+	}
 	if test.Op == game.Unequal {
 		test.Op = game.Equal
 		return b.lower(test, s).Negated()
@@ -146,7 +149,10 @@ func (b *binding) lower(test game.Test, s subject) rules.Cond {
 	case aboutWon:
 		c = rules.Cond{Op: rules.Won}
 	case aboutLost:
-		c = never // once it is, nothing is asked any more
+		c = never // once it is, the level asks nothing any more
+		if b.inScript != "" {
+			c = joined(rules.All, b.design.Lose, rules.Cond{Op: rules.Won}.Negated())
+		}
 	case aboutNothing:
 		c = never
 		if value, _ := test.Fact.Read(&rules.State{}, nil); value.Bool() {
