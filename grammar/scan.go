@@ -230,6 +230,8 @@ func illegalAt(s string, i int) *mistake {
 		return mistakef(i, end, "unexpected -; a name with a $ inside it goes in double quotes")
 	case r == '-':
 		return mistakef(i, end, "unexpected -; an arrow is -> or <->, and a name has - only between letters")
+	case strings.HasPrefix(s[i:], `\rtf`):
+		return mistakef(i, end, "this is a rich-text file; save it as plain text")
 	case r == '/':
 		return mistakef(i, end, "unexpected /; a comment starts with #, and a path goes in double quotes")
 	case strings.ContainsRune("&|!", r):
