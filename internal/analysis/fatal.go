@@ -2,11 +2,13 @@ package analysis
 
 import (
 	"context"
+	"sort"
 
 	"github.com/latch/latch/engine"
 	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/games/adventure/explain"
 	"github.com/latch/latch/internal/games/adventure/reason"
+	"github.com/latch/latch/internal/solver/budget"
 )
 
 // A Diagnosis says how a walkthrough ends, and where it went wrong if it did.
@@ -46,11 +48,32 @@ func Diagnose(asker *explain.Asker, w *Walkthrough) (Diagnosis, error) {
 	case number == 0:
 		return Diagnosis{Ending: Unwinnable}, nil
 	}
+	return Diagnosis{Ending: Unwinnable, Fatal: fatalStep(asker, w, number)}, nil
+}
+
+// LatestFatal is for a walkthrough that was too hard to diagnose. It returns a step after which no win is left, if a short
+// search proves that of any. It is the first that can be proved so, but the win may have gone earlier.
+func LatestFatal(asker *explain.Asker, w *Walkthrough) *FatalStep {
+	const effort = 100 * budget.Millisecond
+	start, commands := w.Start.(*adventure.State), w.commands()
+	isStuckAfter := func(number int) bool {
+		winnable, err := asker.Solver.Winnable(asker.Budget.Within(effort), after(start, commands[:number]))
+		return err == nil && !winnable
+	}
+	if len(commands) == 0 || !isStuckAfter(len(commands)) {
+		return nil
+	}
+	number := 1 + sort.Search(len(commands)-1, func(i int) bool { return isStuckAfter(i + 1) })
+	return fatalStep(asker, w, number)
+}
+
+func fatalStep(asker *explain.Asker, w *Walkthrough, number int) *FatalStep {
+	start, commands := w.Start.(*adventure.State), w.commands()
 	fatal := &FatalStep{Number: number, Move: w.Moves[number-1], Before: after(start, commands[:number-1])}
 	fatal.After = after(fatal.Before, commands[number-1:number])
 	fatal.Why = asker.Why(fatal.After)
 	fatal.OutOfReach = asker.Lost(fatal.Before, fatal.After)
-	return Diagnosis{Ending: Unwinnable, Fatal: fatal}, nil
+	return fatal
 }
 
 // after returns the state that commands lead to. Refused ones change nothing.

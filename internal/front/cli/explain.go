@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -54,7 +55,8 @@ type fatality struct {
 	Why        []string       `json:"why,omitempty"`
 	Reason     *reason.Reason `json:"reason,omitempty"`
 
-	remark string // for people, if no command is fatal
+	remark string              // for people, if no command is fatal
+	latest *analysis.FatalStep // if the fatal step is unknown, one after which no win is left
 }
 
 func (x *solverRun) explain() error {
@@ -85,10 +87,11 @@ func (x *solverRun) explain() error {
 	}
 	if uses, err := asker.Sharing(0.5).Uses(x.start); known("actions", err) {
 		e.NeedsActions, e.NeedsFlags = uses.Actions, uses.Flags
+		e.Unknown = append(e.Unknown, uses.Undecided...)
 	}
 	run := x.program.Run(interp.Options{})
 	for _, title := range x.program.Scenarios() {
-		f, err := x.fatality(asker.Sharing(0.5), run, title)
+		f, err := x.fatality(asker, run, title)
 		if !known("scenario "+title, err) {
 			f.remark, run = "unknown", x.program.Run(interp.Options{})
 		}
@@ -117,9 +120,10 @@ func (x *solverRun) fatality(asker *explain.Asker, run *interp.Run, title string
 	if err != nil {
 		return f, err
 	}
-	diagnosis, err := analysis.Diagnose(asker, played)
+	diagnosis, err := analysis.Diagnose(asker.Sharing(0.25), played)
 	switch fatal := diagnosis.Fatal; {
 	case err != nil:
+		f.latest = analysis.LatestFatal(asker.Sharing(0.25), played)
 		return f, err
 	case fatal != nil:
 		f.Step, f.Line, f.File, f.Command = &fatal.Number, &fatal.Line, fatal.File, fatal.Command.String()
@@ -162,20 +166,57 @@ func (x *solverRun) printExplanation(e *explanation) {
 	if len(rows) > 0 {
 		x.say("\n%s", prose.Table(rows))
 	}
-	rows = [][]string{{"Stage", "Rooms", "Items and flags"}}
-	for i, stage := range e.Stages {
-		rows = append(rows, []string{strconv.Itoa(i + 1), prose.Clip(strings.Join(stage.Rooms, ", "), 60), prose.Clip(strings.Join(slices.Concat(stage.Items, stage.Flags), ", "), 200)})
-	}
-	x.say("\n%s", prose.Table(rows))
+	x.printStages(e)
 	for _, f := range e.Scenarios {
-		if f.Step == nil {
-			x.say("\nScenario %s: %s.\n", f.Name, f.remark)
+		x.printFatality(f)
+	}
+}
+
+// How many stages are listed one by one: beside a reason, which is to stay on the screen, and otherwise.
+const (
+	mostStagesByReason = 10
+	mostPlainStages    = 20
+)
+
+// printStages lists the stages. In a long list, those that bring only rooms share a row with the next.
+func (x *solverRun) printStages(e *explanation) {
+	if e.Reason != nil && len(e.Stages) > mostStagesByReason {
+		x.say("\nThe level opens up in %s, which --json lists.\n", prose.Count(len(e.Stages), "stage"))
+		return
+	}
+	rows := [][]string{{"Stage", "Rooms", "Items and flags"}}
+	first, rooms := 1, []string{}
+	for i, stage := range e.Stages {
+		last, gains := i+1, slices.Concat(stage.Items, stage.Flags)
+		rooms = append(rooms, stage.Rooms...)
+		if len(gains) == 0 && len(e.Stages) > mostPlainStages && last < len(e.Stages) {
 			continue
 		}
-		x.say("\nScenario %s: no win was left after step %d, %s (%s:%d).\n", f.Name, *f.Step, f.Command, f.File, *f.Line)
-		if len(f.OutOfReach) > 0 {
-			x.say("  It put out of reach: %s.\n", prose.And(f.OutOfReach))
+		title := strconv.Itoa(last)
+		if first < last {
+			title = fmt.Sprintf("%d-%d", first, last)
 		}
-		x.say("  Why: %s\n", strings.Join(f.Reason.Lines(), "\n  "))
+		rows = append(rows, []string{title, prose.Clip(strings.Join(rooms, ", "), 60), prose.Clip(strings.Join(gains, ", "), 200)})
+		first, rooms = last+1, nil
 	}
+	x.say("\n%s", prose.Table(rows))
+}
+
+func (x *solverRun) printFatality(f fatality) {
+	outOfReach, why := f.OutOfReach, f.Reason
+	switch latest := f.latest; {
+	case f.Step != nil:
+		x.say("\nScenario %s: no win was left after step %d, %s (%s:%d).\n", f.Name, *f.Step, f.Command, f.File, *f.Line)
+	case latest != nil:
+		x.say("\nScenario %s: no win was left after step %d, %s (%s:%d); it is unknown whether one was before it.\n",
+			f.Name, latest.Number, latest.Command, latest.File, latest.Line)
+		outOfReach, why = latest.OutOfReach, latest.Why
+	default:
+		x.say("\nScenario %s: %s.\n", f.Name, f.remark)
+		return
+	}
+	if len(outOfReach) > 0 {
+		x.say("  It put out of reach: %s.\n", prose.And(outOfReach))
+	}
+	x.say("  Why: %s\n", strings.Join(why.Lines(), "\n  "))
 }

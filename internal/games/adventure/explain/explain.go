@@ -68,7 +68,8 @@ func (a *Asker) Items(s *adventure.State) (Items, error) {
 	items := Items{Needed: needs.Items, Winnable: needs.Winnable, HasNeeds: true}
 	holder, exists := a.newHolder(s, needs.Held), puzzle.Exists(s)
 	for _, item := range byName(s.Level()) {
-		if !exists[item] || slices.Contains(items.Needed, item) {
+		isCounter := s.Level().Items[item].Counter != nil
+		if !exists[item] || isCounter || slices.Contains(items.Needed, item) {
 			continue
 		}
 		var isInPlace, can bool

@@ -6,10 +6,16 @@ import (
 	"github.com/latch/latch/engine"
 	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/games/adventure/relax"
+	"github.com/latch/latch/internal/solver"
+	"github.com/latch/latch/internal/solver/budget"
 )
 
 // Uses has the actions that every win does, and the flags that every win sets, in the order of one win.
-type Uses struct{ Actions, Flags []string }
+type Uses struct {
+	Actions, Flags []string
+	// Undecided names those that were too hard to tell, as "action NAME" or "flag NAME".
+	Undecided []string
+}
 
 // A use is an action, by the text of its command, or else a flag.
 type use struct {
@@ -17,40 +23,70 @@ type use struct {
 	flag   adventure.Flag
 }
 
-// Uses tries to win without each action and each flag of one win.
+// quickEffort is what each use gets at first, besides what it takes to set the question up.
+const quickEffort = 40 * budget.Millisecond
+
+// Uses tries to win without each action and each flag of one win. Most are decided at once. The others
+// share work worth a thirtieth of the timeout, so that one hard question does not keep a user waiting.
 func (a *Asker) Uses(s *adventure.State) (Uses, error) {
 	uses := Uses{Actions: []string{}, Flags: []string{}}
 	win, err := a.Solver.Any(a.Budget, s)
 	if !win.Winnable {
 		return uses, err
 	}
-	m := relax.New(s)
-	goal := m.Need(s.Level().Goal)
-	for suspects := usesOf(s, win.Commands); len(suspects) > 0; {
-		u := suspects[0]
-		suspects = suspects[1:]
-		if !a.Budget.Spend(m.Work()) {
-			return Uses{}, a.Budget.Err()
+	all := usesOf(s, win.Commands)
+	t := &useTrial{solver: a.Solver, model: relax.New(s), isNeeded: map[use]bool{}}
+	patience := int(a.Budget.Timeout.Milliseconds()/30) * budget.Millisecond
+	t.decide(a.Budget, all, quickEffort+10*t.model.Work())
+	t.decide(a.Budget.Within(patience), all, patience/2)
+	for _, u := range all {
+		kind, title, list := "action", u.action, &uses.Actions
+		if u.action == "" {
+			kind, title, list = "flag", s.Level().Flags[u.flag], &uses.Flags
 		}
-		if m.Reach(u.barredIn(m)).Meets(&goal) {
-			without := a.Solver.Variant(a.Budget, s, func(d *adventure.Design) { u.forbid(s.Level(), d) })
-			other, err := without.Any(a.Budget, without.Start())
-			if err != nil {
-				return Uses{}, err
-			}
-			if other.Winnable {
-				used := usesOf(without.Start(), other.Commands)
-				suspects = slices.DeleteFunc(suspects, func(u use) bool { return !slices.Contains(used, u) })
-				continue
-			}
-		}
-		if u.action != "" {
-			uses.Actions = append(uses.Actions, u.action)
-		} else {
-			uses.Flags = append(uses.Flags, s.Level().Flags[u.flag])
+		if isNeeded, isDecided := t.isNeeded[u]; !isDecided {
+			uses.Undecided = append(uses.Undecided, kind+" "+title)
+		} else if isNeeded {
+			*list = append(*list, title)
 		}
 	}
 	return uses, nil
+}
+
+// A useTrial finds out which uses the wins from a state need.
+type useTrial struct {
+	solver   *solver.Solver
+	model    *relax.Model // of the state
+	isNeeded map[use]bool // has those that are decided
+}
+
+// decide spends up to some effort on each use that is still open. A win without one also clears the others that it does without.
+func (t *useTrial) decide(b *budget.Budget, uses []use, effort int) {
+	s := t.model.State
+	goal := t.model.Need(s.Level().Goal)
+	for _, u := range uses {
+		if _, isDecided := t.isNeeded[u]; isDecided || !b.Spend(t.model.Work()) {
+			continue
+		}
+		if !t.model.Reach(u.barredIn(t.model)).Meets(&goal) {
+			t.isNeeded[u] = true
+			continue
+		}
+		without := t.solver.Variant(b, s, func(d *adventure.Design) { u.forbid(s.Level(), d) })
+		other, err := without.Any(b.Within(effort), without.Start())
+		if err != nil {
+			continue
+		}
+		t.isNeeded[u] = !other.Winnable
+		if other.Winnable {
+			used := usesOf(without.Start(), other.Commands)
+			for _, spare := range uses {
+				if !slices.Contains(used, spare) {
+					t.isNeeded[spare] = false
+				}
+			}
+		}
+	}
 }
 
 // usesOf returns the actions among some commands, and the flags that they set and that were clear at the start.

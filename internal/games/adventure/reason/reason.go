@@ -38,9 +38,11 @@ type Reason struct {
 	// cause, if set, is what the root says for this reason.
 	cause  string
 	weight weight
+	// circleOf is set if the cause is that this very leaf is needed to get it.
+	circleOf *relax.Need
 }
 
-// A weight says how much a cause tells an author. A dead end is what they are least likely to have seen.
+// A weight says how much a cause tells an author. A dead end, which a player has brought about, tells the most.
 type weight int8
 
 const (

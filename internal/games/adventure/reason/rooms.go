@@ -89,6 +89,7 @@ func (t *tracer) circle(doors []int, room adventure.Room) *Reason {
 	if slices.ContainsFunc(t.lacks(&t.Steps[door].Need), func(lack *relax.Need) bool { return lack.IsLeaf() && lack.Fact == key.Fact }) {
 		opens = "opens"
 	}
+	r.circleOf = key
 	switch test, have := t.Test(key), t.reach.Have[key.Fact]; {
 	case have > 0:
 		r.cause = fmt.Sprintf("%s runs short: %s needed, and at most %d can be had", t.level.Items[test.Item].Name, areOrIs(key.Amount), have)

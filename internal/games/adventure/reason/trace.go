@@ -151,6 +151,7 @@ func (t *tracer) fact(leaf *relax.Need) []*Reason {
 func (t *tracer) circleOfFacts(leaf *relax.Need) *Reason {
 	r := &Reason{Text: fmt.Sprintf("so this way to get %s depends on %[1]s itself", t.phrase(leaf)), Claims: []Claim{t.never(leaf.Cond())}}
 	r.cause, r.weight = fmt.Sprintf("getting %s depends on %[1]s itself", t.phrase(leaf)), circular
+	r.circleOf = leaf
 	return r
 }
 
@@ -207,12 +208,23 @@ func (t *tracer) source(i int, leaf *relax.Need) *Reason {
 	if t.reach.Have[leaf.Fact] > 0 {
 		what = "more " + what
 	}
-	return &Reason{
+	r := &Reason{
 		Text:    what + " lies in " + t.level.RoomTitle(step.Room),
 		Span:    t.sources.Span(source.PlacementOf(step.Item, step.Room)),
 		Claims:  []Claim{{Kind: Now, Cond: relax.Lies(step.Item, step.Room, 1).Cond()}},
 		Because: []*Reason{t.room(step.Room)},
 	}
+	if t.reach.Have[leaf.Fact] > 0 || slices.Contains(t.level.Rooms[step.Room].Items, step.Item) {
+		return r
+	}
+	// The player has locked the item in, which matters more than any circle that the level had from the start.
+	for _, cause := range causesIn(r) {
+		if cause.circleOf == leaf {
+			cause.cause = fmt.Sprintf("%s has been left in %s, and the way there needs it", what, t.level.RoomTitle(step.Room))
+			cause.weight = deadEnd
+		}
+	}
+	return r
 }
 
 // step says why some steps, which all lack the same, cannot be taken.

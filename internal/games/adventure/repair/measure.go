@@ -34,16 +34,21 @@ func (i Impact) change() int {
 	return max(i.After.Commands-i.Before.Commands, i.Before.Commands-i.After.Commands)
 }
 
-// upheavalOfEdit is what one edit counts for in [Repair.upheaval].
-const upheavalOfEdit = 3
+// The points that make up [Repair.upheaval].
+const (
+	upheavalOfEdit     = 3
+	upheavalOfNeed     = 3  // an item that becomes needed or needless
+	upheavalOfClosing  = 4  // so that two conditions rank before one ban
+	upheavalOfScenario = 6  // one that no longer passes: it was the author's own word on the level
+	upheavalOfLength   = 40 // a win that is twice as long
+)
 
-// upheaval says in one number how much a repair changes the puzzle. An edit counts as much as an item that
-// becomes needed or needless, as a door or an action that is closed, as a scenario that no longer passes,
-// or as a change of 7.5% in the length of the win.
+// upheaval says in one number how much a repair changes the puzzle.
 func (r Repair) upheaval() int {
-	n := upheavalOfEdit * (len(r.Edits) + len(r.NowNeeded) + len(r.NoLongerNeeded) + len(r.Closes) + len(r.Failing))
+	n := upheavalOfEdit*len(r.Edits) + upheavalOfNeed*(len(r.NowNeeded)+len(r.NoLongerNeeded)) +
+		upheavalOfClosing*len(r.Closes) + upheavalOfScenario*len(r.Failing)
 	if r.Before.Commands > 0 {
-		n += 40 * r.change() / r.Before.Commands
+		n += upheavalOfLength * r.change() / r.Before.Commands
 	}
 	return n
 }
@@ -79,14 +84,34 @@ func (s *search) measure(d *draft) (impact Impact) {
 		impact.NoLongerNeeded = s.onlyIn(before.needs.Items, after.needs.Items)
 	}
 	for _, e := range d.edits {
-		if e.Kind != Require {
+		if !e.shuts() && (e.Kind != Require || !s.isUnusable(x, e.Part)) {
 			continue
 		}
-		if title := source.Title(s.level, e.Part); !slices.Contains(impact.Closes, title) && (e.shuts() || s.isUnusable(x, e.Part)) {
+		if title := source.Title(s.level, e.Part); !slices.Contains(impact.Closes, title) {
 			impact.Closes = append(impact.Closes, title)
 		}
 	}
 	return impact
+}
+
+// plainly returns a safe draft in which each condition that no player can meet says so: it is `false`,
+// and not some flag that comes too late. It returns the draft itself if there is none, or if that is not safe.
+func (s *search) plainly(d *draft) *draft {
+	x := s.solverFor(d)
+	var edits []Edit
+	for _, e := range d.edits {
+		if e.Kind == Require && !e.shuts() && s.isUnusable(x, e.Part) {
+			e.Cond = s.intern(adventure.Cond{})
+		}
+		if !slices.Contains(edits, e) {
+			edits = append(edits, e)
+		}
+	}
+	plain, _ := s.draftOf(edits, d.win)
+	if s.prove(plain, 1); !plain.isSafe {
+		return d
+	}
+	return plain
 }
 
 // lengthOf returns the length of a level's win, or of another version's if that is shorter and works here too.

@@ -49,8 +49,8 @@ type draft struct {
 	open     []int
 	replayed int
 
-	isRejected, isSafe, isOffered bool
-	children                      []*draft // nil until it is expanded
+	isRejected, isSafe, isOffered, isRepair bool
+	children                                []*draft // nil until it is expanded
 }
 
 // The limits of the search.
@@ -365,6 +365,11 @@ func (s *search) offer(d *draft) {
 		return
 	}
 	d.isOffered = true
+	if plain := s.prune(s.plainly(d)); plain != d {
+		if s.offer(plain); plain.isRepair {
+			return
+		}
+	}
 	changes, ok := s.script.changes(s.level, d.edits)
 	if !ok {
 		return
@@ -381,7 +386,7 @@ func (s *search) offer(d *draft) {
 	if impact := s.measure(d); !s.handsGoal(d, impact) {
 		r := Repair{Edits: d.edits, Impact: impact, Failing: reloaded.Failing}
 		r.Title, r.Fix.Edits = title(s.level, d.edits), changes
-		s.repairs = append(s.repairs, r)
+		s.repairs, d.isRepair = append(s.repairs, r), true
 	}
 }
 
