@@ -3,10 +3,12 @@ package adventure
 import (
 	"fmt"
 	"slices"
+	"sync"
 
 	rules "github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/grammar"
 	"github.com/latch/latch/internal/base/name"
+	"github.com/latch/latch/internal/games/adventure/relax"
 	"github.com/latch/latch/internal/games/game"
 	"github.com/latch/latch/internal/solver/puzzle"
 )
@@ -23,9 +25,10 @@ func (b *binding) Review(site *game.Site) {
 // reviewCopies warns of rules that make a second of something, or make things without end.
 func (b *binding) reviewCopies(site *game.Site) {
 	d := &b.design
+	census := sync.OnceValue(func() *relax.Census { return relax.NewCensus(b.level.Start()) })
 	unconditional := map[string]bool{}
 	for i, r := range d.Recipes {
-		b.warnOfCopies(site, b.origins.recipes[i].Span(), "recipe", rules.Effect{Spends: r.Inputs, Gives: r.Outputs})
+		b.warnOfCopies(site, census, b.origins.recipes[i].Span(), "recipe", rules.Effect{Spends: r.Inputs, Gives: r.Outputs})
 		text := b.level.Combine(r.Inputs...).String()
 		if unconditional[text] {
 			site.Warnf(b.origins.recipes[i].Span(), "this recipe is never used: an earlier one has the same inputs and no condition")
@@ -34,7 +37,7 @@ func (b *binding) reviewCopies(site *game.Site) {
 	}
 	const endless = "this %s can give without end; make it spend something, or set a flag that its condition checks"
 	review := func(at game.Origin, what string, a rules.Action) {
-		b.warnOfCopies(site, at.Span(), what, a.Effect)
+		b.warnOfCopies(site, census, at.Span(), what, a.Effect)
 		if b.givesWithoutEnd(a) {
 			site.Warnf(at.Span(), endless, what)
 		}
@@ -59,12 +62,12 @@ func made(e rules.Effect) []rules.Item {
 	return items
 }
 
-func (b *binding) warnOfCopies(site *game.Site, at grammar.Span, what string, e rules.Effect) {
+func (b *binding) warnOfCopies(site *game.Site, census func() *relax.Census, at grammar.Span, what string, e rules.Effect) {
 	gives := slices.DeleteFunc(made(e), b.isCountable)
 	for i, item := range gives {
 		placed, exists := b.origins.firstPlaced(item)
 		twice := slices.Index(gives, item) < i
-		if slices.Contains(e.Spends, item) || !exists && !twice {
+		if slices.Contains(e.Spends, item) || !exists && !twice || census().Most(item) <= 1 {
 			continue
 		}
 		message := fmt.Sprintf("this %s makes a second %s; declare `stack %[2]s` if that is meant", what, name.Quote(b.design.Items[item].Name))

@@ -2,7 +2,7 @@
 //
 // It keeps to what optimal planners take: no numeric fluents and no conditional effects.
 //
-//   - An item of which there is only ever one is held or lies in a room. Any other is
+//   - An item of which there are never two is held or lies in a room. Any other is
 //     counted, as is a level's counter. Numbers are the objects n0, n1 and so on.
 //   - A flag is an atom. One that can be toggled has a value, n0 or n1, which an action flips.
 //   - What follows every go is a series of actions that cost nothing, one for each
@@ -23,6 +23,7 @@ import (
 	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/base/name"
 	"github.com/latch/latch/internal/base/prose"
+	"github.com/latch/latch/internal/games/adventure/relax"
 	"github.com/latch/latch/internal/solver/puzzle"
 )
 
@@ -107,10 +108,10 @@ func Export(ctx context.Context, start *adventure.State, maxMemory int64) (domai
 
 // chooseCounts works out what has to be counted, and how far.
 func (t *task) chooseCounts() error {
-	supply := puzzle.SupplyOf(t.start)
+	supply, census := puzzle.SupplyOf(t.start), relax.NewCensus(t.start)
 	allItems := 0
 	for item := range adventure.Item(len(t.Items)) {
-		most := supply.Ever[item]
+		most := min(supply.Ever[item], census.Most(item))
 		switch weight := t.Weight(item); {
 		case t.isCounter(item):
 			most = min(most, puzzle.Ceiling(t.Level, item))
