@@ -184,7 +184,16 @@ func (t *task) chooseNames() {
 		t.rooms = append(t.rooms, t.unique("room-", room.Name))
 	}
 	// The level's flags are followed by one for each toll, and one for each action that can be done only once.
-	for _, title := range slices.Concat(t.Flags, slices.Repeat([]string{"done"}, t.AllFlags-len(t.Flags))) {
+	titles := slices.Clone(t.Flags)
+	for _, door := range t.Doors {
+		if len(door.Toll) > 0 {
+			titles = append(titles, "paid")
+		}
+	}
+	for len(titles) < t.AllFlags {
+		titles = append(titles, "done")
+	}
+	for _, title := range titles {
 		t.flags = append(t.flags, t.unique("flag-", title))
 	}
 }
