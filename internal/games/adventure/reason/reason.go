@@ -38,7 +38,7 @@ type Reason struct {
 	// cause, if set, is what the root says for this reason.
 	cause  string
 	weight weight
-	// circleOf is set if the cause is that this very leaf is needed to get it.
+	// circleOf is set if the cause is that the fact of this leaf is needed to get itself.
 	circleOf *relax.Need
 }
 

@@ -219,7 +219,7 @@ func (t *tracer) source(i int, leaf *relax.Need) *Reason {
 	}
 	// The player has locked the item in, which matters more than any circle that the level had from the start.
 	for _, cause := range causesIn(r) {
-		if cause.circleOf == leaf {
+		if cause.circleOf != nil && cause.circleOf.Fact == leaf.Fact {
 			cause.cause = fmt.Sprintf("%s has been left in %s, and the way there needs it", what, t.level.RoomTitle(step.Room))
 			cause.weight = deadEnd
 		}
