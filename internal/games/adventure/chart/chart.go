@@ -114,15 +114,8 @@ func Dependencies(s *adventure.State, items explain.Items) *Chart {
 	for flag, title := range l.Flags {
 		b.add(Node{ID: id(Flag, flag), Label: title, Kind: Flag}, b.Flags[flag])
 	}
-	for _, r := range l.Rules {
-		for _, item := range r.Gives {
-			if puzzle.Net(r, item) > 0 {
-				b.needs(id(Item, item), r)
-			}
-		}
-		for _, flag := range r.Sets {
-			b.needs(id(Flag, flag), r)
-		}
+	for _, r := range puzzle.AllRules(l) {
+		b.addEffects(r)
 	}
 	b.Nodes = append(b.Nodes, Node{ID: "goal", Label: "goal", Kind: Goal})
 	b.cond("goal", l.Goal)
@@ -226,11 +219,27 @@ func (b *builder) addItems(items explain.Items) {
 	}
 }
 
+// addEffects links what a rule takes to each item and flag that it makes.
+func (b *builder) addEffects(r *adventure.Rule) {
+	for _, item := range slices.Compact(slices.Clone(r.Gives)) {
+		if puzzle.Net(r, item) > 0 {
+			b.needs(id(Item, item), r)
+		}
+	}
+	for _, put := range slices.Compact(slices.Clone(r.Puts)) {
+		b.needs(id(Item, put.Item), r)
+		b.link(id(Room, b.gate(put.Room)), id(Item, put.Item), true)
+	}
+	for _, flag := range slices.Concat(r.Sets, r.Toggles) {
+		b.needs(id(Flag, flag), r)
+	}
+}
+
 func (b *builder) needs(node string, r *adventure.Rule) {
 	if r.From != adventure.NoRoom {
 		b.link(id(Room, b.gate(r.From)), node, true)
 	}
-	for _, item := range r.Spends {
+	for _, item := range slices.Compact(slices.Clone(r.Spends)) {
 		b.link(id(Item, item), node, puzzle.Net(r, item) >= 0)
 	}
 	for _, check := range r.If {
