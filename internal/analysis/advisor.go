@@ -96,7 +96,7 @@ func (a *Advisor) Why(ctx context.Context, state engine.State) *reason.Reason {
 // Needs returns the names of the items that every win from a state holds at some time.
 func (a *Advisor) Needs(ctx context.Context, state engine.State) ([]string, error) {
 	s, asker := state.(*adventure.State), a.Asker(ctx)
-	needs, err := asker.Solver.Needs(asker.Budget, s)
+	needs, err := asker.Needs(s)
 	return explain.Names(s.Level(), needs.Items), err
 }
 

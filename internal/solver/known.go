@@ -141,13 +141,24 @@ func holdsAny(start *adventure.State, commands []*adventure.Command, items []adv
 func heldDuring(start *adventure.State, commands []*adventure.Command) []bool {
 	held := make([]bool, len(start.Level().Items))
 	s := start.Clone().(*adventure.State)
-	for i := 0; ; i++ {
-		for item := range adventure.Item(len(held)) {
+	note := func(items ...adventure.Item) {
+		for _, item := range items {
 			held[item] = held[item] || s.Count(adventure.Inventory, item) > 0 && s.Level().Items[item].Counter == nil
 		}
-		if i == len(commands) {
-			return held
-		}
-		s.Do(commands[i], &engine.Step{}) // it has been played before
 	}
+	for item := range s.Items(adventure.Inventory) {
+		note(item)
+	}
+	for _, cmd := range commands {
+		rule := s.RuleFor(cmd)
+		s.Do(cmd, &engine.Step{}) // it has been played before
+		note(cmd.Items...)
+		if rule != nil {
+			note(rule.Gives...)
+		}
+		for _, after := range s.Level().AfterGo {
+			note(after.Gives...)
+		}
+	}
+	return held
 }

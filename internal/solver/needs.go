@@ -17,15 +17,18 @@ type Needs struct {
 	Held []bool
 }
 
-// Needs tries to win without each item that one win holds.
-func (x *Solver) Needs(b *budget.Budget, s *adventure.State) (Needs, error) {
+// Needs tries to win without each item that one win holds, except those that the caller has proved to be needed.
+func (x *Solver) Needs(b *budget.Budget, s *adventure.State, proved ...adventure.Item) (Needs, error) {
 	first, err := x.Any(b, s)
 	if !first.Winnable {
 		return Needs{}, err
 	}
 	// Each further win that is found rules out more.
 	suspects := heldDuring(s, first.Commands)
-	needs := Needs{Winnable: true, Held: slices.Clone(suspects)}
+	needs := Needs{Winnable: true, Items: slices.Clone(proved), Held: slices.Clone(suspects)}
+	for _, item := range proved {
+		suspects[item] = false
+	}
 	for item := range adventure.Item(len(suspects)) {
 		if !suspects[item] {
 			continue

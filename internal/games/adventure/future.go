@@ -121,7 +121,7 @@ func askShortest(a *explain.Asker) (finding, error) {
 
 func askNeeds(a *explain.Asker) (finding, error) {
 	s := a.Solver.Start()
-	needs, err := a.Solver.Needs(a.Budget, s)
+	needs, err := a.Needs(s)
 	return finding{value: engine.List(explain.Names(s.Level(), needs.Items)...), stuck: !needs.Winnable}, err
 }
 

@@ -40,7 +40,7 @@ func find(ctx context.Context, s *adventure.State, limits budget.Limits) (f find
 	for _, trap := range safety.Traps {
 		f.traps = append(f.traps, trapTitle(s, trap))
 	}
-	needs, err := a.Solver.Needs(a.Budget.Share(0.6), s)
+	needs, err := a.Sharing(0.6).Needs(s)
 	f.needs, f.needsKnown = Names(l, needs.Items), err == nil
 	if best, err := a.Solver.Shortest(a.Budget.Share(0.7), s); err == nil {
 		f.shortest = len(best.Commands)

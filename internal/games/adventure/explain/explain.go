@@ -48,7 +48,17 @@ func (a *Asker) Why(s *adventure.State) *reason.Reason {
 	return reason.Find(a.Budget.Within(reasonEffort), a.Solver, s, a.Sources)
 }
 
-// Items sorts a level's items by what they are to a win. Each list is sorted by name.
+// Needs finds what every win holds. What the relaxed game shows to be needed takes no search.
+func (a *Asker) Needs(s *adventure.State) (solver.Needs, error) {
+	if s.Won() {
+		return a.Solver.Needs(a.Budget, s)
+	}
+	m := relax.New(s)
+	proved := m.Reach(relax.Assumptions{}).MustHold(a.Budget, new(m.Need(s.Level().Goal)))
+	return a.Solver.Needs(a.Budget, s, proved...)
+}
+
+// Items sorts a level's items by what they are to a win. Each list is sorted by name. A counter is never held, so it is in none.
 type Items struct {
 	Needed, Optional, Unreachable []adventure.Item
 	// InPlace has those that a win need not hold, but that must be there: a rule looks for them in a room.
@@ -61,15 +71,18 @@ type Items struct {
 
 // Items finds what every win holds, what else a player can hold, and what no player can.
 func (a *Asker) Items(s *adventure.State) (Items, error) {
-	needs, err := a.Solver.Needs(a.Budget, s)
+	needs, err := a.Needs(s)
 	if err != nil {
 		return Items{}, err
 	}
 	items := Items{Needed: needs.Items, Winnable: needs.Winnable, HasNeeds: true}
 	holder, exists := a.newHolder(s, needs.Held), puzzle.Exists(s)
+	isNeeded := make([]bool, len(exists))
+	for _, item := range needs.Items {
+		isNeeded[item] = true
+	}
 	for _, item := range byName(s.Level()) {
-		isCounter := s.Level().Items[item].Counter != nil
-		if !exists[item] || isCounter || slices.Contains(items.Needed, item) {
+		if !exists[item] || isNeeded[item] || s.Level().Items[item].Counter != nil {
 			continue
 		}
 		var isInPlace, can bool
@@ -150,7 +163,7 @@ func (a *Asker) Lost(before, after *adventure.State) (lost []string) {
 			lost = append(lost, l.RoomTitle(room))
 		}
 	}
-	needs, _ := a.Solver.Needs(a.Budget.Within(reasonEffort/3), before) // out of budget, there is less to say
+	needs, _ := a.Within(reasonEffort / 3).Needs(before) // out of budget, there is less to say
 	for _, item := range byName(l) {
 		gone := isGone(relax.Held(item, 1))
 		if !gone && slices.Contains(needs.Items, item) {
