@@ -2,6 +2,7 @@ package interp
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -240,12 +241,15 @@ func (s *Session) command(f *frame, in instr) error {
 
 func (s *Session) expect(f *frame, in instr) error {
 	holds, err := in.op.cond.holds(&s.tally, &s.work)
-	if err != nil {
+	isDeferred := errors.Is(err, game.ErrDeferred)
+	if err != nil && !isDeferred {
 		return err
 	}
 	f.pc++
 	s.step = Step{File: f.routine.file.Source.Name, Line: int(in.line), Text: in.op.text}
-	if !holds {
+	if isDeferred {
+		s.step.Reason = game.Deferred
+	} else if !holds {
 		s.fail(f, in, func() string {
 			message := "expected " + prose.Clip(in.op.cond.String(), 400)
 			if actual := in.op.cond.actual(true, &s.tally, &s.work, nil); len(actual) > 0 {

@@ -8,8 +8,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/base/prose"
 	"github.com/latch/latch/internal/games/adventure/chart"
+	"github.com/latch/latch/internal/games/game"
+	"github.com/latch/latch/internal/games/picture"
+	"github.com/latch/latch/interp"
 )
 
 func (a *app) chartCommand() *cobra.Command {
@@ -19,7 +23,10 @@ func (a *app) chartCommand() *cobra.Command {
 		Use:   "chart FILE",
 		Short: "Draw a puzzle's dependency chart, or its rooms",
 		Long: `Chart draws what leads to what in an adventure level, stage by stage, with needed
-and optional items told apart. SVG is laid out by Graphviz's dot.`,
+and optional items told apart. Its SVG is laid out by Graphviz's dot.
+
+With --map it draws an adventure's rooms, or Fungorium's board, on a grid that
+follows the doors' directions. That needs no Graphviz.`,
 		Example: "  latch chart --format svg level.latch > level.svg",
 		PreRunE: func(cmd *cobra.Command, _ []string) error {
 			if format = strings.ToLower(format); !slices.Contains(chartFormats, format) {
@@ -27,8 +34,19 @@ and optional items told apart. SVG is laid out by Graphviz's dot.`,
 			}
 			return nil
 		},
-	}, func(x *solverRun) error { return x.chart(rooms, format) })
-	cmd.Flags().BoolVar(&rooms, "map", false, "draw the rooms and doors instead")
+	}, func(x *solverRun) error { return x.chart(format) })
+	chartDependencies := cmd.RunE
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if !rooms {
+			return chartDependencies(cmd, args)
+		}
+		a.limitTimeOf(cmd)
+		if asJSON, _ := cmd.Flags().GetBool("json"); asJSON { // analyse has added the flag
+			format = "json"
+		}
+		return a.chartMap(args[0], format)
+	}
+	cmd.Flags().BoolVar(&rooms, "map", false, "draw the rooms and doors, or the board, instead")
 	cmd.Flags().StringVar(&format, "format", format, "`FORMAT` is dot, mermaid or svg")
 	cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(chartFormats, cobra.ShellCompDirectiveNoFileComp))
 	return cmd
@@ -36,22 +54,50 @@ and optional items told apart. SVG is laid out by Graphviz's dot.`,
 
 var chartFormats = []string{"dot", "mermaid", "svg"}
 
-func (x *solverRun) chart(rooms bool, format string) error {
-	var c *chart.Chart
-	var unknown error
-	if rooms {
-		c = chart.Map(x.start)
-	} else {
-		asker := x.asker
-		if format == "svg" && !x.json {
-			asker = asker.Sharing(0.5) // the rest is for the layout
-		}
-		items, err := asker.Items(x.start)
-		c = chart.Dependencies(x.start, items)
-		if err != nil {
-			unknown = fmt.Errorf("the chart does not tell needed items from optional ones: %w", err)
-		}
+func (a *app) chartMap(path, format string) error {
+	program, err := a.load(path, interp.Config{})
+	if err != nil {
+		return err
 	}
+	view, hasMap := game.Of(program).View.(game.Mapper)
+	if !hasMap {
+		return fmt.Errorf("chart --map is for adventure and Fungorium levels, and %s is a %s script", path, program.Game())
+	}
+	start, err := program.State()
+	if err != nil {
+		return err
+	}
+	if format == "svg" {
+		painter := view.Painter(start, picture.Options{})
+		a.printf("%s", picture.Document(painter.Paint(start, nil), painter.Legend()))
+		return nil
+	}
+	graph := view.Graph(start)
+	c := chart.Board(graph)
+	if rooms, isAdventure := start.(*adventure.State); isAdventure {
+		c = chart.Map(rooms)
+	}
+	switch format {
+	case "json":
+		a.printJSON(c)
+	case "mermaid":
+		a.printf("%s", c.Mermaid())
+	default:
+		a.printf("%s", c.MapDOT(graph))
+	}
+	return nil
+}
+
+func (x *solverRun) chart(format string) error {
+	asker := x.asker
+	if format == "svg" && !x.json {
+		asker = asker.Sharing(0.5) // the rest is for the layout
+	}
+	items, unknown := asker.Items(x.start)
+	if unknown != nil {
+		unknown = fmt.Errorf("the chart does not tell needed items from optional ones: %w", unknown)
+	}
+	c := chart.Dependencies(x.start, items)
 	x.quiet()
 	switch {
 	case x.json:

@@ -14,7 +14,7 @@ import (
 	"github.com/latch/latch/internal/base/name"
 	"github.com/latch/latch/internal/base/prose"
 	"github.com/latch/latch/internal/base/watch"
-	"github.com/latch/latch/internal/front/replay"
+	"github.com/latch/latch/internal/front/web"
 	"github.com/latch/latch/internal/games/game"
 	"github.com/latch/latch/internal/report/outcome"
 	"github.com/latch/latch/internal/report/render"
@@ -124,7 +124,13 @@ func (a *app) writeReplay(path string, program *interp.Program, names []string, 
 	}
 	page := report{"--html", path}
 	a.prepareReport(page)
-	return a.writeReport(page, &read, func(w io.Writer) error { return replay.Write(a.guard.ctx, w, program, names, options, advice) })
+	return a.writeReport(page, &read, func(w io.Writer) error {
+		replay, err := web.RecordReplay(a.guard.ctx, program, names, options, advice)
+		if err != nil {
+			return err
+		}
+		return replay.WritePage(w)
+	})
 }
 
 // transcribe plays a session and prints its steps.

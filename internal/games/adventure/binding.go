@@ -3,7 +3,7 @@
 //
 // Start with [Game]. names.go and declare.go build a level from the declarations,
 // commands.go and facts.go resolve a script against it, and look.go, view.go and
-// paint.go show its states.
+// package paint show its states.
 package adventure
 
 import (

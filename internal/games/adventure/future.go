@@ -169,6 +169,9 @@ func (m *memo) ask(title string, q question, s *rules.State, step *engine.Step) 
 	if game.IsUnaided(contextOf(step)) {
 		return finding{}, step.Work(500)
 	}
+	if game.IsDeferring(contextOf(step)) {
+		return finding{}, game.ErrDeferred
+	}
 	key := title + " " + puzzle.Key(s)
 	// A question costs the same whether or not it has been asked before, so that a run's budget does not depend on others.
 	if err := step.Work(500 + len(key) + len(s.Level().Rooms)); err != nil {

@@ -7,6 +7,8 @@ import (
 	"github.com/latch/latch/engine"
 	rules "github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/base/prose"
+	"github.com/latch/latch/internal/games/adventure/paint"
+	"github.com/latch/latch/internal/games/picture"
 	"github.com/latch/latch/internal/solver/puzzle"
 )
 
@@ -15,6 +17,12 @@ type view struct{}
 
 // mostRooms is how many rooms a map shows. Of a larger level it shows those nearest to the player.
 const mostRooms = 60
+
+func (view) Painter(first engine.State, options picture.Options) picture.Painter {
+	return paint.New(first.(*rules.State), options)
+}
+
+func (view) Graph(state engine.State) picture.Graph { return paint.Graph(state.(*rules.State).Level()) }
 
 func (view) Status(state engine.State) string {
 	s := state.(*rules.State)

@@ -137,9 +137,9 @@ func TestPictureShowsTheGame(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	paint := fungorium.Game().View.Painter(first)
+	painter := fungorium.Game().View.Painter(first, picture.Options{})
 	for step, _ := session.Next(t.Context()); step != nil; step, _ = session.Next(t.Context()) {
-		shapes := paint(session.State())
+		shapes := painter.Paint(session.State(), step.Command).Shapes()
 		count := func(kind picture.Kind, style picture.Style) (n int) {
 			for _, s := range shapes {
 				if s.Kind == kind && s.Style == style {
@@ -151,7 +151,7 @@ func TestPictureShowsTheGame(t *testing.T) {
 		want := map[string]int{
 			"threads Morel": count(picture.Line, picture.Team(0)),
 			"bodies Inkcap": count(picture.Disc, picture.Team(1)),
-			"insects Ants":  count(picture.Box, picture.Team(2)) - 1, // one has the score
+			"insects Ants":  count(picture.Chip, picture.Team(2)),
 		}
 		cards := slices.DeleteFunc(slices.Clone(shapes), func(s picture.Shape) bool { return s.Kind != picture.Box || s.Text != "" })
 		want["tectons"] = len(cards)
@@ -190,7 +190,8 @@ func TestViewsOfALargeLevelStayShort(t *testing.T) {
 	if len(text) > 30_000 || !strings.Contains(text, "… and 441 more tectons") {
 		t.Errorf("look and map take %d bytes:\n%s", len(text), text)
 	}
-	if shapes, moves := view.Painter(state)(state), view.Moves(state); len(shapes) > 400 || len(moves) != 10_000 {
+	shapes, moves := view.Painter(state, picture.Options{}).Paint(state, nil).Shapes(), view.Moves(state)
+	if len(shapes) > 4*501+20 || len(moves) != 10_000 {
 		t.Errorf("%d shapes and %d moves", len(shapes), len(moves))
 	}
 }

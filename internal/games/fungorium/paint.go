@@ -2,9 +2,9 @@ package fungorium
 
 import (
 	"fmt"
-	"math"
-	"math/cmplx"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/latch/latch/engine"
 	rules "github.com/latch/latch/engine/fungorium"
@@ -15,83 +15,158 @@ import (
 // Each tecton is a card, with its name, its spores and its insects in three
 // rows, and its body as a badge on its corner. Only players have colours.
 const (
-	cardWidth, cardHeight = 124, 76
-	sporeSize, bodySize   = 18, 30
-	lineHeight            = 24
+	cardWidth, cardHeight = 120, 76
+	cardGap               = 52
+	sporeSize, bodySize   = 18, 28
+	lineHeight            = 23
+	mostPainted           = 1000 // tectons, the oldest
+	mostLanes             = 5    // threads between two tectons
 )
 
-func (view) Painter(first engine.State) func(engine.State) []picture.Shape {
-	var atlas atlas
-	atlas.places(newScene(first))
-	return func(state engine.State) []picture.Shape {
-		c := &canvas{scene: newScene(state)}
-		c.at = atlas.places(c.scene)
-		for _, t := range c.tectons {
-			for _, other := range t.Neighbours {
-				if other > t.ID && int(other) < len(c.at) {
-					c.gap(rules.Between(t.ID, other))
-				}
-			}
-			c.card(t)
-		}
-		c.margins()
-		return c.shapes
+type painter struct {
+	atlas   *picture.Atlas
+	board   *picture.Board
+	tectons int // on the board
+	focus   picture.Point
+	players []picture.Key
+}
+
+func (view) Painter(first engine.State, options picture.Options) picture.Painter {
+	p := &painter{atlas: options.Atlas}
+	if p.atlas == nil {
+		p.atlas = &picture.Atlas{} // so that a split moves little
 	}
-}
-
-// A canvas is one picture being painted. Its places are complex numbers, x + yi.
-type canvas struct {
-	scene
-	at     []complex128 // the middle of each tecton
-	shapes []picture.Shape
-}
-
-func (c *canvas) add(kind picture.Kind, style picture.Style, at, size complex128, text string) {
-	round := func(v float64) int32 { return int32(math.Round(v)) }
-	c.shapes = append(c.shapes, picture.Shape{
-		Kind: kind, Style: style, Text: text,
-		X: round(real(at)), Y: round(imag(at)), W: round(real(size)), H: round(imag(size)),
-	})
+	players := first.(*rules.State).Players()
+	for _, player := range players[:min(len(players), 12)] {
+		key := picture.NewKey(picture.Line, team(player.ID), picture.NoIcon, "", "a thread of "+player.Name)
+		if player.Role == rules.Keeper {
+			key = picture.NewKey(picture.Chip, team(player.ID), picture.NoIcon, "ant", "an insect of "+player.Name)
+		}
+		p.players = append(p.players, key)
+	}
+	return p
 }
 
 func team(player rules.PlayerID) picture.Style { return picture.Team(int(player)) }
 
-// gap draws the threads between two neighbours side by side, or else a faint line.
-func (c *canvas) gap(gap rules.Gap) {
-	from, way := c.at[gap[0]], c.at[gap[1]]-c.at[gap[0]]
-	threads := c.threads[gap]
-	if threads = threads[:min(len(threads), 6)]; len(threads) == 0 {
-		c.add(picture.Line, picture.Muted, from, way, "")
+func (p *painter) Paint(state engine.State, last engine.Command) picture.Scene {
+	s := state.(*rules.State)
+	c := canvas{State: s, Group: &picture.Group{}, tectons: s.Tectons()[:min(len(s.Tectons()), mostPainted)]}
+	if len(c.tectons) != p.tectons { // only a split changes the map, and each adds a tecton
+		card, gap := picture.Point{X: cardWidth, Y: cardHeight}, picture.Point{X: cardGap + 20, Y: cardGap}
+		p.board, p.tectons = picture.NewBoard(p.atlas.Place(graphOf(c.tectons)), card, gap), len(c.tectons)
 	}
-	along := cmplx.Rect(1, cmplx.Phase(way))
-	for _, labelled := range []bool{false, true} { // so that no line runs over a label
-		for i, t := range threads {
-			// Sliding a line along itself, under the cards, keeps its label clear of the next one's.
-			lane := complex(float64(i)-float64(len(threads)-1)/2, 0)
-			if label := fate(c.State, t); (label != "") == labelled {
-				c.add(picture.Line, team(t.Owner), from+lane*along*(20+8i), way, label)
+	c.board = p.board
+	threads, insects := map[rules.Gap][]*rules.Thread{}, map[rules.TectonID][]*rules.Insect{}
+	for t := range s.Threads() {
+		threads[t.Gap] = append(threads[t.Gap], t)
+	}
+	for i := range s.Insects() {
+		insects[i.At] = append(insects[i.At], i)
+	}
+	site, _ := siteOf(last)
+	for _, t := range c.tectons {
+		for _, other := range t.Neighbours {
+			if gap := rules.Between(t.ID, other); other > t.ID && int(other) < len(c.tectons) {
+				c.gap(gap, threads[gap])
 			}
+		}
+		c.card(t, insects[t.ID], t.Name == site)
+		if t.Name == site || last == nil && t.ID == 0 {
+			p.focus = c.board.Centre(int(t.ID))
+		}
+	}
+	return picture.Scene{Groups: []*picture.Group{c.Group}, Focus: p.focus, Trays: c.trays()}
+}
+
+// siteOf returns the name of the tecton on which a command acts, and of the insect that it is about. Either may be "".
+func siteOf(cmd engine.Command) (tecton, insect string) {
+	switch cmd := cmd.(type) {
+	case rules.Grow:
+		return cmd.To, ""
+	case rules.Shoot:
+		return cmd.To, ""
+	case rules.Sprout:
+		return cmd.Tecton, ""
+	case rules.Split:
+		return cmd.Tecton, ""
+	case rules.Move:
+		return cmd.To, cmd.Insect
+	case rules.Cut:
+		return cmd.To, cmd.Insect
+	case rules.Devour:
+		return "", cmd.Insect
+	}
+	return "", ""
+}
+
+// A canvas is one picture being painted.
+type canvas struct {
+	*rules.State
+	*picture.Group
+	board   *picture.Board
+	tectons []*rules.Tecton
+}
+
+func (view) Graph(state engine.State) picture.Graph { return graphOf(state.(*rules.State).Tectons()) }
+
+// graphOf returns the graph of a board's first tectons.
+func graphOf(tectons []*rules.Tecton) (g picture.Graph) {
+	for _, t := range tectons {
+		g.Names = append(g.Names, t.Name)
+		for _, other := range t.Neighbours {
+			if other > t.ID && int(other) < len(tectons) {
+				g.Edges = append(g.Edges, picture.Edge{From: int(t.ID), To: int(other)})
+			}
+		}
+	}
+	return g
+}
+
+// gap draws the threads between two neighbours side by side, or else a faint line.
+func (c canvas) gap(gap rules.Gap, threads []*rules.Thread) {
+	threads = threads[:min(len(threads), mostLanes)]
+	if len(threads) == 0 {
+		line := c.board.Line(int(gap[0]), int(gap[1]), 0)
+		line.Style = picture.Muted
+		c.Add(line)
+	}
+	for i, t := range threads {
+		line := c.board.Line(int(gap[0]), int(gap[1]), int32(12*i-6*(len(threads)-1)))
+		doom := fate(c.State, t)
+		line.Style, line.Tip = team(t.Owner), remark(c.Players()[t.Owner].Name+"'s thread "+c.GapName(gap), doom)
+		c.Add(line)
+		if doom != "" {
+			part := (float64(i) + 0.5) / float64(len(threads))
+			c.Add(picture.NewChip(line.Along(part), line.Style, picture.NoIcon, doom, cardWidth))
 		}
 	}
 }
 
-func (c *canvas) card(t *rules.Tecton) {
-	const half = cardWidth/2 + cardHeight/2*1i
-	middle, style, title := c.at[t.ID], picture.Plain, prose.Clip(t.Name, 13)
-	if t.Kind == rules.Barren {
-		style = picture.Muted
+func (c canvas) card(t *rules.Tecton, insects []*rules.Insect, isSite bool) {
+	middle, card := c.board.Centre(int(t.ID)), c.board.Card(int(t.ID), picture.Plain)
+	if isSite {
+		card.Style = picture.Accent
+	} else if t.Kind == rules.Barren {
+		card.Style = picture.Muted
 	}
-	c.add(picture.Box, style, middle-half, 2*half, "")
-	c.add(picture.Label, picture.Plain, middle-lineHeight*1i, 0, title)
+	card.Name, card.Target, card.Tip = t.Name, "tecton "+t.Name, t.Name+", "+t.Kind.String()
+	if len(t.Spores) > 0 {
+		card.Tip += "\nspores: " + spores(t)
+	}
+	title := picture.Fit(t.Name, picture.Label, cardWidth-bodySize)
+	c.Add(card, picture.Shape{Kind: picture.Label, Style: picture.Plain, X: middle.X, Y: middle.Y - lineHeight, Text: title})
 	if t.Kind != rules.Open {
-		width := complex(float64(len(t.Kind.String())*picture.CharWidth+4), 0)
-		c.add(picture.Box, picture.Muted, middle-width/2+(cardHeight/2-3)*1i, width+18i, t.Kind.String())
+		c.Add(picture.NewChip(picture.Point{X: middle.X, Y: card.Y + cardHeight + 4}, picture.Muted, picture.NoIcon, t.Kind.String(), cardWidth))
 	}
 	if body := t.Body; body != nil {
-		c.add(picture.Disc, team(body.Owner), middle-half+4+4i, bodySize, strconv.Itoa(min(body.Shots, 99)))
+		c.Add(picture.Shape{
+			Kind: picture.Disc, Style: team(body.Owner), X: card.X + 3, Y: card.Y + 3, W: bodySize, Text: strconv.Itoa(min(body.Shots, 99)),
+			Tip: fmt.Sprintf("%s's body: %s left, %s", c.Players()[body.Owner].Name, prose.Count(body.Shots, "shot"), readiness(c.State, body)),
+		})
 	}
-	c.sporeRow(t, middle-2i)
-	c.insectRow(c.insects[t.ID], middle+(lineHeight-3)*1i)
+	c.sporeRow(t, middle.X, middle.Y-3)
+	c.insectRow(insects, middle.X, middle.Y+lineHeight-4)
 }
 
 // sign is what stands for a spore, and for its effect on an insect.
@@ -99,39 +174,42 @@ func sign(spore rules.Spore) string {
 	return [...]string{rules.Plain: "", rules.Fast: "»", rules.Slow: "‹", rules.Stun: "!", rules.NoCut: "×", rules.Divide: "÷"}[spore]
 }
 
-func (c *canvas) sporeRow(t *rules.Tecton, middle complex128) {
+func (c canvas) sporeRow(t *rules.Tecton, x, y int32) {
 	const most, pitch = 5, sporeSize + 3
 	shown, style := t.Spores, picture.Plain
 	if t.Boosted() {
 		style = picture.Solid
 	}
-	at := middle - complex(float64(min(len(shown), most)-1)*pitch/2, 0)
+	x -= int32(min(len(shown), most)-1) * pitch / 2
 	if len(shown) > most {
 		shown = shown[:most-2]
-		c.add(picture.Label, picture.Plain, at+(most-1.5)*pitch, 0, fmt.Sprint("+", len(t.Spores)-len(shown)))
+		c.Add(picture.Shape{Kind: picture.Note, Style: picture.Plain, X: x + pitch*7/2, Y: y, Text: fmt.Sprint("+", len(t.Spores)-len(shown))})
 	}
-	for _, spore := range shown {
-		c.add(picture.Disc, style, at, sporeSize, sign(spore))
-		at += pitch
+	for i, spore := range shown {
+		c.Add(picture.Shape{Kind: picture.Disc, Style: style, X: x + int32(i)*pitch, Y: y, W: sporeSize, Text: sign(spore)})
 	}
 }
 
 // insectRow draws a tag for each insect, with shorter names the more there are.
-func (c *canvas) insectRow(insects []*rules.Insect, middle complex128) {
-	const most = 4
-	if len(insects) == 0 {
-		return
-	}
+func (c canvas) insectRow(insects []*rules.Insect, x, y int32) {
+	const most = 3
 	slots := min(len(insects), most)
-	pitch := min(72, float64(cardWidth-8)/float64(slots))
-	at := middle - complex(pitch*float64(slots)/2, 9)
 	for n, i := range insects[:slots] {
-		style, letters := team(i.Keeper), int(pitch)/picture.CharWidth-len([]rune(sign(i.Effect)))
-		text := shorten(i.Name, letters) + sign(i.Effect)
-		if n == most-1 && len(insects) > most {
-			style, text = picture.Muted, fmt.Sprint("+", len(insects)-n)
+		pitch := int32(min(76, (cardWidth-6)/slots))
+		tag := picture.Shape{
+			Kind: picture.Chip, Style: team(i.Keeper), X: x - pitch*int32(slots)/2 + pitch*int32(n) + 1, Y: y - 9, W: pitch - 2, H: 18,
+			Text: shorten(i.Name, int(pitch)/picture.CharWidth-len([]rune(sign(i.Effect)))) + sign(i.Effect),
+			Name: i.Name, Tip: remark(c.Players()[i.Keeper].Name+"'s "+i.Name, effect(c.State, i)), Target: "insect " + i.Name,
 		}
-		c.add(picture.Box, style, at+complex(pitch*float64(n)+1, 0), complex(pitch-2, 18), text)
+		if n == most-1 && len(insects) > most {
+			var names []string
+			for _, other := range insects[n:] {
+				names = append(names, other.Name)
+			}
+			tag.Style, tag.Text, tag.Target = picture.Muted, fmt.Sprint("+", len(names)), ""
+			tag.Name, tag.Tip = strings.Join(names, "\n"), few(names, mostRows, "\n")
+		}
+		c.Add(tag)
 	}
 }
 
@@ -144,29 +222,51 @@ func shorten(text string, most int) string {
 	return string(letters[:(most-1)/2]) + "…" + string(letters[len(letters)-most/2:])
 }
 
-// margins puts the round and the scores above the map, and the key below it.
-func (c *canvas) margins() {
-	top, bottom := math.Inf(1), math.Inf(-1)
-	for _, at := range c.at {
-		top, bottom = min(top, imag(at)-cardHeight/2), max(bottom, imag(at)+cardHeight/2)
-	}
-	c.add(picture.Label, picture.Plain, complex(0, top-82), 0, prose.Clip(headline(c.State), 100))
-
-	const pitch = 132
-	players := c.Players()[:min(len(c.Players()), 8)]
-	for n, p := range players {
-		text := fmt.Sprintf("%s · %d", prose.Clip(p.Name, 9), p.Score)
+// trays has the scores of each role, with a mark on whoever is to play.
+func (c canvas) trays() []picture.Tray {
+	trays := []picture.Tray{rules.Grower: {Title: "Growers"}, rules.Keeper: {Title: "Keepers"}}
+	for _, p := range c.Players() {
+		token := picture.Token{Text: fmt.Sprintf("%s · %d", p.Name, p.Score), Style: team(p.ID)}
 		if p == c.Current() {
-			text = "▸ " + text
+			token.Text = "▸ " + token.Text
+		} else if c.Current() == nil && slices.Contains(c.Winners(p.Role), p) {
+			token.Text += " · wins"
 		}
-		c.add(picture.Box, team(p.ID), complex(pitch*(float64(n)-float64(len(players))/2)+4, top-62), pitch-8+26i, text)
+		trays[p.Role].Tokens = append(trays[p.Role].Tokens, token)
 	}
+	if hidden := len(c.Tectons()) - len(c.tectons); hidden > 0 {
+		trays = append(trays, picture.Tray{Title: "Not drawn", Meters: []picture.Meter{{Name: "tectons", Value: hidden}}})
+	}
+	return trays
+}
 
-	at := complex(-250, bottom+48)
-	for spore := rules.Plain; spore <= rules.Divide; spore++ {
-		c.add(picture.Disc, picture.Plain, at, sporeSize, sign(spore))
-		c.add(picture.Label, picture.Muted, at+34, 0, spore.String())
-		at += 90
+// Moves lets a click on a tecton offer what can be done to it, and one on an insect what can be done with it.
+func (*painter) Moves(state engine.State) (moves []picture.Move) {
+	s := state.(*rules.State)
+	for cmd := range s.Moves() {
+		move := picture.Move{Command: cmd.String()}
+		tecton, insect := siteOf(cmd)
+		if tecton != "" {
+			move.Targets = append(move.Targets, "tecton "+tecton)
+		}
+		if insect != "" {
+			move.Targets = append(move.Targets, "insect "+insect)
+		}
+		moves = append(moves, move)
+		if len(moves) == mostMoves {
+			break
+		}
 	}
-	c.add(picture.Label, picture.Muted, complex(0, bottom+48+lineHeight), 0, "Filled spores are fresh. A round badge is a body, with its shots left. "+c.hidden())
+	return moves
+}
+
+func (p *painter) Legend() []picture.Key {
+	keys := append(slices.Clone(p.players),
+		picture.NewKey(picture.Line, picture.Muted, picture.NoIcon, "", "neighbours with no thread"),
+		picture.NewKey(picture.Disc, team(0), picture.NoIcon, "3", "a body, and its shots"),
+		picture.NewKey(picture.Disc, picture.Solid, picture.NoIcon, "", "a fresh spore"))
+	for spore := rules.Plain; spore <= rules.Divide; spore++ {
+		keys = append(keys, picture.NewKey(picture.Disc, picture.Plain, picture.NoIcon, sign(spore), spore.String()+" spore"))
+	}
+	return keys
 }

@@ -85,8 +85,8 @@ type View interface {
 	Map(engine.State) string
 	// Moves returns the commands that would be accepted, as a script spells them.
 	Moves(engine.State) []string
-	// Painter returns a function that draws the states of one run, given its first.
-	Painter(first engine.State) func(engine.State) []picture.Shape
+	// Painter returns a painter for one run, given its first state.
+	Painter(first engine.State, options picture.Options) picture.Painter
 }
 
 // A Narrator is a [View] of a game whose authors describe places and things.
@@ -99,4 +99,11 @@ type Narrator interface {
 	Directions(engine.State) []string
 	// Examine describes the thing with a name.
 	Examine(state engine.State, name string) (string, error)
+}
+
+// A Mapper is the [View] of a game whose board is a graph.
+type Mapper interface {
+	View
+	// Graph returns the board's places, in the order of their declaration, and the ways between them.
+	Graph(engine.State) picture.Graph
 }

@@ -2,10 +2,8 @@ package pursuit
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/latch/latch/engine"
 	rules "github.com/latch/latch/engine/pursuit"
@@ -13,56 +11,234 @@ import (
 	"github.com/latch/latch/internal/games/picture"
 )
 
-// The picture has the maze on the left, and beside it a card for each detective.
+// A maze of up to wholeSide cells each way is drawn whole. Of a larger one the picture has
+// a window on whoever has just moved, and if the criminal is not in it, a small one on him.
 const (
-	paintedRows, paintedColumns = 20, 24
-	boardWidth, boardHeight     = 640, 540 // at most
-	largestCell                 = 56
-	cardWidth, cardHeight       = 232, 164
-	gap                         = 16
+	wholeSide                 = 40
+	windowRows, windowColumns = 9, 11
+	insetSide                 = 5
+	side                      = 44 // of a cell
 )
 
-func (view) Painter(engine.State) func(engine.State) []picture.Shape {
-	return func(state engine.State) []picture.Shape {
-		s := state.(*rules.State)
-		c := canvas{s: s, window: windowOn(s, paintedRows, paintedColumns)}
-		c.side = min(largestCell, boardWidth/c.columns.count, boardHeight/c.rows.count)
-		c.board()
-		c.rulers()
-		c.intent()
-		c.strays()
-		x := c.columns.count*c.side + 2*gap
-		c.banner(x)
-		for i, who := range detectives {
-			c.card(who, x, bannerHeight+gap+i*(cardHeight+gap))
-		}
-		return c.shapes
+type painter struct {
+	due    stride // the turn that was to come in the state last drawn
+	latest stride // the last that was played
+	main   window // as last drawn
+	mazes  map[pane]*picture.Group
+}
+
+// A stride is one mover's move.
+type stride struct {
+	round    int
+	who      rules.Who
+	from, to rules.Cell
+	isOver   bool // the chase is, so there is no turn
+}
+
+func dueTurn(s *rules.State) stride {
+	t := stride{round: s.Round(), who: s.Due(), from: s.At(s.Due()), to: s.At(s.Due()), isOver: s.Over()}
+	if to, goes := s.Next(t.who); goes {
+		t.to = to
 	}
+	return t
 }
 
-// A canvas is one state's picture in the making. The window's top left corner is at 0, 0.
-type canvas struct {
-	s *rules.State
+func (view) Painter(first engine.State, _ picture.Options) picture.Painter {
+	s := first.(*rules.State)
+	at := s.At(rules.Criminal)
+	return &painter{due: dueTurn(s), latest: stride{from: at, to: at}, mazes: map[pane]*picture.Group{}}
+}
+
+func (p *painter) Paint(state engine.State, _ engine.Command) picture.Scene {
+	s := state.(*rules.State)
+	due := dueTurn(s)
+	if due.round != p.due.round || due.who != p.due.who || due.isOver != p.due.isOver {
+		p.latest = p.due
+	}
+	p.due = due
+
+	maze := &s.Level().Maze
+	switch {
+	case maze.Rows <= wholeSide && maze.Columns <= wholeSide:
+		p.main = window{extent{0, maze.Rows}, extent{0, maze.Columns}}
+	case !p.main.shows(p.latest.from) || !p.main.shows(p.latest.to):
+		p.main = windowRound(p.latest.to, maze, windowRows, windowColumns)
+	}
+	panes := []pane{{window: p.main}}
+	if criminal := s.At(rules.Criminal); !p.main.shows(criminal) {
+		panes = append(panes, pane{windowRound(criminal, maze, insetSide, insetSide), int32(p.main.columns.count+3) * side})
+	}
+	scene := picture.Scene{Focus: panes[0].centre(p.latest.to), Trays: trays(s)}
+	for _, pane := range panes {
+		scene.Groups = append(scene.Groups, p.maze(pane, maze), p.movers(pane, s))
+	}
+	return scene
+}
+
+func windowRound(cell rules.Cell, maze *rules.Maze, rows, columns int) window {
+	return window{extent{cell.Row, 1}.widened(rows, maze.Rows), extent{cell.Column, 1}.widened(columns, maze.Columns)}
+}
+
+// A pane is a window at its place in the picture.
+type pane struct {
 	window
-	side   int // of a cell
-	shapes []picture.Shape
+	left int32
 }
 
-func (c *canvas) add(kind picture.Kind, style picture.Style, x, y, w, h int, text string) {
-	c.shapes = append(c.shapes, picture.Shape{Kind: kind, Style: style, X: int32(x), Y: int32(y), W: int32(w), H: int32(h), Text: text})
+func (p pane) centre(cell rules.Cell) picture.Point {
+	return picture.Point{X: p.left + int32(cell.Column-p.columns.first)*side + side/2, Y: int32(cell.Row-p.rows.first)*side + side/2}
 }
 
-func (c *canvas) label(style picture.Style, x, y int, text string) {
-	c.add(picture.Label, style, x, y, 0, 0, text)
+// square returns a square shape in the middle of a cell.
+func (p pane) square(kind picture.Kind, style picture.Style, cell rules.Cell, size int32) picture.Shape {
+	at := p.centre(cell)
+	return picture.Shape{Kind: kind, Style: style, X: at.X - size/2, Y: at.Y - size/2, W: size, H: size, Tip: cell.String()}
 }
 
-// square adds a square shape that is centred on a point.
-func (c *canvas) square(kind picture.Kind, style picture.Style, x, y, side int, text string) {
-	c.add(kind, style, x-side/2, y-side/2, side, side, text)
+// maze draws the cells of a pane, and numbers its rows and columns.
+func (p *painter) maze(pane pane, maze *rules.Maze) *picture.Group {
+	const mostKept = 64
+	if g := p.mazes[pane]; g != nil {
+		return g
+	}
+	if len(p.mazes) == mostKept {
+		clear(p.mazes)
+	}
+	g := &picture.Group{}
+	note := func(x, y int32, text string) {
+		g.Add(picture.Shape{Kind: picture.Note, Style: picture.Muted, X: x, Y: y, Text: text})
+	}
+	for row := pane.rows.first; row <= pane.rows.last(); row++ {
+		number := strconv.Itoa(row)
+		note(pane.left-8-picture.TextWidth(number, picture.Note)/2, pane.centre(rules.Cell{Row: row}).Y, number)
+		for column := pane.columns.first; column <= pane.columns.last(); column++ {
+			g.Add(pane.tile(rules.Cell{Row: row, Column: column}, maze))
+		}
+	}
+	every := int(picture.TextWidth(strconv.Itoa(pane.columns.last()), picture.Note)/(side-4)) + 1
+	for column := pane.columns.first; column <= pane.columns.last(); column++ {
+		if column%every == 0 {
+			note(pane.centre(rules.Cell{Column: column}).X, -12, strconv.Itoa(column))
+		}
+	}
+	caption := pane.caption(maze)
+	if pane.left > 0 {
+		caption = "far off, round the criminal"
+	}
+	if caption != "" {
+		note(pane.left+int32(pane.columns.count)*side/2, int32(pane.rows.count)*side+16, caption)
+	}
+	p.mazes[pane] = g
+	return g
 }
 
-func (c *canvas) centre(cell rules.Cell) (x, y int) {
-	return (cell.Column-c.columns.first)*c.side + c.side/2, (cell.Row-c.rows.first)*c.side + c.side/2
+func (p pane) tile(cell rules.Cell, maze *rules.Maze) picture.Shape {
+	tile := p.square(picture.Panel, picture.Muted, cell, side-4)
+	tile.Tip = "" // an open cell is known by its row and column
+	switch maze.At(cell) {
+	case rules.Wall:
+		tile.Style = picture.Solid
+	case rules.FakeWall:
+		tile.Style, tile.Text = picture.Warn, "~"
+		tile.Tip = fmt.Sprintf("a fake wall at %s\nWatson needs more than %d EXP to pass it.", cell, rules.Threshold(cell))
+	}
+	return tile
+}
+
+// movers draws who is in a pane, the last move and the next.
+func (p *painter) movers(pane pane, s *rules.State) *picture.Group {
+	g, crowds := &picture.Group{}, pane.crowds(s)
+	arrow := func(t stride, style picture.Style, part int32) {
+		if t.from != t.to && pane.shows(t.from) && pane.shows(t.to) {
+			from, to := pane.centre(t.from), pane.centre(t.to)
+			g.Add(picture.Shape{Kind: picture.Arrow, Style: style, X: from.X, Y: from.Y, W: (to.X - from.X) * part / 10, H: (to.Y - from.Y) * part / 10})
+		}
+	}
+	// A detective who has met the robot that trails the criminal is gone from the meeting at once, so he is drawn there too.
+	if t := p.latest; pane.shows(t.to) && s.At(t.who) != t.to {
+		crowd := crowds[t.to]
+		crowd.characters = append(crowd.characters, t.who)
+		crowds[t.to] = crowd
+	}
+	if crowd := crowds[p.latest.to]; len(crowd.characters)+crowd.robots > 1 && !onlyRobotsAndCriminal(crowd) {
+		meeting := pane.square(picture.Box, picture.Accent, p.latest.to, side)
+		meeting.Tip = "a meeting at " + meeting.Tip
+		g.Add(meeting)
+	}
+	if at := s.At(rules.Criminal); s.Outcome().Success && pane.shows(at) {
+		catch := pane.square(picture.Box, picture.Good, at, side)
+		catch.Tip = s.Ending()
+		g.Add(catch)
+	}
+	arrow(p.latest, styleOf(p.latest.who), 6)
+	if !p.due.isOver {
+		arrow(p.due, picture.Plain, 10)
+	}
+	for row := pane.rows.first; row <= pane.rows.last(); row++ {
+		for column := pane.columns.first; column <= pane.columns.last(); column++ {
+			if crowd, occupied := crowds[rules.Cell{Row: row, Column: column}]; occupied {
+				pane.drawCrowd(g, crowd, rules.Cell{Row: row, Column: column})
+			}
+		}
+	}
+	for _, who := range detectives {
+		for _, way := range []rules.Direction(rules.Directions) {
+			if to := beside(s.At(who), way); pane.shows(to) && s.Level().Maze.At(to) != rules.Wall {
+				step := pane.tile(to, &s.Level().Maze)
+				step.Target = to.String()
+				g.Add(step)
+			}
+		}
+	}
+	return g
+}
+
+func onlyRobotsAndCriminal(c crowd) bool {
+	return len(c.characters) == 0 || len(c.characters) == 1 && c.characters[0] == rules.Criminal
+}
+
+func beside(cell rules.Cell, way rules.Direction) rules.Cell {
+	switch way {
+	case 'U':
+		cell.Row--
+	case 'D':
+		cell.Row++
+	case 'L':
+		cell.Column--
+	default:
+		cell.Column++
+	}
+	return cell
+}
+
+// drawCrowd draws a disc for each character on a cell, and one square for its robots.
+func (p pane) drawCrowd(g *picture.Group, crowd crowd, cell rules.Cell) {
+	size, spread := int32(side*3/4), int32(0)
+	if len(crowd.characters)+min(crowd.robots, 1) > 1 {
+		size, spread = side/2, side/5
+	}
+	corners := []picture.Point{{X: -1, Y: -1}, {X: 1, Y: 1}, {X: 1, Y: -1}, {X: -1, Y: 1}}
+	for i, who := range crowd.characters {
+		at, corner := p.centre(cell), corners[i%len(corners)]
+		g.Add(picture.Shape{
+			Kind: picture.Disc, Style: styleOf(who), X: at.X + corner.X*spread, Y: at.Y + corner.Y*spread, W: size,
+			Text: initial(who), Name: who.Title(), Tip: who.Title() + " at " + cell.String(),
+		})
+	}
+	if crowd.robots == 0 {
+		return
+	}
+	robots, corner := p.square(picture.Box, styleOf(rules.FirstRobot), cell, max(size*5/6, 22)), corners[len(crowd.characters)%len(corners)]
+	robots.X, robots.Y = robots.X+corner.X*spread, robots.Y+corner.Y*spread
+	robots.Text, robots.Name = strings.ToLower(crowd.kind.String()), "robot"
+	robots.Tip = "a robot of kind " + crowd.kind.String() + " at " + cell.String()
+	if crowd.robots > 1 {
+		robots.Text, robots.Tip = "×"+strconv.Itoa(crowd.robots), prose.Count(crowd.robots, "robot")+" at "+cell.String()
+	}
+	if crowd.robots > 9 {
+		robots.Text = "9+"
+	}
+	g.Add(robots)
 }
 
 func styleOf(who rules.Who) picture.Style {
@@ -77,155 +253,50 @@ func styleOf(who rules.Who) picture.Style {
 	return picture.Team(3)
 }
 
-// board paints each cell of the window, and those who are on it.
-func (c *canvas) board() {
-	maze, crowds := &c.s.Level().Maze, c.crowds(c.s)
-	for row := c.rows.first; row <= c.rows.last(); row++ {
-		for column := c.columns.first; column <= c.columns.last(); column++ {
-			cell := rules.Cell{Row: row, Column: column}
-			x, y := c.centre(cell)
-			crowd, occupied := crowds[cell]
-			style, text := picture.Muted, ""
-			switch tile := maze.At(cell); {
-			case cell == c.s.At(rules.Criminal) && c.s.Outcome().Success:
-				style = picture.Good
-			case tile == rules.Wall:
-				style = picture.Solid
-			case tile == rules.FakeWall:
-				if style = picture.Warn; !occupied {
-					text = c.toll(cell)
-				}
-			}
-			c.square(picture.Panel, style, x, y, c.side-3, text)
-			c.tokens(crowd, x, y)
-		}
-	}
-}
-
-// toll returns what is written on a fake wall: the EXP that Watson must exceed, if that fits.
-func (c *canvas) toll(cell rules.Cell) string {
-	if text := ">" + strconv.Itoa(rules.Threshold(cell)); c.side > (len(text)+1)*picture.CharWidth {
-		return text
-	}
-	return "~"
-}
-
-// tokens paints a crowd: a disc for each character, and one square for its robots.
-func (c *canvas) tokens(crowd crowd, x, y int) {
-	size, spread := c.side*3/4, 0
-	if len(crowd.characters)+min(crowd.robots, 1) > 1 {
-		size, spread = max(17, c.side/2-3), c.side/4-1
-	}
-	corners := [][2]int{{-1, -1}, {1, 1}, {1, -1}, {-1, 1}}
-	place := func(i int) (int, int) { return x + corners[i][0]*spread, y + corners[i][1]*spread }
-	for i, who := range crowd.characters {
-		x, y := place(i)
-		c.add(picture.Disc, styleOf(who), x, y, size, 0, initial(who))
-	}
-	if crowd.robots > 0 {
-		text := strings.ToLower(crowd.kind.String())
-		if crowd.robots > 99 {
-			text = "99+"
-		} else if crowd.robots > 1 {
-			text = "×" + strconv.Itoa(crowd.robots)
-		}
-		x, y := place(len(crowd.characters))
-		c.square(picture.Box, styleOf(rules.FirstRobot), x, y, max(size*5/6, 20), text)
-	}
-}
-
-// rulers numbers the rows and columns, as closely as the numbers fit.
-func (c *canvas) rulers() {
-	rowWidth := len(strconv.Itoa(c.s.Level().Maze.Rows-1)) * picture.CharWidth
-	for row := c.rows.first; row <= c.rows.last(); row++ {
-		_, y := c.centre(rules.Cell{Row: row})
-		c.label(picture.Muted, -8-rowWidth/2, y, strconv.Itoa(row))
-	}
-	every := len(strconv.Itoa(c.columns.last()))*picture.CharWidth/(c.side-4) + 1
-	for column := c.columns.first; column <= c.columns.last(); column++ {
-		if x, _ := c.centre(rules.Cell{Column: column}); column%every == 0 {
-			c.label(picture.Muted, x, -12, strconv.Itoa(column))
-		}
-	}
-}
-
-// intent points from the mover whose turn it is to where it will go.
-func (c *canvas) intent() {
-	who := c.s.Due()
-	if to, goes := c.s.Next(who); goes && !c.s.Over() && to != c.s.At(who) && c.shows(to) && c.shows(c.s.At(who)) {
-		x, y := c.centre(c.s.At(who))
-		toX, toY := c.centre(to)
-		c.add(picture.Arrow, styleOf(who), x, y, toX-x, toY-y, "")
-	}
-}
-
-// strays says, under a window, what it shows and who is beyond it.
-func (c *canvas) strays() {
-	caption := c.caption(&c.s.Level().Maze)
-	if caption == "" {
-		return
-	}
-	var beyond []string
+// trays has each detective's cell, HP, EXP and bag.
+func trays(s *rules.State) (all []picture.Tray) {
 	for _, who := range detectives {
-		if !c.shows(c.s.At(who)) {
-			beyond = append(beyond, who.Title())
+		tray := picture.Tray{Title: who.Title() + " at " + s.At(who).String(), Style: styleOf(who), Meters: []picture.Meter{
+			{Name: "HP", Value: s.HP(who), Most: rules.MaxHP},
+			{Name: "EXP", Value: s.EXP(who), Most: rules.MaxEXP},
+		}}
+		for _, item := range s.Bag(who) {
+			tray.Tokens = append(tray.Tokens, picture.Token{Text: item, Style: styleOf(who)})
 		}
+		all = append(all, tray)
 	}
-	x, y := c.columns.count*c.side/2, c.rows.count*c.side+gap
-	c.label(picture.Muted, x, y, caption)
-	if beyond != nil {
-		c.label(picture.Muted, x, y+gap+2, "out of view: "+prose.And(beyond))
-	}
+	return all
 }
 
-const bannerHeight = 56
-
-// banner says how the chase stands.
-func (c *canvas) banner(x int) {
-	s := c.s
-	style, headline := picture.Muted, "Next: "+s.Due().Title()
-	if who, caught := s.Catcher(); caught {
-		style, headline = picture.Good, who.Title()+" caught the criminal"
-	} else if s.Over() {
-		style, headline = picture.Bad, "The criminal escaped"
-	}
-	c.add(picture.Panel, style, x, 0, cardWidth, bannerHeight, "")
-	c.label(picture.Plain, x+cardWidth/2, 18, headline)
-	c.label(picture.Muted, x+cardWidth/2, 38, fmt.Sprintf("round %d · %s", s.Round(), prose.Count(s.Robots(), "robot")))
-}
-
-// card shows a detective's cell, HP, EXP and bag.
-func (c *canvas) card(who rules.Who, x, y int) {
-	const inset, barX, barWidth, barHeight = 14, 50, 130, 10
-	s, style := c.s, styleOf(who)
-	c.add(picture.Panel, picture.Muted, x, y, cardWidth, cardHeight, "")
-	c.add(picture.Disc, style, x+inset+12, y+24, 24, 0, initial(who))
-	c.add(picture.Code, style, x+barX, y+24, 0, 0, prose.Clip(who.Title()+" "+s.At(who).String(), 22))
-
-	bar := func(y int, title string, value, most int) {
-		c.add(picture.Code, picture.Muted, x+inset, y, 0, 0, title)
-		c.add(picture.Panel, picture.Muted, x+barX, y-barHeight/2, barWidth, barHeight, "")
-		if value > 0 {
-			c.add(picture.Box, style, x+barX, y-barHeight/2, max(2, barWidth*value/most), barHeight, "")
-		}
-		c.add(picture.Code, picture.Plain, x+barX+barWidth+12, y, 0, 0, fmt.Sprintf("%3d", value))
-	}
-	bar(y+54, "HP", s.HP(who), rules.MaxHP)
-	bar(y+76, "EXP", s.EXP(who), rules.MaxEXP)
-
-	const slot, slotsPerRow = 26, 8
-	bag := s.Bag(who)
-	for i := range rules.BagSize(who) {
-		slotX, slotY := x+inset+slot/2-2+i%slotsPerRow*slot, y+110+i/slotsPerRow*slot
-		if i < len(bag) {
-			c.square(picture.Box, style, slotX, slotY, slot-2, capitals(bag[i]))
-		} else {
-			c.square(picture.Panel, picture.Muted, slotX, slotY, slot-2, "")
+// Moves lets a click on a cell beside a detective steer him there.
+func (*painter) Moves(state engine.State) (moves []picture.Move) {
+	s := state.(*rules.State)
+	targets := map[string][]string{}
+	for _, who := range detectives {
+		for _, way := range []rules.Direction(rules.Directions) {
+			targets[rules.Steer{Who: who, Way: way}.String()] = []string{beside(s.At(who), way).String()}
 		}
 	}
+	for _, command := range (view{}).Moves(s) {
+		moves = append(moves, picture.Move{Command: command, Targets: targets[command]})
+	}
+	return moves
 }
 
-// capitals shortens MagicBook to MB.
-func capitals(item string) string {
-	return string(slices.DeleteFunc([]rune(item), unicode.IsLower))
+func (*painter) Legend() []picture.Key {
+	key := func(kind picture.Kind, style picture.Style, text, meaning string) picture.Key {
+		return picture.NewKey(kind, style, picture.NoIcon, text, meaning)
+	}
+	return []picture.Key{
+		key(picture.Disc, styleOf(rules.Criminal), "C", "the criminal"),
+		key(picture.Disc, styleOf(rules.Sherlock), "S", "Sherlock"),
+		key(picture.Disc, styleOf(rules.Watson), "W", "Watson"),
+		key(picture.Box, styleOf(rules.FirstRobot), "s", "a robot, and its kind"),
+		key(picture.Panel, picture.Solid, "", "a wall"),
+		key(picture.Panel, picture.Warn, "~", "a fake wall"),
+		key(picture.Arrow, styleOf(rules.Sherlock), "", "the last move"),
+		key(picture.Arrow, picture.Plain, "", "the next move"),
+		key(picture.Box, picture.Accent, "", "a meeting"),
+		key(picture.Box, picture.Good, "", "the catch"),
+	}
 }

@@ -56,9 +56,10 @@ func TestTheLargestLevelIsDrawnSmall(t *testing.T) {
 	if drawing := (view{}).Map(s); strings.Count(drawing, "\n") > 50 || !strings.Contains(drawing, " C ") || !strings.Contains(drawing, "9,985 more robots") {
 		t.Errorf("the map is\n%s", drawing)
 	}
-	paint := view{}.Painter(s)
+	painter := view{}.Painter(s, picture.Options{})
+	paint := func(s *rules.State) []picture.Shape { return painter.Paint(s, nil).Shapes() }
 	shapes := paint(s)
-	for _, text := range []string{"C", "99+", "FA", "out of view: Watson", "Next: the criminal"} {
+	for _, text := range []string{"C", "S", "9+"} {
 		if !slices.ContainsFunc(shapes, func(s picture.Shape) bool { return s.Text == text }) {
 			t.Errorf("the picture lacks %q", text)
 		}

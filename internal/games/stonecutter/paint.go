@@ -18,24 +18,48 @@ const (
 	mostRows   = 26 // of a wish's stages
 )
 
-// Painter draws the cycle as a track, and below it the last wish, stage by
-// stage, and the program that it made.
-func (view) Painter(engine.State) func(engine.State) []picture.Shape {
-	return func(state engine.State) []picture.Shape {
-		s := state.(*rules.State)
-		c := canvas{width: rules.RowWidth*picture.CharWidth + 2*pad}
-		c.track(s)
-		c.score(s)
-		if last := s.Last(); last != nil {
-			c.attempt(s, last)
-		}
-		style := picture.Accent
-		if refusal(s) != nil {
-			style = picture.Bad
-		}
-		c.caption(style, heading(s))
-		c.panel(picture.Plain, func() { c.rows(rules.Excerpt(s.Program(), 8), picture.Plain) })
-		return c.shapes
+type painter struct{}
+
+func (view) Painter(engine.State, picture.Options) picture.Painter { return painter{} }
+
+// Paint draws the cycle as a track, and below it the last wish, stage by stage, and the program that it made.
+func (painter) Paint(state engine.State, _ engine.Command) picture.Scene {
+	s := state.(*rules.State)
+	c := canvas{width: rules.RowWidth*picture.CharWidth + 2*pad}
+	c.track(s)
+	c.score(s)
+	if last := s.Last(); last != nil {
+		c.attempt(s, last)
+	}
+	style := picture.Accent
+	if refusal(s) != nil {
+		style = picture.Bad
+	}
+	c.caption(style, heading(s))
+	c.panel(picture.Plain, func() { c.rows(rules.Excerpt(s.Program(), 8), picture.Plain) })
+	return picture.Scene{Groups: []*picture.Group{{Shapes: c.shapes}}, Focus: c.focus}
+}
+
+// Moves lets a click on the next language wish for it.
+func (painter) Moves(state engine.State) (moves []picture.Move) {
+	for _, command := range (view{}).Moves(state) {
+		moves = append(moves, picture.Move{Command: command})
+	}
+	if len(moves) > 0 {
+		moves[0].Targets = []string{nextTarget}
+	}
+	return moves
+}
+
+const nextTarget = "next"
+
+func (painter) Legend() []picture.Key {
+	return []picture.Key{
+		picture.NewKey(picture.Box, picture.Accent, picture.NoIcon, "", "the present language"),
+		picture.NewKey(picture.Box, picture.Muted, picture.NoIcon, "", "not reached yet"),
+		picture.NewKey(picture.Box, picture.Good, picture.NoIcon, "", "proved"),
+		picture.NewKey(picture.Box, picture.Bad, picture.NoIcon, "", "refused"),
+		picture.NewKey(picture.Box, picture.Team(0), picture.NoIcon, "ab", "text that a pair wrote"),
 	}
 }
 
@@ -43,6 +67,7 @@ func (view) Painter(engine.State) func(engine.State) []picture.Shape {
 type canvas struct {
 	shapes   []picture.Shape
 	width, y int
+	focus    picture.Point // the present language
 }
 
 func (c *canvas) add(kind picture.Kind, style picture.Style, x, y, w, h int, text string) {
@@ -72,6 +97,14 @@ func (c *canvas) track(s *rules.State) {
 		x, y := place(i)
 		node, arrow := styles(s, from+i)
 		c.add(picture.Box, node, x, y, nodeWidth, nodeHeight, prose.Clip(s.Cycle()[from+i].Name, nodeWidth/picture.CharWidth))
+		box := &c.shapes[len(c.shapes)-1]
+		box.Name, box.Tip = s.Cycle()[from+i].Name, s.Cycle()[from+i].Name
+		switch from + i {
+		case s.At():
+			c.focus = picture.Point{X: box.X + box.W/2, Y: box.Y + box.H/2}
+		case (s.At() + 1) % len(s.Cycle()):
+			box.Target = nextTarget
+		}
 		if i == n-1 && n < len(s.Cycle()) {
 			break
 		}

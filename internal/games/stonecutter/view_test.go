@@ -31,7 +31,7 @@ func after(t *testing.T, period int, program string, wishes rules.Wish) *rules.S
 	return s
 }
 
-func paint(s *rules.State) []picture.Shape { return view{}.Painter(s)(s) }
+func paint(s *rules.State) []picture.Shape { return painter{}.Paint(s, nil).Shapes() }
 
 func texts(shapes []picture.Shape, kind picture.Kind, style picture.Style) (all []string) {
 	for _, shape := range shapes {
@@ -73,7 +73,8 @@ func TestViewsStaySmall(t *testing.T) {
 		var frame picture.Frame
 		var nodes []picture.Shape
 		for _, shape := range shapes {
-			if frame.Include(shape); shape.Kind != picture.Box || shape.Text == "" {
+			frame = frame.Union(shape.Frame())
+			if shape.Kind != picture.Box || shape.Text == "" {
 				continue
 			}
 			if slices.ContainsFunc(nodes, func(n picture.Shape) bool { return n.Y == shape.Y && max(n.X-shape.X, shape.X-n.X) < n.W }) {

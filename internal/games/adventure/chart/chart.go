@@ -1,4 +1,4 @@
-// Package chart draws an adventure's dependencies, or its rooms, for Graphviz and Mermaid.
+// Package chart draws an adventure's dependencies, or its rooms, for Graphviz, Mermaid and the browser.
 package chart
 
 import (

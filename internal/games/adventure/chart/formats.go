@@ -41,9 +41,12 @@ func (c *Chart) stages() (stages [][]Node) {
 	return stages
 }
 
+func escapeDOT(text string) string {
+	return strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;", "\n", `\n`).Replace(text)
+}
+
 // DOT returns the chart in Graphviz's language.
 func (c *Chart) DOT() string {
-	escape := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;", "\n", `\n`)
 	shapes := map[Kind]string{Room: "box", Item: "box", Flag: "hexagon", Goal: "doubleoctagon"}
 	var b strings.Builder
 	b.WriteString("digraph level {\n  graph [rankdir=LR, fontname=\"Helvetica\", fontsize=10, fontcolor=\"#6b7284\", nodesep=0.2, ranksep=0.4, pad=0.2")
@@ -65,7 +68,7 @@ func (c *Chart) DOT() string {
 			if look.dashed {
 				style += ",dashed"
 			}
-			fmt.Fprintf(&b, "%s%s [label=\"%s\", class=%q, shape=%s, style=%q, fillcolor=%q, color=%q]\n", indent, n.ID, escape.Replace(n.Label), look.class, shapes[n.Kind], style, look.fill, look.line)
+			fmt.Fprintf(&b, "%s%s [label=\"%s\", class=%q, shape=%s, style=%q, fillcolor=%q, color=%q]\n", indent, n.ID, escapeDOT(n.Label), look.class, shapes[n.Kind], style, look.fill, look.line)
 		}
 		if stage > 0 {
 			b.WriteString("  }\n")
@@ -81,7 +84,7 @@ func (c *Chart) DOT() string {
 			attributes = append(attributes, "constraint=false") // so that the stages stay in order
 		}
 		if e.Label != "" {
-			attributes = append(attributes, `label="`+escape.Replace(e.Label)+`"`)
+			attributes = append(attributes, `label="`+escapeDOT(e.Label)+`"`)
 		}
 		if e.BothWays {
 			attributes = append(attributes, "dir=none")

@@ -1,0 +1,73 @@
+package web
+
+import (
+	"context"
+	"errors"
+	"strconv"
+
+	"github.com/latch/latch/internal/analysis"
+	"github.com/latch/latch/internal/base/prose"
+	"github.com/latch/latch/interp"
+)
+
+// ResultOf returns how a session stands, given the error that stopped it, if one did. It leaves Passed to the caller.
+func ResultOf(session *interp.Session, stopped error) Result {
+	outcome := session.State().Outcome()
+	result := Result{Outcome: outcome.Name, IsSuccess: outcome.Success}
+	if stopped != nil {
+		result.Note = "The run stopped early: " + Message(stopped) + "."
+	}
+	return result
+}
+
+// Message returns the text of an error without its position, which would name the author's folders.
+func Message(err error) string {
+	if stopped, ok := errors.AsType[*interp.RunError](err); ok {
+		return stopped.At.Message
+	}
+	return err.Error()
+}
+
+// A Trail is the commands of a run, with the row of each.
+type Trail struct {
+	walkthrough *analysis.Walkthrough
+	rows        []int
+}
+
+// NewTrail returns an empty trail that starts where a session stands.
+func NewTrail(session *interp.Session) *Trail { return &Trail{walkthrough: analysis.Begin(session)} }
+
+// Add notes the step of a row.
+func (t *Trail) Add(row int, step *interp.Step) {
+	if step.Command != nil {
+		t.walkthrough.Add(step)
+		t.rows = append(t.rows, row)
+	}
+}
+
+// Diagnose says where and why the last win went. It returns nil if one is left.
+func (t *Trail) Diagnose(ctx context.Context, advisor *analysis.Advisor) *Diagnosis {
+	diagnosis, err := advisor.Diagnose(ctx, t.walkthrough)
+	switch fatal := diagnosis.Fatal; {
+	case err != nil:
+		return &Diagnosis{IsUnknown: true, Headline: "It is unknown whether a step here was fatal: " + Message(err) + "."}
+	case fatal != nil:
+		d := &Diagnosis{Row: t.rows[fatal.Number-1], Headline: "No win is left after " + fatal.Command.String() + ".", Reasons: fatal.Why.Clauses()}
+		if len(fatal.OutOfReach) > 0 {
+			d.Reasons = append(d.Reasons, "out of reach from here on: "+few(fatal.OutOfReach))
+		}
+		return d
+	case diagnosis.Ending == analysis.Unwinnable:
+		return &Diagnosis{Headline: "No win was left at the start.", Reasons: advisor.Why(ctx, t.walkthrough.Start).Clauses()}
+	}
+	return nil
+}
+
+// few lists the first names, and counts the others.
+func few(names []string) string {
+	const most = 12
+	if len(names) <= most {
+		return prose.And(names)
+	}
+	return prose.And(append(names[:most-1:most-1], strconv.Itoa(len(names)-most+1)+" more"))
+}

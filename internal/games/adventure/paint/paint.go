@@ -1,0 +1,149 @@
+// Package paint draws an adventure's states as a map: a card for each room, with
+// what lies there, and a line for each door, with what it takes.
+//
+// Start with [New]. rooms.go draws the cards, doors.go the lines, and moves.go says what a click on them plays.
+package paint
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/latch/latch/engine"
+	rules "github.com/latch/latch/engine/adventure"
+	"github.com/latch/latch/internal/base/prose"
+	"github.com/latch/latch/internal/games/picture"
+)
+
+type painter struct {
+	level *rules.Level
+	fog   bool
+	goal  string // in words
+	board *picture.Board
+	card  picture.Point // the size of a room
+	gap   picture.Point // the space between two
+	rooms []room
+	links []link
+	// corridor is the way that joins all rooms of a level that has no doors, or nil.
+	corridor *picture.Group
+}
+
+// New returns a painter for a run that begins in a state.
+func New(first *rules.State, options picture.Options) picture.Painter {
+	l := first.Level()
+	p := &painter{level: l, fog: options.Fog, goal: prose.Clip(l.Describe(l.Goal), 300), rooms: roomsOf(l), links: linksOf(l)}
+	var cells []picture.Point
+	if len(l.Doors) == 0 {
+		cells = corridorCells(len(l.Rooms))
+	} else {
+		cells = options.Atlas.Place(graphOf(l, p.links))
+	}
+	for i := range p.links {
+		p.links[i].label(cells)
+	}
+	p.card, p.gap = p.cardSize(), p.gapSize()
+	p.board = picture.NewBoard(cells, p.card, p.gap)
+	if len(l.Doors) == 0 {
+		p.corridor = p.drawCorridor()
+	}
+	return p
+}
+
+func (p *painter) Paint(state engine.State, _ engine.Command) picture.Scene {
+	s := state.(*rules.State)
+	if p.fog {
+		p.reveal(s.At())
+	}
+	groups := make([]*picture.Group, 0, len(p.rooms)+len(p.links)+1)
+	for r := range p.rooms {
+		if !p.fog || p.rooms[r].sight != unseen {
+			groups = append(groups, p.paintRoom(s, rules.Room(r)))
+		}
+	}
+	for i := range p.links {
+		if k := &p.links[i]; !p.fog || p.isInSight(k) {
+			groups = append(groups, p.paintLink(s, k))
+		}
+	}
+	if p.corridor != nil {
+		groups = append(groups, p.corridor)
+	}
+	return picture.Scene{Groups: groups, Focus: p.board.Centre(int(s.At())), Trays: p.trays(s)}
+}
+
+// reveal lifts the fog from a room, and shows the outlines of those that its doors lead to.
+func (p *painter) reveal(at rules.Room) {
+	for _, way := range p.level.Ways(at) {
+		p.rooms[way.Goes].sight = max(p.rooms[way.Goes].sight, glimpsed)
+	}
+	p.rooms[at].sight = visited
+}
+
+func (p *painter) trays(s *rules.State) []picture.Tray {
+	l := p.level
+	bag := picture.Tray{Title: "Bag"}
+	if l.Capacity != rules.Unlimited {
+		bag.Meters = append(bag.Meters, picture.Meter{Name: "load", Value: s.Load(), Most: l.Capacity})
+	}
+	for item, design := range l.Items {
+		if design.Counter == nil {
+			continue
+		}
+		meter := picture.Meter{Name: design.Name, Value: s.Count(rules.Inventory, rules.Item(item))}
+		if design.Counter.Max != rules.Unlimited {
+			meter.Most = design.Counter.Max
+		}
+		bag.Meters = append(bag.Meters, meter)
+	}
+	for item, count := range s.Items(rules.Inventory) {
+		token := picture.Token{Text: p.itemText(item, count), Style: picture.Warn, Target: itemTarget(rules.Inventory, item)}
+		bag.Tokens = append(bag.Tokens, token)
+	}
+	goal := picture.Token{Text: p.goal, Style: picture.Muted}
+	if s.Won() {
+		goal.Style = picture.Good
+	}
+	trays := []picture.Tray{bag, {Title: "Goal", Tokens: []picture.Token{goal}}}
+	flags := picture.Tray{Title: "Flags"}
+	for flag, title := range l.Flags {
+		if s.IsSet(rules.Flag(flag)) {
+			flags.Tokens = append(flags.Tokens, picture.Token{Text: title, Style: actionStyle})
+		}
+	}
+	if len(flags.Tokens) > 0 && !p.fog {
+		trays = append(trays, flags)
+	}
+	return trays
+}
+
+func (p *painter) itemText(item rules.Item, count int) string {
+	if count > 1 {
+		return p.level.Items[item].Name + " ×" + prose.Number(count)
+	}
+	return p.level.Items[item].Name
+}
+
+// actionStyle is the colour of the level's own actions, and of the flags that they set.
+var actionStyle = picture.Team(2)
+
+func (p *painter) Legend() []picture.Key {
+	return []picture.Key{
+		picture.NewKey(picture.Pin, picture.Accent, picture.Player, "", "the player"),
+		picture.NewKey(picture.Pin, picture.Good, picture.Goal, "", "the goal"),
+		picture.NewKey(picture.Chip, picture.Warn, picture.NoIcon, "key", "an item"),
+		picture.NewKey(picture.Chip, actionStyle, picture.Action, "", "something to do here"),
+		picture.NewKey(picture.Line, picture.Plain, picture.NoIcon, "", "a door"),
+		picture.NewKey(picture.Arrow, picture.Plain, picture.NoIcon, "", "one way of a door"),
+		picture.NewKey(picture.Chip, picture.Bad, picture.Locked, "", "shut, and what it takes"),
+		picture.NewKey(picture.Chip, picture.Good, picture.Unlocked, "", "can be passed now"),
+	}
+}
+
+// The names by which moves know shapes.
+
+func roomTarget(room rules.Room) string   { return "room " + strconv.Itoa(int(room)) }
+func actionTarget(room rules.Room) string { return "actions " + strconv.Itoa(int(room)) }
+func restTarget(room rules.Room) string   { return "rest " + strconv.Itoa(int(room)) }
+
+func doorTarget(a, b rules.Room) string { return fmt.Sprint("door ", min(a, b), max(a, b)) }
+
+func itemTarget(place rules.Room, item rules.Item) string { return fmt.Sprint("item ", place, item) }
