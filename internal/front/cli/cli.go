@@ -167,6 +167,7 @@ type command struct {
 var commands = []command{
 	{"run", (*app).runCommand},
 	{"repl", (*app).replCommand},
+	{"serve", (*app).serveCommand},
 	{"diff", (*app).diffCommand},
 	{"check", (*app).checkCommand},
 	{"fmt", (*app).fmtCommand},

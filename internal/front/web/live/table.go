@@ -1,0 +1,140 @@
+package live
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/latch/latch/internal/front/web"
+	"github.com/latch/latch/internal/games/game"
+	"github.com/latch/latch/interp"
+)
+
+// A table is one version of a script, and a place in one of its runs. Going on from there is cheap; any other place is a replay.
+type table struct {
+	program  *interp.Program
+	maxSteps int
+	studio   *web.Studio
+	// isAided says that a scenario branches on a fact of the solver, so that those cannot be deferred.
+	isAided bool
+
+	*cursor  // nil if there is no place
+	recorder *web.Recorder
+	rows     []web.Row // up to the cursor
+	commands transcript
+}
+
+// fit returns a play that this version of the script has. A scenario that is gone gives way to the first, or to the level's start.
+func (t *table) fit(play Play) Play {
+	scenarios := t.program.Scenarios()
+	switch {
+	case play.Scenario == "" || slices.Contains(scenarios, play.Scenario):
+		return play
+	case play.isScenario() && len(scenarios) > 0:
+		return Play{Scenario: scenarios[0], Parts: play.Parts}
+	}
+	return Play{Parts: slices.DeleteFunc(slices.Clone(play.Parts), func(p Part) bool { return p.Text == "" })}
+}
+
+func (t *table) context(ctx context.Context) context.Context {
+	if t.isAided {
+		return ctx
+	}
+	return game.Deferring(ctx)
+}
+
+// seek goes to a row of a play, or as far as the play goes.
+func (t *table) seek(ctx context.Context, play Play, row int) error {
+	err := t.advanceTo(t.context(ctx), play, row)
+	if errors.Is(err, game.ErrDeferred) || err == nil && errors.Is(t.stopped, game.ErrDeferred) {
+		t.isAided, t.cursor = true, nil
+		err = t.advanceTo(ctx, play, row)
+	}
+	return err
+}
+
+func (t *table) advanceTo(ctx context.Context, play Play, row int) error {
+	if t.cursor == nil || !t.play.equal(play) || t.row > row {
+		c, err := newCursor(ctx, t.program, play, t.maxSteps)
+		if err != nil {
+			return err
+		}
+		recorder, first := t.studio.Begin(c.session)
+		t.cursor, t.recorder, t.rows, t.commands = c, recorder, []web.Row{first}, transcript{}
+	}
+	for t.row < row {
+		b, more := t.next(ctx)
+		if !more {
+			break
+		}
+		if b.step == nil {
+			skipped := t.recorder.Remark(web.Skipped, []string{message(b.mistake)})
+			skipped.Title = b.text
+			t.rows = append(t.rows, skipped)
+			continue
+		}
+		t.rows = append(t.rows, t.recorder.Row(b.step))
+		t.commands.add(b.step)
+	}
+	return nil
+}
+
+// theEnd is a row after every play's last.
+const theEnd = 1 << 30
+
+func (t *table) record(ctx context.Context, play Play) (*web.Run, error) {
+	if err := t.seek(ctx, play, theEnd); err != nil {
+		return nil, err
+	}
+	run := &web.Run{Rows: t.rows, Result: web.ResultOf(t.session, t.stopped)}
+	isPending := slices.ContainsFunc(t.rows, func(r web.Row) bool { return r.Mark == web.Pending })
+	if play.isScenario() && t.stopped == nil && !isPending {
+		run.Result.Passed = new(t.session.Passed())
+	}
+	return run, nil
+}
+
+// try branches off with a text, which may be empty, and then lets the computer move for some players.
+func (t *table) try(ctx context.Context, text string, computer []string) (Reply, error) {
+	if t.stopped != nil {
+		return Reply{}, t.stopped
+	}
+	from := len(t.rows)
+	if strings.TrimSpace(text) != "" {
+		if err := t.playOn(ctx, text); err != nil {
+			return Reply{}, err
+		}
+	}
+	for seats := game.Of(t.program).Seats; seats != nil && slices.Contains(computer, seats.Turn(t.session.State())); {
+		move, _ := seats.Suggest(t.session.State())
+		if move == nil {
+			break
+		}
+		if err := t.playOn(ctx, move.String()); err != nil {
+			return Reply{}, err
+		}
+	}
+	if len(t.rows) == from {
+		t.cursor = nil // it may have dropped the rest of a play that the viewer keeps
+		return Reply{}, nil
+	}
+	return Reply{Play: new(t.play), Run: &web.Run{Rows: t.rows[from:], Result: web.ResultOf(t.session, nil)}}, nil
+}
+
+// playOn branches off with a text, and plays all of it. After an error there is no place.
+func (t *table) playOn(ctx context.Context, text string) error {
+	// Branch only looks for mistakes here. The cursor calls it again, as it does in every replay.
+	err := t.session.Branch(text)
+	if err == nil {
+		t.branch(text)
+		err = t.seek(ctx, t.play, theEnd)
+	}
+	if err == nil {
+		err = t.stopped
+	}
+	if err != nil {
+		t.cursor = nil
+	}
+	return err
+}
