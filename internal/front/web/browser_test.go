@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 
@@ -35,7 +36,7 @@ func TestMain(m *testing.M) {
 }
 
 // patience is how long a test waits before it gives up. It is far more than a loaded machine needs.
-const patience = 90 * time.Second
+const patience = 45 * time.Second
 
 // A tab is a page that a test looks at.
 type tab struct {
@@ -105,6 +106,15 @@ func (b tab) resize(width, height int64) { b.do(chromedp.EmulateViewport(width, 
 func (b tab) visit(url string)           { b.do(chromedp.Navigate(url)) }
 func (b tab) press(keys string)          { b.do(chromedp.KeyEvent(keys)) }
 
+// shortcut presses a key that moves the focus to a field. Unlike a keyboard, press would then also type it there.
+func (b tab) shortcut(key string) {
+	b.Helper()
+	down := input.DispatchKeyEventParams{Type: input.DispatchKeyEventTypeRawKeyDown, Key: key}
+	if _, err := chromedp.Call(b.ctx, input.DispatchKeyEvent, down); err != nil {
+		b.Fatal(err)
+	}
+}
+
 // eval returns the value of some JavaScript, as text.
 func (b tab) eval(js string) string {
 	b.Helper()
@@ -122,7 +132,7 @@ func (b tab) await(js string) string {
 		return chromedp.Run(b.ctx, chromedp.Evaluate[string]("String(("+js+") || '')"))
 	})
 	if result == "" {
-		b.Fatalf("never true: %s (%v)\nThe page says:\n%.3000s", js, err, b.eval("document.body.innerText"))
+		b.Fatalf("never true: %s (%v)\nThe page says:\n%.500s", js, err, b.eval("document.body.innerText"))
 	}
 	return result
 }

@@ -60,7 +60,7 @@ room yard
 door hall -> vault if has key
 door vault -> hall if has crown
 door hall <-> yard
-lock yard if has key
+lock yard: has key
 goal at yard and has crown
 take key; go vault; take crown; drop key; go hall`, game.Options{})
 	shapes := shapesAt(replay, 5)

@@ -130,7 +130,8 @@ func TestReplayPage(t *testing.T) {
 		b.await(isReadable("place0"))
 		b.press(kb.End)
 		b.await(isReadable("place24"))
-		b.press("/place399" + kb.Enter + kb.Escape)
+		b.shortcut("/")
+		b.press("place399" + kb.Enter + kb.Escape)
 		b.await(isReadable("place399"))
 		b.do(
 			chromedp.MouseEvent(input.DispatchMouseEventTypeMousePressed, 500, 400, chromedp.ButtonLeft),
@@ -158,7 +159,9 @@ func TestReplayPage(t *testing.T) {
 	b.run("names stay text", func(b tab) {
 		b.visit(b.replay(awkward) + "#1")
 		b.sees("#board", "</script><b>", "#board", "<i>Ключ&amp;", "#script", "<!-- %s 🗝", "#scenario", "</select>", "#said", "<u>no</u>")
-		b.press(kb.ArrowRight + "/<")
+		b.press(kb.ArrowRight)
+		b.shortcut("/")
+		b.press("<")
 		b.sees(".statement.current", `take "<i>Ключ&amp;"`, "#trays", "<i>Ключ&amp;", "#found", "<img src=x>")
 		b.hasNoMarkup()
 	})

@@ -107,7 +107,9 @@ func TestServe(t *testing.T) {
 		b.sees("#result", "won after 13 steps · passed")
 		b.click(".statement", "go closet")
 		b.sees("#badge", "Step 3, fatal")
-		b.press(kb.ArrowLeft + "tgo nowhere" + kb.Enter)
+		b.press(kb.ArrowLeft)
+		b.shortcut("t")
+		b.press("go nowhere" + kb.Enter)
 		b.sees("#complaint", "nowhere")
 		b.press(strings.Repeat(kb.Backspace, len("nowhere")) + "ar" + kb.Tab)
 		b.await(`document.getElementById("typed").value === "go armory "`)
@@ -120,8 +122,8 @@ func TestServe(t *testing.T) {
 	})
 	b.run("the computer takes the other seats", func(b tab) {
 		b.visit(startServer(b, example(b, "fungorium/four-players")).url)
+		b.sees("#trays", "▸ Morel", "#moves button", "end") // the moves push the seats down when they come
 		b.click("#seats label", "Inkcap")
-		b.sees("#trays", "▸ Morel")
 		b.click("#moves button", "end")
 		b.sees("#trays", "▸ Ants")
 	})

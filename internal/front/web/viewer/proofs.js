@@ -178,9 +178,10 @@ export class Proofs {
     /** @type {(style: string, headline: string) => HTMLElement} */
     const callout = (style, headline) => element("div", `callout ${style}`, element("strong", "", headline), list("reasons", reasons));
     const cards = traps.map((trap) => {
-      const headline = element("strong", "", sentence(trap.headline));
+      const headline = element("strong", "", `${trap.headline}.`); // it opens with a command, which keeps its case
+      const cause = element("span", "cause", trap.reasons?.[0] ?? ""); // the rest is shown at the fatal step
       const action = element("span", "link", `Play it: ${count(trap.commands.length, "step")}`);
-      return button("card trap", () => this.#playFromStart(trap.commands), headline, list("reasons", trap.reasons), action);
+      return button("card trap", () => this.#playFromStart(trap.commands), headline, cause, action);
     });
     const section = this.#sections.traps;
     if (traps.length > 0) fill(section, "Traps", ...cards, element("p", "faint", isComplete ? "" : "There may be more."));
