@@ -8,6 +8,8 @@ import (
 	"maps"
 	"math"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"slices"
 	"sync"
 	"testing"
@@ -18,6 +20,7 @@ import (
 	"github.com/latch/latch/internal/solver"
 	"github.com/latch/latch/internal/solver/budget"
 	"github.com/latch/latch/internal/solver/puzzle"
+	"github.com/latch/latch/internal/solver/region"
 	"github.com/latch/latch/internal/testkit/levels"
 )
 
@@ -68,6 +71,24 @@ func TestAgreesWithBruteForce(t *testing.T) {
 	}
 }
 
+// TestLevelsThatOnceWentWrong tries each from many states, with and without small thresholds.
+func TestLevelsThatOnceWentWrong(t *testing.T) {
+	files, _ := filepath.Glob("testdata/*.latch")
+	c := &census{counts: map[string]int{}}
+	for _, file := range files {
+		text, err := os.ReadFile(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for seed := range uint64(9) {
+			compareLevel(t, string(text), seed, c)
+		}
+	}
+	if len(files) == 0 || c.counts["compared"] != 9*len(files) {
+		t.Errorf("of %d levels: %v", len(files), c.counts)
+	}
+}
+
 func compareLevel(t *testing.T, text string, seed uint64, c *census) {
 	g := levels.Explore(levels.Start(t, text))
 	if g == nil {
@@ -83,6 +104,9 @@ func compareLevel(t *testing.T, text string, seed uint64, c *census) {
 		searches = append(searches, solver.Both)
 	}
 	for _, tr.only = range searches {
+		if _, err := region.New(tr.budget(), g.States[0]); tr.only == solver.Regions && errors.Is(err, region.ErrTooManyCases) {
+			continue // it does not claim to apply
+		}
 		if err := errors.Join(tr.wins(), tr.needs(), tr.fatal(), tr.capacity(), tr.can(), tr.traps(false), tr.traps(true)); err != nil {
 			t.Errorf("seed %d, search %d: %v\n%s", seed, tr.only, err, text)
 			return

@@ -134,9 +134,9 @@ func (m *model) narrow(commands []*command) {
 	}
 	m.plain = true
 	for i := range m.items {
-		// What is held at the start or is made may have to be dropped, though nothing asks for it.
+		// What is held when a search starts, or is made, may have to be dropped, though nothing asks for it.
 		// That is junk, unless it is for a shortest trap or its weight must be known.
-		inTheWay := m.tight && (len(n.byItem[i]) > 0 || m.start.Count(adventure.Inventory, adventure.Item(i)) > 0)
+		inTheWay := m.tight && (len(n.byItem[i]) > 0 || m.roaming || m.start.Count(adventure.Inventory, adventure.Item(i)) > 0)
 		if it := &m.items[i]; it.supply > 0 && (!it.free || (m.exact || m.weighted) && inTheWay || m.filling) {
 			m.plain = m.plain && it.free
 			n.item(adventure.Item(i))

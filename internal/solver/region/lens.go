@@ -49,7 +49,7 @@ func newLens(b *budget.Budget, x *Solver, m *model, f focus) *lens {
 		judging.bars = nil
 		r := newReach(newView(m, x.start, x.supply, judging))
 		r.from(b, x.start, []adventure.Room{x.start.at})
-		l.view, l.outlook = r.view, r.survey(true)
+		l.view, l.outlook = r.view, r.survey(anyPlayAndOp)
 		settled = !l.widen(tracks, f.isTotal)
 	}
 	l.view = newView(m, x.start, x.supply, options)

@@ -27,6 +27,7 @@ type surveyor struct {
 	order   []*op // the live ones
 	user    []int // by item: the one family that reads it, or noUser or manyUsers
 	settled func(*formula) bool
+	scope   scope
 }
 
 const (
@@ -34,10 +35,23 @@ const (
 	manyUsers = noFamily
 )
 
-// survey returns the outlook of a reach. With everyOp, each op that can be reached counts as live.
-func (r *reach) survey(everyOp bool) *outlook {
+// A scope says for which states an outlook has to hold.
+type scope int8
+
+const (
+	// ownMoves: those that the search comes to from the reach's state. It never drops a kept item.
+	ownMoves scope = iota
+	// anyPlay: all that a player can come to from there.
+	anyPlay
+	// anyPlayAndOp: the same, and each op that can be reached counts as live.
+	anyPlayAndOp
+)
+
+// survey returns the outlook of a reach.
+func (r *reach) survey(scope scope) *outlook {
+	everyOp := scope == anyPlayAndOp
 	o := &outlook{live: r.newOps(), wants: r.newInterests(), helpful: r.newOps(), dear: r.newOps(), demand: make([]int, len(r.class))}
-	x := &surveyor{reach: r, outlook: o, user: slices.Repeat([]int{noUser}, len(r.class))}
+	x := &surveyor{reach: r, outlook: o, user: slices.Repeat([]int{noUser}, len(r.class)), scope: scope}
 	x.settled = x.isSettled
 	for _, u := range r.used {
 		if everyOp || u.op.role == winning || u.op.moves() || x.makesRoom(u.op) {
@@ -101,7 +115,10 @@ func (x *surveyor) isSettled(test *formula) bool {
 		return x.have[test.item] < test.n
 	}
 	return int(x.s.held[test.item]) >= test.n && !slices.ContainsFunc(x.itemWriters[test.item], func(o *op) bool {
-		return (o.role == dropping || countIn(o.spends, test.item) > 0) && x.isAvailable(o)
+		if o.role == dropping {
+			return x.scope != ownMoves || x.isAvailable(o)
+		}
+		return countIn(o.spends, test.item) > 0 && x.isAvailable(o)
 	})
 }
 

@@ -68,7 +68,7 @@ func newWinner(b *budget.Budget, v *view) *winner {
 	w := &winner{view: v, grower: newGrower(v), reach: newReach(v), known: map[string]Verdict{}}
 	w.sketch = newSketch(w.reach)
 	w.reach.from(b, v.start, []adventure.Room{v.start.at})
-	w.first = w.reach.survey(false)
+	w.first = w.reach.survey(anyPlay)
 	return w
 }
 
@@ -165,7 +165,7 @@ func (w *winner) expand(n *node) (last step, isWon bool) {
 			return step{use: u, stance: st}, true
 		}
 	}
-	n.outlook = w.reach.survey(false)
+	n.outlook = w.reach.survey(ownMoves)
 	w.budget.Keep(24*len(n.outlook.live) + 8*len(n.outlook.demand))
 	w.sketch.draw()
 	n.distance = w.sketch.length

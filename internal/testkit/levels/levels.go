@@ -11,8 +11,15 @@ import (
 )
 
 // Any returns a small level: two times in three one that is built towards its goal, and else a random one.
-// Half of each sort are plain, and the others draw on every form of the language.
+// Half of each sort are plain, and the others draw on every form of the language. Two in five are then twisted.
 func Any(seed uint64) string {
+	if seed%5 < 2 {
+		return twist(untwisted(seed), seed)
+	}
+	return untwisted(seed)
+}
+
+func untwisted(seed uint64) string {
 	isRich := seed/6%2 == 1
 	if seed%3 == 0 {
 		return random(seed/3, isRich)
@@ -23,7 +30,7 @@ func Any(seed uint64) string {
 // Start loads a level and returns its first state.
 func Start(t testing.TB, text string) *adventure.State {
 	t.Helper()
-	state, err := load(&grammar.Source{Name: "test.latch", Text: text})
+	state, err := load(source(text))
 	if err != nil {
 		t.Fatal(err, "\n", text)
 	}
@@ -55,3 +62,5 @@ func load(source *grammar.Source) (*adventure.State, error) {
 	}
 	return state.(*adventure.State), nil
 }
+
+func source(text string) *grammar.Source { return &grammar.Source{Name: "test.latch", Text: text} }
