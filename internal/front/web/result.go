@@ -52,13 +52,13 @@ func (t *Trail) Diagnose(ctx context.Context, advisor *analysis.Advisor) *Diagno
 	case err != nil:
 		return &Diagnosis{IsUnknown: true, Headline: "It is unknown whether a step here was fatal: " + Message(err) + "."}
 	case fatal != nil:
-		d := &Diagnosis{Row: t.rows[fatal.Number-1], Headline: "No win is left after " + fatal.Command.String() + ".", Reasons: fatal.Why.Clauses()}
+		d := &Diagnosis{Row: t.rows[fatal.Number-1], Headline: "No win is left after " + fatal.Command.String() + ".", Reasons: fatal.Why.Indented()}
 		if len(fatal.OutOfReach) > 0 {
-			d.Reasons = append(d.Reasons, "out of reach from here on: "+few(fatal.OutOfReach))
+			d.Reasons = append(d.Reasons, "Out of reach from here on: "+few(fatal.OutOfReach))
 		}
 		return d
 	case diagnosis.Ending == analysis.Unwinnable:
-		return &Diagnosis{Headline: "No win was left at the start.", Reasons: advisor.Why(ctx, t.walkthrough.Start).Clauses()}
+		return &Diagnosis{Headline: "No win was left at the start.", Reasons: advisor.Why(ctx, t.walkthrough.Start).Indented()}
 	}
 	return nil
 }

@@ -151,11 +151,18 @@ func TestPictureShowsTheGame(t *testing.T) {
 		want := map[string]int{
 			"threads Morel": count(picture.Line, picture.Team(0)),
 			"bodies Inkcap": count(picture.Disc, picture.Team(1)),
-			"insects Ants":  count(picture.Chip, picture.Team(2)),
 		}
 		cards := slices.DeleteFunc(slices.Clone(shapes), func(s picture.Shape) bool { return s.Kind != picture.Box || s.Text != "" })
 		want["tectons"] = len(cards)
 		for _, fact := range session.Facts() {
+			if fact.Name == "insects Ants" {
+				for _, ant := range fact.Value.List() {
+					// A crowd shares one tag, which has all their names.
+					if !slices.ContainsFunc(shapes, func(s picture.Shape) bool { return slices.Contains(strings.Split(s.Name, "\n"), ant) }) {
+						t.Fatalf("line %d: the picture lacks %s", step.Line, ant)
+					}
+				}
+			}
 			if n, ok := want[fact.Name]; ok && n != len(fact.Value.List()) {
 				t.Fatalf("line %d: %s = %s, but the picture has %d", step.Line, fact.Name, fact.Value, n)
 			}

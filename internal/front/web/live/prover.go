@@ -174,13 +174,13 @@ func (p *Prover) traps(ctx context.Context, send func(Reply)) {
 	found, err := p.advisor.Traps(ctx, start, solver.Hunt{Most: 5})
 	safety := &Safety{Outlook: found.Outlook, Traps: []Trap{}, IsComplete: found.Complete}
 	for _, trap := range found.Traps {
-		safety.Traps = append(safety.Traps, Trap{trap.Headline, trap.Why.Clauses(), p.advisor.Spell(trap.Commands)})
+		safety.Traps = append(safety.Traps, Trap{trap.Headline, trap.Why.Indented(), p.advisor.Spell(trap.Commands)})
 	}
 	switch {
 	case err != nil:
 		safety.Reasons = []string{message(err), found.Coverage}
 	case found.Outlook == analysis.Unwinnable:
-		safety.Reasons = p.advisor.Why(ctx, start).Clauses()
+		safety.Reasons = p.advisor.Why(ctx, start).Indented()
 	}
 	send(Reply{Safety: safety})
 	if len(found.Traps) > 0 || found.Outlook == analysis.Unwinnable {

@@ -1,7 +1,7 @@
 // The dock tells of the step in hand: what was done, what came of it, what the player has, and why no win is left.
 
 /** @import { Key, Result, Run, Tray } from "./protocol.js" */
-import { button, byId, count, drawing, element, list, svgElement } from "./dom.js";
+import { button, byId, count, drawing, element, list, reasonList, svgElement } from "./dom.js";
 import { markOf } from "./run.js";
 
 /** The style and the words of each mark's badge. */
@@ -29,7 +29,8 @@ export function showStep(run, at, trays, jump) {
   byId("badge").textContent = words.replace("#", row.step.toLocaleString("en"));
   byId("status").textContent = row.status;
   byId("command").textContent = row.title ?? "";
-  byId("said").replaceChildren(list("", row.said));
+  const isLaidOut = row.said?.some((line) => /^ |\n /.test(line)); // such as carets under a program's text
+  byId("said").replaceChildren(list(isLaidOut ? "laid-out" : "", row.said));
   byId("diagnosis").replaceChildren(...diagnosisAt(run, at, jump), ...noteAt(run, at));
   byId("trays").replaceChildren(...(row.trays ?? []).map((id) => trayOf(trays[id])));
 }
@@ -46,7 +47,7 @@ function diagnosisAt(run, at, jump) {
   if (diagnosis.row > 0 && at > diagnosis.row) {
     callout.append(button("link", () => jump(diagnosis.row), `Go to step ${run.rows[diagnosis.row].step}`));
   }
-  callout.append(list("reasons", diagnosis.reasons));
+  callout.append(reasonList(diagnosis.reasons));
   return [callout];
 }
 

@@ -66,6 +66,20 @@ export function list(className, lines = []) {
 }
 
 /**
+ * Shows a reason. Its first line is the cause, and the others are indented, with "- " before those that stand side by side.
+ * @param {string[]} [lines]
+ */
+export function reasonList(lines = []) {
+  const items = lines.filter(Boolean).map((line) => {
+    const [, indent, dash, text] = line.match(/^( *)(- )?(.*)$/s) ?? [];
+    const item = element("li", `${indent ? "faint" : ""} ${dash ? "branch" : ""}`, text);
+    item.style.marginLeft = `${6 * (indent.length + (dash?.length ?? 0))}px`;
+    return item;
+  });
+  return element("ul", "reasons", ...items);
+}
+
+/**
  * Returns such as "1 step" or "1,200 steps".
  * @param {number} n
  * @param {string} noun

@@ -4,7 +4,7 @@
 /** @import { Backend } from "./live.js" */
 /** @import { Chart, Fix, Items, Kind, Level, Mistake, Play, Repairs, Reply, Run, Safety, Verdict } from "./protocol.js" */
 /** @import { Viewer } from "./viewer.js" */
-import { button, byId, copy, count, element, list, sentence } from "./dom.js";
+import { button, byId, copy, count, element, reasonList, sentence } from "./dom.js";
 import { mistakeOf } from "./notices.js";
 
 /** @typedef {(fix: Fix) => void} Mender makes a change to the script */
@@ -176,7 +176,7 @@ export class Proofs {
   /** @param {Safety} safety */
   #showSafety({ outlook, traps, isComplete, reasons }) {
     /** @type {(style: string, headline: string) => HTMLElement} */
-    const callout = (style, headline) => element("div", `callout ${style}`, element("strong", "", headline), list("reasons", reasons));
+    const callout = (style, headline) => element("div", `callout ${style}`, element("strong", "", headline), reasonList(reasons));
     const cards = traps.map((trap) => {
       const headline = element("strong", "", `${trap.headline}.`); // it opens with a command, which keeps its case
       const cause = element("span", "cause", trap.reasons?.[0] ?? ""); // the rest is shown at the fatal step

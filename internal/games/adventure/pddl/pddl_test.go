@@ -122,7 +122,7 @@ func TestEachFormPlaysTheSameInPDDL(t *testing.T) {
 		{"a counter that only grows", "plus2-up-to5", "counter score: 0; room a; action play gives 2 score; goal count score >= 5"},
 		{"weights", "(bag ?old", `capacity 5; weight anvil: 4; weight note: 0; weight pot: 2; room a: anvil note pot; room b
 			door a <-> b if carrying <= 4 or inventory = none; goal room b has anvil, pot and inventory = note`},
-		{"a toll with a gift", "flag-done", `stack coin gem; capacity 3; room a: 4 coin; room b; goal has gem
+		{"a toll with a gift", "flag-paid", `stack coin gem; capacity 3; room a: 4 coin; room b; goal has gem
 			door a <-> b spends 2 coin costs coin gives gem sets seen`},
 		{"two doors the same way", "go-up-from-a", `room a: rope; room b; goal at b and climbed
 			door a <-> b as east; door a -> b as up if has rope sets climbed`},

@@ -149,8 +149,9 @@ func summary(tree *Reason) *Reason {
 		slices.SortStableFunc(reasons, func(a, b *Reason) int { return cmp.Compare(a.weight, b.weight) })
 	}
 	var causes []string
-	for _, r := range reasons {
-		if !slices.Contains(causes, r.cause) {
+	for i, r := range reasons {
+		isSameCircle := func(o *Reason) bool { return o.circleOf != nil && r.circleOf != nil && o.circleOf.Fact == r.circleOf.Fact }
+		if !slices.Contains(causes, r.cause) && !slices.ContainsFunc(reasons[:i], isSameCircle) {
 			causes = append(causes, r.cause)
 		}
 	}

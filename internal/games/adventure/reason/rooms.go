@@ -93,12 +93,26 @@ func (t *tracer) circle(doors []int, room adventure.Room) *Reason {
 	switch test, have := t.Test(key), t.reach.Have[key.Fact]; {
 	case have > 0:
 		r.cause = fmt.Sprintf("%s runs short: %s needed, and at most %d can be had", t.level.Items[test.Item].Name, areOrIs(key.Amount), have)
+	case test.IsHeld() && t.hasSpent(test.Item):
+		r.cause = fmt.Sprintf("the last %s within reach has been used up, and getting more takes %[1]s", t.level.Items[test.Item].Name)
 	case test.IsHeld():
 		r.cause = fmt.Sprintf("%s lies behind the door that it %s", t.level.Items[test.Item].Name, opens)
 	default:
 		r.cause = fmt.Sprintf("the way to get %s lies behind the door that it %s", t.phrase(key), opens)
 	}
 	return r
+}
+
+// hasSpent reports whether there is less of an item than the level began with.
+func (q *inquiry) hasSpent(item adventure.Item) bool {
+	total := func(s *adventure.State) int {
+		n := s.Count(adventure.Inventory, item)
+		for room := range adventure.Room(len(q.level.Rooms)) {
+			n += s.Count(room, item)
+		}
+		return n
+	}
+	return total(q.State) < total(q.level.Start())
 }
 
 // noWay says that no step leads into some rooms, of which the first is wanted. It names a door that leads out of them, if one does.

@@ -54,6 +54,14 @@ func (r *Reason) Clauses() (texts []string) {
 	return texts
 }
 
+// Indented is like [Reason.Lines], but has no places.
+func (r *Reason) Indented() (texts []string) {
+	for _, l := range r.outline() {
+		texts = append(texts, l.indent+l.text)
+	}
+	return texts
+}
+
 // outline lays the tree out in as much detail as fits.
 func (r *Reason) outline() []line {
 	var o outliner
