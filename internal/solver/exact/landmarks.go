@@ -14,6 +14,11 @@ type estimate struct {
 	visits int32  // rooms to enter, beside the needed ones
 	served uint64 // the needed rooms, and those in which the visits can be
 	world  int32  // for the walker, or -1
+
+	// At some time in every win, the bag would hold peak more things than the sticky ones
+	// that it has now, if nothing were dropped. These landmarks come before that time.
+	peak       int32
+	beforePeak labels
 }
 
 // An estimator finds landmarks. Each fact carries the set of those that come
@@ -26,6 +31,7 @@ type estimator struct {
 	queued  []bool
 	todo    []fact
 	demand  []int
+	work    int // of the last estimate
 
 	ghosts   []adventure.Item // those that can be
 	wanted   []adventure.Item // those that matter
@@ -78,7 +84,8 @@ func newEstimator(x *relaxation) *estimator {
 }
 
 func (e *estimator) isSticky(item adventure.Item) bool {
-	return !e.items[item].spent && e.items[item].shown == nil && !e.items[item].counter
+	it := &e.items[item]
+	return !it.spent && it.shown == nil && it.weight > 0
 }
 
 func (e *estimator) reach(f fact, before *labels) {
@@ -96,6 +103,7 @@ func (e *estimator) reach(f fact, before *labels) {
 }
 
 func (e *estimator) fire(o *op) {
+	e.work += 2
 	before := o.label
 	for _, f := range o.facts {
 		if !e.reached[f] {
@@ -111,7 +119,7 @@ func (e *estimator) fire(o *op) {
 // propagate works out the landmarks of each fact that can be reached from a state.
 func (e *estimator) propagate(s *state, spots []uint64) {
 	clear(e.reached)
-	e.todo = e.todo[:0]
+	e.todo, e.work = e.todo[:0], len(e.flags)+len(e.spenders)+len(e.wanted)*(2+s.held/8)
 	e.reach(e.in(s.at), &labels{})
 	e.trueIn(s, spots, func(f fact) { e.reach(f, &e.label[f]) })
 	for _, item := range e.ghosts {
@@ -124,7 +132,7 @@ func (e *estimator) propagate(s *state, spots []uint64) {
 	}
 	for i := 0; i < len(e.todo); i++ {
 		f := e.todo[i]
-		e.queued[f] = false
+		e.queued[f], e.work = false, e.work+3
 		for _, reader := range e.readers[f] {
 			e.fire(&e.ops[reader])
 		}
@@ -159,7 +167,8 @@ func (e *estimator) estimate(s *state, spots []uint64) (est estimate, ok bool) {
 	}
 	est.acts = int32((shares + whole - 1) / whole)
 	if e.tight && !e.weighted {
-		est.drops = int32(e.overflow(s, &est.needed, &now))
+		e.findPeak(&est, &now)
+		est.drops = max(0, int32(e.stuck(s)-e.capacity)+est.peak)
 	}
 	// Loose items that no one room can serve take a visit each.
 	est.served = est.needed[0]
@@ -230,21 +239,28 @@ func lyingAbout(s *state, spots []uint64, item adventure.Item) (n int) {
 	return n
 }
 
-// overflow returns how many sticky items must be dropped: at the win, and
-// whenever a needed rule is used, those that have come before must fit.
-func (e *estimator) overflow(s *state, needed, now *labels) int {
+// stuck returns how many things in the bag will leave it only by a drop.
+func (e *estimator) stuck(s *state) int {
 	stuck := s.junk
 	for _, t := range s.bag() {
 		if e.isSticky(t.item) {
 			stuck++
 		}
 	}
+	return stuck
+}
+
+// findPeak finds when the bag is fullest: at the win, or when a needed rule is
+// used. The sticky items that have come before must fit then.
+func (e *estimator) findPeak(est *estimate, now *labels) {
 	coming := labels{0, e.sticky[1] &^ now[1], e.sticky[2] &^ now[2], e.sticky[3] &^ now[3]}
-	most := needed.count(&coming)
+	est.peak, est.beforePeak = int32(est.needed.count(&coming)), est.needed
 	for _, sp := range e.spenders {
-		if needed.meets(&e.label[sp.used]) {
-			most = max(most, e.before[sp.used].count(&coming)+sp.load)
+		if !est.needed.meets(&e.label[sp.used]) {
+			continue
+		}
+		if load := int32(e.before[sp.used].count(&coming) + sp.load); load > est.peak {
+			est.peak, est.beforePeak = load, e.before[sp.used]
 		}
 	}
-	return max(0, stuck+most-e.capacity)
 }

@@ -26,12 +26,13 @@ type question struct {
 type thresholds struct {
 	mostRooms    int // that have a bit in a set of rooms
 	mostLabels   int // facts other than rooms that can be landmarks
+	mostCopies   int // of an item that takes room in the outline's bag
 	outlineAfter int // how many nodes it takes for a search to count as hard
 	fuel         int // how many worlds the walker may make for one state
 }
 
 func thresholdsOf(b *budget.Budget) thresholds {
-	return thresholds{b.Threshold(64), b.Threshold(192), b.Threshold(30_000), b.Threshold(1 << 14)}
+	return thresholds{b.Threshold(64), b.Threshold(192), b.Threshold(8), b.Threshold(1000), b.Threshold(1 << 14)}
 }
 
 // A model is a question made ready to search: what can matter to it, and how each item may be treated.
@@ -52,7 +53,6 @@ type model struct {
 	weighted bool // not every item weighs 1, so that there is no junk and there are no ghosts
 	tight    bool // the bag can be full
 	lazy     bool // and drops are put off until it is
-	blurred  bool // and where they were is forgotten
 	plain    bool // every item that matters is free
 	direct   bool // any room is one go away, whatever room the player is in
 	numbers  []adventure.Room
@@ -63,6 +63,7 @@ type model struct {
 type item struct {
 	matters   bool
 	forbidden bool
+	fleeting  bool // a rule that follows every go spends it, perhaps in the move that gave it
 	// free says that holding one never does harm, and that it can always be dropped.
 	free bool
 	// shown has the rooms in which a condition looks for it, or Here for all.

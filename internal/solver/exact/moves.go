@@ -187,8 +187,12 @@ func (x *mover) choose(s *state, c *command) *rule {
 	return nil
 }
 
+// isForbidden reports whether a rule is sure to leave a forbidden item in the bag.
 func (m *model) isForbidden(r *rule) bool {
-	return slices.ContainsFunc(r.gives, func(h heap) bool { return m.items[h.item].forbidden })
+	return slices.ContainsFunc(r.gives, func(h heap) bool {
+		it := &m.items[h.item]
+		return it.forbidden && !(it.fleeting && (r.Goes != adventure.NoRoom || slices.Contains(m.triggers, r)))
+	})
 }
 
 // take takes a placed item, or the loose token with an index.
@@ -281,7 +285,7 @@ func (x *mover) finish(s *state) {
 	x.visit(next, mv)
 }
 
-// follow uses the rules that follow every go. It reports false if one gives an item that is forbidden.
+// follow uses the rules that follow every go. It reports false if they leave a forbidden item in the bag.
 func (x *mover) follow(next *state) bool {
 	x.move.fired = false
 	for _, r := range x.triggers {
@@ -294,7 +298,7 @@ func (x *mover) follow(next *state) bool {
 		x.move.fired = true
 		x.apply(next, r)
 	}
-	return true
+	return len(x.without) == 0 || all(next.bag(), func(t token) bool { return !x.items[t.item].forbidden })
 }
 
 func (x *mover) fires(s *state, r *rule) bool {

@@ -2,116 +2,134 @@ package exact
 
 import (
 	"math"
-
-	"github.com/latch/latch/engine/adventure"
+	"math/bits"
 )
 
-// An outline is the game with the drops' rooms forgotten: a loose item can be
-// taken anywhere. It keeps the bag's limit, which the relaxed level loses, and
-// has one state for each core, where the search may have hundreds. Its exact
-// distances to a win are a bound, which pays for itself on a hard level.
+// An outline is the game with the drops' rooms forgotten: an item that has been
+// dropped can be taken again anywhere. It keeps the bag's limit, which the relaxed
+// level loses, and has one state where the search may have hundreds. Its distances
+// to a win are a bound, which pays for itself on a hard level.
+//
+// In this game it is never worse to take an item again, or to drop one, only as
+// part of the command that needs it. The distances come from a depth-first
+// search with a memo, which goes only as deep as a question needs.
 type outline struct {
-	mover
-	estimator *estimator
-	check     func() error
-	distance  []int32 // by core
-	first     int32   // the first core whose distance is not known yet
-	heads     []int32 // from there on, by core
-	edges     []outlineEdge
-	open      queue
-	from      int32
-	current   state
-	probe     state
-	needed    labels
+	*scenes
+	room  int // in the bag
+	known map[pose]distance
 }
 
-// An outlineEdge is a move into a core. Those into one core form a list.
-type outlineEdge struct{ from, next, cost int32 }
+// A pose is a state of the outline.
+type pose struct {
+	scene, junk int32
+	bag         slots
+}
+
+// A distance is what is known of the commands from a pose to a win.
+type distance struct{ least, most int32 }
 
 const hopeless = math.MaxInt32 / 2
 
-func newOutline(m *model, e *estimator) *outline {
-	blurred := *m
-	blurred.blurred = true
-	o := &outline{estimator: e}
-	o.model, o.visit = &blurred, o.reach
-	return o
+// newOutline returns nil if the level has no use for one.
+func newOutline(x *search) *outline {
+	if !x.lazy || x.weighted {
+		return nil
+	}
+	g := newScenes(x)
+	if g == nil {
+		return nil
+	}
+	return &outline{scenes: g, room: x.capacity, known: map[pose]distance{}}
 }
 
-// bound returns the distance to a win from a state whose spots are these.
-// It maps all that the state leads to that is new, and then works back from what is known.
-func (o *outline) bound(s *state, spots []uint64) (int32, error) {
-	o.probe.set(s)
-	o.probe.placed, _ = o.spots.intern(spots)
-	first, isNew := o.pack(&o.probe)
-	if !isNew {
-		return o.distance[first], nil
+// poseOf returns the pose for one of the search's states, which has these spots.
+func (o *outline) poseOf(s *state, spots []uint64) pose {
+	id, bag := o.of(s, spots)
+	return pose{id, int32(s.junk), bag}
+}
+
+// bound returns a number of commands that no win from a pose is shorter than.
+// It is above a limit if the outline has no win within that, unless the budget has ended.
+func (o *outline) bound(p pose, limit int32) int32 {
+	least := o.estimate(p)
+	if least > limit {
+		return least
 	}
-	o.first, o.edges, o.heads = first, o.edges[:0], append(o.heads[:0], none)
-	o.distance = append(o.distance, hopeless)
-	for o.from = first; int(o.from) < len(o.distance); o.from++ {
-		if err := o.check(); err != nil {
-			return 0, err
+	d, ok := o.known[p]
+	if !ok {
+		d = distance{least, hopeless}
+	}
+	if d.least > limit || d.most <= limit || !o.search.budget.Spend(25) {
+		return d.least
+	}
+	best := o.bestLink(p, limit)
+	if best > limit {
+		d.least = best
+	} else {
+		d.most = limit
+	}
+	o.known[p] = d
+	return d.least
+}
+
+// estimate adds to a scene's bound the takes of what has been dropped, and the drops that make room.
+func (o *outline) estimate(p pose) int32 {
+	s := &o.list[p.scene]
+	load := int(p.junk+s.peak) + (p.bag&o.sticky | s.early).size()
+	return s.left + int32((s.needed&^p.bag).size()+max(0, load-o.room))
+}
+
+// bestLink returns the least bound over a pose's links, or the first that is within a limit.
+func (o *outline) bestLink(p pose, limit int32) int32 {
+	links := o.linksFrom(p.scene)
+	for i := range links {
+		if l := &links[i]; l.isEager && l.needs&^p.bag == 0 {
+			return o.follow(p, l, limit)
 		}
-		o.explore()
 	}
-	for core := first; int(core) < len(o.distance); core++ {
-		if o.distance[core] < hopeless {
-			o.open.push(uint64(o.distance[core])<<32 | uint64(core))
-		}
+	best := int32(hopeless)
+	for i := 0; i < len(links) && best > limit; i++ {
+		best = min(best, o.follow(p, &links[i], limit))
 	}
-	for len(o.open) > 0 {
-		top := o.open.pop()
-		distance, core := int32(top>>32), int32(top)
-		for i := o.heads[core-first]; i != none && distance == o.distance[core]; i = o.edges[i].next {
-			if e := o.edges[i]; distance+e.cost < o.distance[e.from] {
-				o.distance[e.from] = distance + e.cost
-				o.open.push(uint64(distance+e.cost)<<32 | uint64(e.from))
-			}
-		}
-	}
-	return o.distance[first], nil
+	return best
 }
 
-func (o *outline) explore() {
-	s := &o.current
-	o.unpack(s, o.from, nil)
-	for i, t := range s.tokens {
-		s.tokens[i].rooms = o.here(s, t.item)
+// follow is like bestLink, over the ways to make room for one link.
+func (o *outline) follow(p pose, l *link, limit int32) int32 {
+	all, spare := p.bag|l.needs, p.bag&^l.needs
+	growth := l.gives.size() + int(l.junk) - l.spends.size()
+	over := max(0, all.size()+int(p.junk)+max(0, growth)-o.room)
+	junked := min(over, int(p.junk))
+	cost := int32((l.needs &^ p.bag).size() + over)
+	switch {
+	case over-junked > spare.size():
+		return hopeless
+	case l.to == none:
+		return cost
 	}
-	if est, ok := o.estimator.estimate(s, o.spots.at(s.placed)); ok {
-		o.needed = est.needed
-		o.expand(s, adventure.NoRoom, o.isNeeded)
-	}
+	next := pose{l.to, p.junk - int32(junked) + int32(l.junk), all&^l.spends | l.gives}
+	return cost + 1 + o.evict(next, spare, over-junked, limit-cost-1)
 }
 
-func (o *outline) isNeeded(r *rule, item adventure.Item) bool {
-	return o.estimator.isNeeded(&o.needed, r, item)
-}
-
-func (o *outline) reach(s *state, mv *move) {
-	cost := int32(mv.cost())
-	if o.meets(s, &o.level.Lose) {
-		return
-	} else if o.meets(s, &o.goal) {
-		o.distance[o.from] = min(o.distance[o.from], cost)
-		return
+// evict is like bestLink, over the ways to drop n of some slots from a pose.
+func (o *outline) evict(p pose, spare slots, n int, limit int32) int32 {
+	if n == 0 {
+		// What has just become a ghost is junk.
+		ghosts := p.bag &^ o.list[p.scene].owned
+		return o.bound(pose{p.scene, p.junk + int32(ghosts.size()), p.bag &^ ghosts}, limit)
 	}
-	core, isNew := o.pack(s)
-	if isNew {
-		o.distance, o.heads = append(o.distance, hopeless), append(o.heads, none)
+	best := int32(hopeless)
+	for spare.size() >= n && best > limit {
+		slot := slots(1) << bits.TrailingZeros64(uint64(spare))
+		spare &^= slot
+		best = min(best, o.evict(pose{p.scene, p.junk, p.bag &^ slot}, spare, n-1, limit))
 	}
-	if core < o.first {
-		o.distance[o.from] = min(o.distance[o.from], cost+o.distance[core])
-		return
-	}
-	o.edges = append(o.edges, outlineEdge{o.from, o.heads[core-o.first], cost})
-	o.heads[core-o.first] = int32(len(o.edges) - 1)
+	return best
 }
 
 func (o *outline) bytes() int64 {
 	if o == nil {
 		return 0
 	}
-	return o.cores.bytes() + o.spots.bytes() + 4*int64(cap(o.distance)+cap(o.heads)+3*cap(o.edges))
+	return o.scenes.bytes() + 48*int64(len(o.known))
 }

@@ -27,6 +27,9 @@ func (m *model) classify(commands []*command) {
 		for _, h := range r.gives {
 			m.items[h.item].free = false
 		}
+		for _, h := range r.spends {
+			m.items[h.item].fleeting = true
+		}
 	}
 	for _, cmd := range commands {
 		for i, r := range cmd.rules {

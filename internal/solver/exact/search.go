@@ -1,13 +1,11 @@
 package exact
 
 import (
-	"cmp"
 	"math"
 	"math/bits"
 	"slices"
 	"unsafe"
 
-	"github.com/latch/latch/engine"
 	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/solver/budget"
 )
@@ -36,10 +34,9 @@ type search struct {
 	budget    *budget.Budget
 	estimator *estimator
 	walker    *walker
-	outline   *outline // once the search has proved hard
-	floors    []int32  // by core: the outline's bound, or 0 if it has not been asked
-	patient   int      // the nodes at which an outline is next tried
-	err       error
+	isHard    bool
+	outline   *outline   // once the search has proved hard, if the level has a use for one
+	floors    []distance // by core: what the outline has said
 	greedy    bool
 	// patience holds back an item from becoming a ghost until fewer acts than this are left.
 	patience []int32
@@ -57,7 +54,7 @@ type search struct {
 
 func newSearch(q question, greedy bool) *search {
 	m := newModel(q)
-	x := &search{greedy: greedy, patient: q.outlineAfter, patience: slices.Repeat([]int32{math.MaxInt32}, len(m.items))}
+	x := &search{greedy: greedy, patience: slices.Repeat([]int32{math.MaxInt32}, len(m.items))}
 	x.model, x.estimator = m, newEstimator(relax(m))
 	x.walker = newWalker(x.estimator.relaxation, x.spots.at(x.load(snapshotOf(q.start)).placed))
 	return x
@@ -70,7 +67,7 @@ func (x *search) bytes() int64 {
 
 // run searches from a state that is neither won nor lost, and returns the node that wins, or none.
 func (x *search) run(b *budget.Budget, start snapshot) (int32, error) {
-	x.budget, x.err, x.floors = b, nil, x.floors[:0]
+	x.budget, x.floors = b, x.floors[:0]
 	x.cores.reset()
 	x.spots.reset()
 	x.nodes, x.lists, x.sets, x.estimates, x.open = x.nodes[:0], x.lists[:0], x.sets[:0], x.estimates[:0], x.open[:0]
@@ -81,7 +78,7 @@ func (x *search) run(b *budget.Budget, start snapshot) (int32, error) {
 	if s := x.load(start); x.isHopeful(s) {
 		x.reach(s, nil)
 	}
-	for len(x.open) > 0 && x.err == nil {
+	for len(x.open) > 0 {
 		top := x.open.pop()
 		x.parent = int32(^uint32(top))
 		n := x.nodes[x.parent]
@@ -101,54 +98,49 @@ func (x *search) run(b *budget.Budget, start snapshot) (int32, error) {
 		if err := x.check(); err != nil {
 			return none, err
 		}
-		if len(x.nodes) > x.patient && x.sketch(start) {
-			return x.run(b, start)
+		if len(x.nodes) > x.outlineAfter && !x.isHard && !x.greedy {
+			x.isHard, x.outline = true, newOutline(x)
 		}
 		x.unpack(&x.current, n.core, x.sets[n.rooms:])
+		if x.postpone(&n) {
+			continue
+		}
 		x.later = false
 		if x.expand(&x.current, n.from, x.isNeeded); x.later {
 			x.nodes[x.parent].stage++
 			x.enqueue(x.parent)
 		}
 	}
-	return none, cmp.Or(x.err, b.Err())
+	return none, b.Err()
 }
 
 // check counts a state against the budget.
 func (x *search) check() error {
 	x.budget.CountState()
 	x.budget.Hold(x.bytes())
-	x.budget.Spend(60)
+	x.budget.Spend(60 + 2*len(x.commands))
 	return x.budget.Err()
 }
 
-// sketch makes an outline if that looks worthwhile, and costs no more than the search so far.
-func (x *search) sketch(start snapshot) bool {
-	if x.patient *= 3; x.greedy || !x.lazy || x.walker != nil || len(x.nodes) < 3*len(x.lists) {
+// postpone puts the node in hand back in the queue, and reports true, if the outline shows that no win through it meets the bound.
+func (x *search) postpone(n *node) bool {
+	// Where the outline has no win, its bound may rise without end.
+	const mostRise = 40
+	limit := int32(x.bound) - n.cost
+	if x.outline == nil || limit > n.left+mostRise {
 		return false
 	}
-	o, most := newOutline(x.model, x.estimator), len(x.nodes)
-	x.outline, o.check = o, func() error {
-		if len(o.distance) > most {
-			return engine.ErrBudget
+	floor := &x.floors[n.core]
+	if floor.least <= limit && floor.most > limit {
+		floor.most = limit
+		if least := x.outline.bound(x.outline.poseOf(&x.current, x.spots.at(x.current.placed)), limit); least > limit {
+			floor.least, floor.most = least, hopeless
 		}
-		return x.check()
 	}
-	s := x.load(start)
-	if _, err := o.bound(s, x.spots.at(s.placed)); err != nil {
-		x.outline = nil
-		return false
+	if floor.least > limit {
+		x.enqueue(x.parent)
 	}
-	x.patient, most = math.MaxInt, math.MaxInt
-	return true
-}
-
-// floor returns the outline's bound for a core.
-func (x *search) floor(core int32, s *state) int32 {
-	if x.outline != nil && x.floors[core] == 0 && x.err == nil {
-		x.floors[core], x.err = x.outline.bound(s, x.spots.at(s.placed))
-	}
-	return x.floors[core]
+	return floor.least > limit
 }
 
 func (x *search) isNeeded(r *rule, item adventure.Item) bool {
@@ -157,7 +149,7 @@ func (x *search) isNeeded(r *rule, item adventure.Item) bool {
 
 // reach adds the state that a move from the node in hand leads to, if it may be of use.
 func (x *search) reach(s *state, mv *move) {
-	if !x.budget.Spend(25) {
+	if !x.budget.Spend(25 + x.width(s)) {
 		return
 	}
 	n := node{parent: x.parent, from: adventure.NoRoom, estimate: none}
@@ -170,7 +162,7 @@ func (x *search) reach(s *state, mv *move) {
 		}
 		n.won = x.meets(s, &x.goal)
 	}
-	if !x.admits(&n, s) || !n.won && x.floor(n.core, s) >= hopeless {
+	if !x.admits(&n, s) || x.floors[n.core].least >= hopeless {
 		return
 	}
 	left := int(n.left)
@@ -187,7 +179,10 @@ func (x *search) reach(s *state, mv *move) {
 
 func (x *search) enqueue(id int32) {
 	n := &x.nodes[id]
-	left := uint64(max(n.left+int32(n.stage), x.floors[n.core]))
+	if x.floors[n.core].least >= hopeless {
+		return
+	}
+	left := uint64(max(n.left+int32(n.stage), x.floors[n.core].least))
 	rank := uint64(n.cost) + left
 	if x.greedy {
 		rank += 4 * left
@@ -239,8 +234,9 @@ func (x *search) assess(n *node, s *state, mv *move) (left int, haunted, ok bool
 		est = x.estimates[n.estimate]
 	} else {
 		spots := x.spots.at(s.placed)
-		x.budget.Spend(3 * len(x.estimator.ops))
-		if est, ok = x.estimator.estimate(s, spots); !ok {
+		est, ok = x.estimator.estimate(s, spots)
+		x.budget.Spend(x.estimator.work)
+		if !ok {
 			return 0, false, false
 		}
 		if x.walker != nil {
@@ -251,42 +247,26 @@ func (x *search) assess(n *node, s *state, mv *move) (left int, haunted, ok bool
 		}
 		n.estimate, x.estimates = int32(len(x.estimates)), append(roomy(x.estimates, 1), est)
 	}
-	walk := bits.OnesCount64(est.needed[0]) + int(est.visits)
-	if x.walker != nil {
-		x.walker.fuel = x.thresholds.fuel
-		walk = x.walker.walk(est.world, x.rooms[s.at].bit)
-		x.budget.Spend(200 * (x.thresholds.fuel - x.walker.fuel))
-		if walk >= never {
-			return 0, false, false
-		}
-	} else {
-		walk = max(walk, x.estimator.distance[s.at])
-	}
-	return int(est.acts+est.drops) + walk, haunted, true
+	walk, ok := x.walkLeft(&est, s.at)
+	return int(est.acts+est.drops) + walk, haunted, ok
 }
 
-// haunt makes ghosts of the keys that have been carried, and have done their work.
-func (x *search) haunt(s *state, done func(adventure.Item) bool) (haunted bool) {
-	for i := len(s.tokens) - 1; i >= 0; i-- {
-		item := s.tokens[i].item
-		if x.items[item].ghost == 0 || !done(item) {
-			continue
-		}
-		if i < s.held {
-			s.junk++
-		}
-		s.remove(i)
-		s.setBit(x.items[item].ghost, true)
-		haunted = true
+// walkLeft returns a bound on the moves from a room to a win, and false if there is none.
+func (x *search) walkLeft(est *estimate, at adventure.Room) (walk int, ok bool) {
+	if x.walker == nil {
+		return max(bits.OnesCount64(est.needed[0])+int(est.visits), x.estimator.distance[at]), true
 	}
-	return haunted
+	x.walker.fuel = x.thresholds.fuel
+	walk = x.walker.walk(est.world, x.rooms[at].bit)
+	x.budget.Spend(200 * (x.thresholds.fuel - x.walker.fuel))
+	return walk, walk < never
 }
 
 // admits finds a node's core, and reports whether no node is as good.
 func (x *search) admits(n *node, s *state) bool {
 	var isNew bool
 	if n.core, isNew = x.pack(s); isNew {
-		x.lists, x.floors = append(x.lists, none), append(x.floors, 0)
+		x.lists, x.floors = append(x.lists, none), append(x.floors, distance{0, hopeless})
 	}
 	var loose uint64
 	n.digest, loose = x.digest(s)

@@ -1,7 +1,6 @@
 package exact
 
 import (
-	"math"
 	"slices"
 
 	"github.com/latch/latch/engine/adventure"
@@ -120,6 +119,11 @@ func (st *store) pack(s *state) (core int32, isNew bool) {
 	return st.cores.intern(key)
 }
 
+// width returns the work of copying and packing a state, beyond that for the smallest.
+func (st *store) width(s *state) int {
+	return len(s.bits) + len(s.tokens) + len(st.spots.at(s.placed))/4
+}
+
 // unpack reads a core, and its tokens' rooms if drops are lazy.
 func (st *store) unpack(s *state, core int32, rooms []uint64) {
 	key := st.cores.at(core)
@@ -130,7 +134,7 @@ func (st *store) unpack(s *state, core int32, rooms []uint64) {
 			s.tokens = append(s.tokens, token{item: adventure.Item(uint32(pair)) - 1})
 		}
 	}
-	if st.lazy && !st.blurred {
+	if st.lazy {
 		for i := range s.tokens {
 			s.tokens[i].rooms = rooms[i]
 		}
@@ -194,12 +198,26 @@ func (m *model) isGhost(s *state, item adventure.Item) bool {
 	return m.items[item].ghost > 0 && s.bit(m.items[item].ghost)
 }
 
+// haunt makes ghosts of the keys that have been carried, and have done their work.
+func (m *model) haunt(s *state, done func(adventure.Item) bool) (haunted bool) {
+	for i := len(s.tokens) - 1; i >= 0; i-- {
+		item := s.tokens[i].item
+		if m.items[item].ghost == 0 || !done(item) {
+			continue
+		}
+		if i < s.held {
+			s.junk++
+		}
+		s.remove(i)
+		s.setBit(m.items[item].ghost, true)
+		haunted = true
+	}
+	return haunted
+}
+
 // here returns the rooms of an item that has just been used.
 func (m *model) here(s *state, item adventure.Item) uint64 {
 	if m.lazy && m.items[item].free {
-		if m.blurred {
-			return math.MaxUint64
-		}
 		return m.rooms[s.at].bit
 	}
 	return 0
