@@ -11,9 +11,9 @@ import (
 
 	"github.com/latch/latch/engine"
 	"github.com/latch/latch/engine/adventure"
+	"github.com/latch/latch/internal/solver"
 	"github.com/latch/latch/internal/solver/budget"
 	"github.com/latch/latch/internal/solver/corridor"
-	"github.com/latch/latch/internal/solver/exact"
 	"github.com/latch/latch/internal/testkit/levels"
 )
 
@@ -120,12 +120,13 @@ func TestAgreesWithGeneralSearch(t *testing.T) {
 			text = levels.Classic(seed, 4+int(seed/4%4), 2+int(seed%3))
 		}
 		// An action keeps a level from this package.
-		general, err := exact.Shortest(newBudget(t, 0), levels.Start(t, text+"action wait\n"), nil)
+		start := levels.Start(t, text+"action wait\n")
+		general, err := solver.New(start).Shortest(newBudget(t, 0), start)
 		if err != nil {
 			t.Fatal(err)
 		}
 		want := -1
-		if general.Found {
+		if general.Winnable {
 			want = len(general.Commands)
 		}
 		if !check(t, text, levels.Start(t, text), nil, seed, want) && isClassic {
