@@ -138,11 +138,15 @@ func timeSolve(b *testing.B, latch, path string) (answer string, took time.Durat
 	out, _ := exec.Command(latch, "solve", "--json", "--timeout", plannerLimit.String(), path).Output()
 	took = time.Since(began)
 	var result struct {
-		Verdict string
-		Length  int
+		Verdict  string
+		Length   int
+		Shortest bool
 	}
 	if err := json.Unmarshal(out, &result); err != nil {
 		b.Fatal(err)
+	}
+	if result.Verdict == "winnable" && !result.Shortest {
+		return "", took
 	}
 	return map[string]string{"winnable": strconv.Itoa(result.Length), "unwinnable": "unwinnable"}[result.Verdict], took
 }
