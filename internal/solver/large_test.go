@@ -10,6 +10,8 @@ import (
 	"github.com/latch/latch/engine"
 	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/solver"
+	"github.com/latch/latch/internal/solver/budget"
+	"github.com/latch/latch/internal/solver/region"
 	"github.com/latch/latch/internal/testkit/levels"
 )
 
@@ -67,6 +69,11 @@ func TestLargeLevelsAreDecided(t *testing.T) {
 			"goal 60 of " + names("seen", 60), safe},
 		{"heavy treasures", "capacity 10\nroom r0\n" + repeat(25, "room r$i: t$i; weight t$i: 6; door r$h <-> r$i") +
 			"goal room r0 has " + names("t", 25), safe},
+		{"levers that go back", "room r0\n" + repeat(6, `room r$i; room east$i: e$i; room west$i: w$i; door r$h <-> r$i
+			door r$i <-> east$i if on$i; door r$i <-> west$i if not on$i; action "pull $i" if at r$i toggles on$i`) +
+			"capacity 2\ngoal room r0 has " + names("e", 6) + ", " + names("w", 6), safe},
+		{"a lamp that can be filled", star(12) + "room hall: lamp\ncounter oil: 0 max 20\naction fill if at hall and has lamp gives 20 oil\n" +
+			"lock " + names("cave", 12) + ": has lamp and count oil > 0\nevery go if has lamp spends oil\nguard drop lamp: at hall", safe},
 		{"a lamp that just lasts", star(40) + "counter oil: 161\nevery go spends oil\nlose count oil = 0", winnable},
 		{"a clock that just allows it", star(40) + "counter moves: 0\nevery go gives moves\nlose count moves > 160", winnable},
 		{"a timer, and a gem too many", star(40) + "counter oil: 500\nevery go spends oil\nlose count oil = 0\ncapacity 39", unwinnable},
@@ -138,5 +145,20 @@ func TestAStateBesideAWalkthroughIsWonByItsRest(t *testing.T) {
 	x.Learn(start, walkthrough)
 	if win, err := x.Any(effort(t, 10), aside); err != nil || !levels.After(aside, win.Commands...).Won() {
 		t.Errorf("got %d commands, %v", len(win.Commands), err)
+	}
+}
+
+// A budget can end at any point, and each search must then stop cleanly, with an error or with the right answer.
+func TestAHuntMayBeStoppedAtAnyPoint(t *testing.T) {
+	start := levels.Open(t, "../../examples/adventure/beacon.latch")
+	for work := 1; work < 100*budget.Millisecond; work += 1 + work/8 {
+		x, err := region.New(effort(t, 1000), start)
+		if err != nil {
+			t.Fatal(err)
+		}
+		isSafe, err := x.Hunt(effort(t, 1000).Within(work), region.Quarry{})
+		if isSafe == (err != nil) {
+			t.Errorf("with work %d, safe is %t and the error is %v", work, isSafe, err)
+		}
 	}
 }

@@ -356,6 +356,10 @@ func (c *compiler) variant(o op, room adventure.Room, when *formula) variant {
 	if o.role == winning || when == never {
 		return v
 	}
+	if len(c.goalRooms) == 0 && c.goal.kind != atLeast && c.goal.given(when.conjuncts()) == always {
+		v.op.when = never // whoever can do it has won already
+		return v
+	}
 	loses := c.comesTrue(&v.op, c.deadly, c.lose, c.loseRooms)
 	v.fatal, v.op.when = and(when, loses), and(when, loses.not())
 	switch wins := c.comesTrue(&v.op, c.goals, c.goal, c.goalRooms); {

@@ -19,6 +19,7 @@
 //	win, sketch, uses, exits, groups, outdo  the search for a win
 //	ease, leastbag                           an easier level that refutes, and the least capacity
 //	write, ferry, route, trim                a path of that search as commands
+//	undo, graph                              the proof of safety for a level whose moves can all be undone
 //	hunt, lens, harmless, upper, leave,
 //	landmarks, realise, probe                the search for a trap, which is also the proof of safety
 //

@@ -69,8 +69,11 @@ type worstCase struct {
 // Hunt looks for traps from the solver's start, which must be winnable, and reports whether it has proved that there
 // are none. Without an error and without a trap, false means that this search cannot tell.
 func (x *Solver) Hunt(b *budget.Budget, q Quarry) (isSafe bool, err error) {
+	if x.undoesAll(b) {
+		return true, nil
+	}
 	m := x.forQuarry(x.model, q)
-	f := focus{flags: m.newFlags(), items: m.newItems()}
+	f := m.newFocus()
 	for {
 		h := x.huntThrough(b, m, f, q)
 		if err := h.budget.Err(); err != nil || h.isCaught || !h.isUnsure {
@@ -114,7 +117,7 @@ func (x *Solver) huntThrough(outer *budget.Budget, m *model, f focus, q Quarry) 
 		return h
 	}
 	h.grower, h.landmarks, h.harms = newGrower(h.view), findLandmarks(b, h.view), make([]harm, len(m.ops))
-	h.sharper = focus{flags: m.newFlags(), items: m.newItems()}
+	h.sharper = m.newFocus()
 	h.mayNeverEnd = !f.heedsGoal && slices.Contains(x.supply.Ever, puzzle.Endless)
 	h.isUnbounded = h.tracksWithoutEnd()
 	if h.mayNeverEnd && h.isUnbounded {

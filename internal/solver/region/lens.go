@@ -14,7 +14,9 @@ import (
 type lens struct {
 	*view
 	// outlook has as helpful just the ops that write only loose things.
-	outlook    *outlook
+	outlook *outlook
+	// helps has the ops that can only help in any state, whatever they write.
+	helps      bitset[opID]
 	exactFlags bitset[adventure.Flag]
 	// lasting has the loose items that never leave the bag. The other loose ones can be left behind or spent.
 	lasting bitset[adventure.Item]
@@ -32,6 +34,8 @@ type focus struct {
 	isTotal bool
 }
 
+func (m *model) newFocus() focus { return focus{flags: m.newFlags(), items: m.newItems()} }
+
 func newLens(b *budget.Budget, x *Solver, m *model, f focus) *lens {
 	l := &lens{exactFlags: slices.Clone(f.flags), lasting: m.newItems()}
 	tracks := slices.Clone(f.items)
@@ -43,14 +47,20 @@ func newLens(b *budget.Budget, x *Solver, m *model, f focus) *lens {
 			return tracks.has(item) || isRisky || v.reads.emptier || v.reads.unheld.has(item)
 		},
 	}
-	for settled := false; !settled && b.Err() == nil; {
+	for settled := false; !settled; {
 		// What is helpful is judged with the ops that win, which the hunt itself never makes.
 		judging := options
 		judging.bars = nil
 		r := newReach(newView(m, x.start, x.supply, judging))
 		r.from(b, x.start, []adventure.Room{x.start.at})
 		l.view, l.outlook = r.view, r.survey(anyPlayAndOp)
-		settled = !l.widen(tracks, f.isTotal)
+		if l.helps == nil {
+			l.helps = slices.Clone(l.outlook.helpful)
+			for id := range l.outlook.dear.all() {
+				l.helps.remove(id)
+			}
+		}
+		settled = !l.widen(tracks, f.isTotal) || b.Err() != nil
 	}
 	l.view = newView(m, x.start, x.supply, options)
 	for item := range adventure.Item(len(l.class)) {

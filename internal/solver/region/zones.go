@@ -11,49 +11,24 @@ func (m *model) isOpenWalk(o *op) bool {
 	return o.role == walking && o.when == always && !o.wins && m.deadly[o.to].equal(m.lose)
 }
 
-// components returns for each room the first of its strongly connected component under some ops, by Kosaraju's
-// method. One more node, the last, stands between each room and the ops that start anywhere.
+// components returns for each room the first of its strongly connected component under some ops.
+// One more node, the last, stands between each room and the ops that start anywhere.
 func (m *model) components(picks func(*op) bool) []adventure.Room {
 	hub := len(m.level.Rooms)
-	out, in := make([][]int, hub+1), make([][]int, hub+1)
-	link := func(from, to int) { out[from], in[to] = append(out[from], to), append(in[to], from) }
+	g := newGraph(hub + 1)
 	for room := range hub {
-		link(room, hub)
+		g.link(room, hub)
 	}
 	for _, o := range m.ops {
-		if picks(o) && o.from == nowhere {
-			link(hub, int(o.to))
-		} else if picks(o) {
-			link(int(o.from), int(o.to))
+		if picks(o) {
+			g.link(either(o.from == nowhere, hub, int(o.from)), int(o.to))
 		}
 	}
-	seen := make([]bool, hub+1)
-	var flood func(edges [][]int, node int, finished []int) []int
-	flood = func(edges [][]int, node int, finished []int) []int {
-		if seen[node] {
-			return finished
-		}
-		seen[node] = true
-		for _, next := range edges[node] {
-			finished = flood(edges, next, finished)
-		}
-		return append(finished, node)
+	firsts := make([]adventure.Room, hub)
+	for room, first := range g.components()[:hub] {
+		firsts[room] = adventure.Room(first)
 	}
-	var order []int
-	for node := range seen {
-		order = flood(out, node, order)
-	}
-	clear(seen)
-	zone := make([]adventure.Room, hub+1)
-	for _, node := range slices.Backward(order) {
-		if component := flood(in, node, nil); len(component) > 0 {
-			first := adventure.Room(slices.Min(component))
-			for _, room := range component {
-				zone[room] = first
-			}
-		}
-	}
-	return zone[:hub]
+	return firsts
 }
 
 // An ahead is what lies ahead of a room with every door open: the rooms, and what is read in them.

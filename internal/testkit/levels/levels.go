@@ -12,6 +12,7 @@ import (
 
 // Any returns a small level: two times in three one that is built towards its goal, and else a random one.
 // Half of each sort are plain, and the others draw on every form of the language. Two in five are then twisted.
+// Every seventh is a [Reversible] one instead.
 func Any(seed uint64) string {
 	if seed%5 < 2 {
 		return twist(untwisted(seed), seed)
@@ -20,6 +21,9 @@ func Any(seed uint64) string {
 }
 
 func untwisted(seed uint64) string {
+	if seed%7 == 6 {
+		return Reversible(seed)
+	}
 	isRich := seed/6%2 == 1
 	if seed%3 == 0 {
 		return random(seed/3, isRich)
