@@ -48,13 +48,14 @@ func (s *scanner) scan() (Token, *mistake) {
 }
 
 func (s *scanner) skipSpaces() {
-	for i, r := range s.text[s.at:] {
-		if !isSpace(r) {
-			s.at += i
-			return
-		}
+	rest := s.text[s.at:]
+	for rest != "" && rest[0] == ' ' {
+		rest = rest[1:]
 	}
-	s.at = len(s.text)
+	if rest != "" && (rest[0] == '\t' || rest[0] > unicode.MaxASCII) {
+		rest = strings.TrimLeftFunc(rest, isSpace)
+	}
+	s.at = len(s.text) - len(rest)
 }
 
 func isSpace(r rune) bool {
