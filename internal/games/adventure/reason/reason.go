@@ -150,7 +150,9 @@ func summary(tree *Reason) *Reason {
 	}
 	var causes []string
 	for i, r := range reasons {
-		isSameCircle := func(o *Reason) bool { return o.circleOf != nil && r.circleOf != nil && o.circleOf.Fact == r.circleOf.Fact }
+		isSameCircle := func(o *Reason) bool {
+			return o.circleOf != nil && r.circleOf != nil && o.circleOf.Fact == r.circleOf.Fact
+		}
 		if !slices.Contains(causes, r.cause) && !slices.ContainsFunc(reasons[:i], isSameCircle) {
 			causes = append(causes, r.cause)
 		}
