@@ -59,17 +59,22 @@ func beside(b *testing.B, ours, baseline []string) {
 	b.ReportMetric(median(times[0])/median(times[1]), "ratio")
 }
 
+// peakMiB runs a process, and returns the most memory that it held.
+func peakMiB(b *testing.B, args ...string) float64 {
+	// A child's own count of its memory starts from its parent's, so a small parent asks.
+	out, _ := exec.Command(testkit.Program(b, "time"), append([]string{"-f", "%M"}, args...)...).CombinedOutput()
+	words := strings.Fields(string(out))
+	kib, _ := strconv.ParseFloat(words[len(words)-1], 64)
+	return kib / 1024
+}
+
 func BenchmarkRunBesideWc(b *testing.B) {
 	latch := testkit.Build(b, ".")
 	for _, commands := range []int{1_000_000, 4_000_000} {
 		b.Run(strconv.Itoa(commands), func(b *testing.B) {
 			path := walkthrough(b, commands, false)
 			beside(b, []string{latch, "run", "--quiet", path}, []string{"wc", "-w", path})
-			// A child's own count of its memory starts from its parent's, so a small parent asks.
-			out, _ := exec.Command(testkit.Program(b, "time"), "-f", "%M", latch, "run", "--quiet", path).CombinedOutput()
-			words := strings.Fields(string(out))
-			kib, _ := strconv.ParseFloat(words[len(words)-1], 64)
-			b.ReportMetric(kib/1024, "MiB")
+			b.ReportMetric(peakMiB(b, latch, "run", "--quiet", path), "MiB")
 		})
 	}
 }
@@ -111,5 +116,20 @@ func BenchmarkGrowth(b *testing.B) {
 			job := func(n int) []string { return []string{"sh", "-c", c.shell, latch, write(b, "a.latch", c.script(n))} }
 			beside(b, job(10*c.size), job(c.size))
 		})
+	}
+}
+
+// BenchmarkRealGames times each question on each whole game, beside the time that it takes to load it.
+func BenchmarkRealGames(b *testing.B) {
+	latch := testkit.Build(b, ".")
+	worlds, _ := filepath.Glob(filepath.Join(testkit.Shared(b, "real/worlds"), "*-1.latch"))
+	for _, path := range append(worlds, testkit.Shared(b, "real/stories/zork1.latch")) {
+		for _, question := range [][]string{{"solve", "--any"}, {"explain"}, {"traps", "--most", "1"}} {
+			b.Run(filepath.Base(path)+"/"+question[0], func(b *testing.B) {
+				job := slices.Concat([]string{latch}, question, []string{path})
+				beside(b, job, []string{latch, "check", path})
+				b.ReportMetric(peakMiB(b, job...), "MiB")
+			})
+		}
 	}
 }
