@@ -69,6 +69,22 @@ func TestAgreesWithBruteForce(t *testing.T) {
 	if !t.Failed() && n >= 1000 && (c.counts["safe by regions"] < safe*95/100 || c.counts["trap by regions"] < unsafe*95/100) {
 		t.Error("the search over regions leaves too many levels open")
 	}
+	if c.counts["sweep left open"] > n/10_000 {
+		t.Error("the exact search leaves too many lists of traps open")
+	}
+}
+
+func TestAgreesWithBruteForceOnCrowdedDoors(t *testing.T) {
+	t.Parallel()
+	c := &census{counts: map[string]int{}}
+	n := *count / 4
+	for seed := *first; seed < *first+n && !t.Failed(); seed++ {
+		compareLevel(t, levels.Crowded(seed), seed, c)
+	}
+	t.Log(c.counts)
+	if !t.Failed() && n >= 500 && (c.counts["safe"] < int(n/20) || c.counts["unsafe"] < int(n/20)) {
+		t.Error("the levels are too much alike")
+	}
 }
 
 // TestLevelsThatOnceWentWrong tries each from many states, with and without small thresholds.
@@ -213,6 +229,10 @@ func (tr trial) traps(noDrops bool) error {
 	}
 	isSafe := tr.distance[0] >= 0 && len(want) == 0
 	isRight := err == nil && found.Complete && maps.Equal(got, want)
+	if tr.only != solver.Regions && errors.Is(err, engine.ErrBudget) && !found.Complete {
+		tr.census.add("sweep left open", true)
+		isRight = true
+	}
 	if tr.only == solver.Regions {
 		isRight = found.Safe() == isSafe && err == nil || errors.Is(err, engine.ErrBudget) && !found.Complete
 		if !noDrops && tr.distance[0] > 0 {

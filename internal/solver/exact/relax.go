@@ -38,6 +38,7 @@ type op struct {
 	goes  adventure.Room
 	takes adventure.Item // or -1
 	walks bool           // it is a go that gains nothing
+	pays  bool           // it uses something up
 }
 
 // A term is one way for a condition to hold.
@@ -62,6 +63,8 @@ type relaxation struct {
 	won      fact
 	shown    map[uint64]fact // an item's lying in a room, by its spot
 	used     map[*rule]fact  // a rule's having been used
+	// unpayable says that some toll cannot be paid from one side, or with some keys, since they do not fit the bag together.
+	unpayable bool
 }
 
 // whole is the share that stands for one command. It divides evenly among up to six facts.
@@ -181,7 +184,7 @@ func (x *relaxation) addRule(r *rule) {
 	if x.isForbidden(r) {
 		return
 	}
-	o := op{goes: r.Goes, takes: -1, walks: r.Command.Verb == adventure.Go && x.isToll(r)}
+	o := op{goes: r.Goes, takes: -1, walks: r.Command.Verb == adventure.Go && x.isToll(r), pays: len(r.Spends) > 0}
 	gains := 0
 	for _, h := range r.gives {
 		if x.items[h.item].matters {
@@ -246,6 +249,8 @@ func (x *relaxation) add(terms []term, o op, needs []heap, growth int) {
 			}
 			o.term = t
 			x.ops = append(x.ops, o)
+		} else if o.walks && o.pays {
+			x.unpayable = true
 		}
 	}
 }

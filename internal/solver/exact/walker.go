@@ -83,8 +83,9 @@ func (w *walker) addOp(short shortOp, o op) {
 		w.takes = append(w.takes, short)
 		return
 	}
-	// A toll stays in hand here, so paying it adds nothing. What another move adds comes without the move.
-	if !o.walks {
+	// A toll stays in hand here, so to have paid it adds nothing, as long as it can be paid again on every way through.
+	// What another move adds comes without the move.
+	if !o.walks || w.unpayable && short.adds != (labels{}) {
 		if w.steady = append(w.steady, short); o.at != adventure.NoRoom {
 			w.hot |= short.at
 		}
