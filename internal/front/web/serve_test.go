@@ -102,6 +102,19 @@ func TestServe(t *testing.T) {
 		b.click("#view-chart", "")
 		b.sees("#board", "stage 2", "#legend", "a needed item")
 	})
+	b.run("a save leaves the script where it was scrolled to", func(b tab) {
+		script := vault + strings.Repeat("# "+strings.Repeat("a remark that wraps ", 10)+"\n", 400)
+		s := startServer(b, script)
+		b.visit(s.url)
+		const place = `Math.round(document.querySelector(".line[data-number='300']").getBoundingClientRect().top)`
+		b.sees("#traps", "None")
+		b.eval(`document.querySelector(".line[data-number='300']").scrollIntoView()`)
+		b.await(`document.querySelector(".line[data-number='300']").checkVisibility({contentVisibilityAuto: true})`)
+		before := b.eval(place)
+		s.save(strings.Replace(script, twoWays, oneWay, 1))
+		b.sees("#traps .trap", "go cellar")
+		b.await(place + " === " + before)
+	})
 	b.run("branch off a scenario, and save the play", func(b tab) {
 		b.visit(startServer(b, example(b, "adventure/dungeon")).url)
 		b.sees("#result", "won after 13 steps · passed")

@@ -174,7 +174,7 @@ func (p *page) cancelProofs() {
 
 // watch tells the page once when a file of the latest version has changed. The page then opens the script again.
 func (p *page) watch(ctx context.Context) {
-	const interval = 30 * time.Millisecond
+	const interval = 15 * time.Millisecond
 	ticks := time.NewTicker(interval)
 	defer ticks.Stop()
 	var changed *watch.Files // seen at the tick before, since one save may be several writes

@@ -6,8 +6,8 @@ import { byId, element } from "./dom.js";
 import { firstToken } from "./tokens.js";
 
 /** Lines are made in blocks. The first blocks are made at once, and the others when they come near the view. */
-const BLOCK_LINES = 100;
-const EAGER_BLOCKS = 15;
+const BLOCK_LINES = 50;
+const EAGER_BLOCKS = 30;
 /** Of a longer line, the rest is shown without colours. */
 const LONGEST_COLOURED = 20_000;
 
@@ -21,7 +21,7 @@ export class Listing {
   /** @type {File[]} */
   #files = [];
   #file = 0;
-  /** @type {Map<Element, {from: number, firstLine: number, lines: string[]}>} */
+  /** @type {Map<HTMLElement, {from: number, firstLine: number, lines: string[]}>} */
   #blocks = new Map();
   /** @type {Map<number, HTMLElement>} the statements that have been made, by their offsets */
   #statements = new Map();
@@ -31,7 +31,7 @@ export class Listing {
   #where = [];
   #watcher = new IntersectionObserver(
     (entries) => {
-      for (const entry of entries) if (entry.isIntersecting) this.#fill(entry.target);
+      for (const { isIntersecting, target } of entries) if (isIntersecting && target instanceof HTMLElement) this.#fill(target);
     },
     { root: this.#box, rootMargin: "100%" },
   );
@@ -101,12 +101,14 @@ export class Listing {
     this.#file = file;
     this.#choice.selectedIndex = file;
     this.#watcher.disconnect();
+    const spare = [...this.#blocks.keys()]; // they remember their heights, so the view holds still after an edit
     this.#blocks.clear();
     this.#statements.clear();
     const all = (this.#files[file]?.text ?? "").replace(/\n$/, "").split("\n");
     for (let first = 0, from = 0; first < all.length; first += BLOCK_LINES) {
       const lines = all.slice(first, first + BLOCK_LINES);
-      const block = element("div", "");
+      const block = spare.shift() ?? element("div", "");
+      block.replaceChildren();
       block.style.minHeight = `${lines.length}lh`;
       this.#blocks.set(block, { from, firstLine: first + 1, lines });
       this.#watcher.observe(block);
@@ -118,7 +120,7 @@ export class Listing {
     for (const block of [...this.#blocks.keys()].slice(0, EAGER_BLOCKS)) this.#fill(block);
   }
 
-  /** @param {Element} block */
+  /** @param {HTMLElement} block */
   #fill(block) {
     const held = this.#blocks.get(block);
     if (!held || block.hasChildNodes()) return;

@@ -93,9 +93,9 @@ export class Live {
       const { showsChart } = this.viewer;
       this.#level = level;
       this.#recorded.clear();
+      this.proofs.setLevel(level, mistakes, showsChart && isEdit); // first, so that Go proves while the page draws
       this.viewer.setLevel(level, sheet, [...level.scenarios, "your play"]);
       this.#controls.setLevel(level);
-      this.proofs.setLevel(level, mistakes, showsChart && isEdit);
       this.#show(play, run, row);
       showChange(isEdit ? firstDifference(before, run) : undefined, run, (to) => this.viewer.timeline.jump(to));
     });
