@@ -69,6 +69,7 @@ func checkFormat(t rapid.TB, text string) {
 	}
 }
 
+// fuzzScripts starts from whole examples. Run it with -fuzzminimizetime 1x, or nearly all the time goes on shrinking them.
 func fuzzScripts(f *testing.F, check func(rapid.TB, string)) {
 	for _, text := range seedScripts() {
 		f.Add(text)
