@@ -174,8 +174,16 @@ func middleOf(element string) string {
 	})(` + element + ")"
 }
 
+// awaitFrame waits until the page has been drawn again. A pane that has just been shown scrolls to its place only then.
+func (b tab) awaitFrame() {
+	b.Helper()
+	b.eval("(window.isDrawn = false, requestAnimationFrame(() => setTimeout(() => window.isDrawn = true)))")
+	b.await("window.isDrawn !== false") // a page that has loaded since has no such value
+}
+
 func (b tab) middle(selector, text string) (x, y float64) {
 	b.Helper()
+	b.awaitFrame()
 	var at [2]float64
 	if err := json.Unmarshal([]byte(b.await(middleOf(find(selector, text)))), &at); err != nil {
 		b.Fatal(err)
