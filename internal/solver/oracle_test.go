@@ -46,6 +46,14 @@ func (c *census) add(what string, is bool) {
 	}
 }
 
+// checkOpenSweeps lets the exact search run out of budget on one list of traps in 10,000 levels, and so on none in a quick run.
+func (c *census) checkOpenSweeps(t *testing.T, levelCount int) {
+	t.Helper()
+	if open := c.counts["sweep left open"]; open > levelCount/10_000 {
+		t.Errorf("the exact search leaves %d lists of traps open in %d levels", open, levelCount)
+	}
+}
+
 func TestAgreesWithBruteForce(t *testing.T) {
 	c := &census{counts: map[string]int{}}
 	t.Run("parts", func(t *testing.T) {
@@ -69,9 +77,7 @@ func TestAgreesWithBruteForce(t *testing.T) {
 	if !t.Failed() && n >= 1000 && (c.counts["safe by regions"] < safe*95/100 || c.counts["trap by regions"] < unsafe*95/100) {
 		t.Error("the search over regions leaves too many levels open")
 	}
-	if c.counts["sweep left open"] > n/10_000 {
-		t.Error("the exact search leaves too many lists of traps open")
-	}
+	c.checkOpenSweeps(t, n)
 }
 
 func TestAgreesWithBruteForceOnCrowdedDoors(t *testing.T) {
@@ -85,6 +91,7 @@ func TestAgreesWithBruteForceOnCrowdedDoors(t *testing.T) {
 	if !t.Failed() && n >= 500 && (c.counts["safe"] < int(n/20) || c.counts["unsafe"] < int(n/20)) {
 		t.Error("the levels are too much alike")
 	}
+	c.checkOpenSweeps(t, int(n))
 }
 
 // TestLevelsThatOnceWentWrong tries each from many states, with and without small thresholds.
@@ -103,6 +110,7 @@ func TestLevelsThatOnceWentWrong(t *testing.T) {
 	if len(files) == 0 || c.counts["compared"] != 9*len(files) {
 		t.Errorf("of %d levels: %v", len(files), c.counts)
 	}
+	c.checkOpenSweeps(t, len(files))
 }
 
 func compareLevel(t *testing.T, text string, seed uint64, c *census) {
