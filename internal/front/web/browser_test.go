@@ -103,8 +103,14 @@ func (b tab) do(actions ...chromedp.Action[chromedp.Void]) {
 }
 
 func (b tab) resize(width, height int64) { b.do(chromedp.EmulateViewport(width, height)) }
-func (b tab) visit(url string)           { b.do(chromedp.Navigate(url)) }
 func (b tab) press(keys string)          { b.do(chromedp.KeyEvent(keys)) }
+
+// visit opens an address. If only its fragment is new, the page learns of that a moment later, and would undo a key pressed before.
+func (b tab) visit(url string) {
+	b.Helper()
+	b.do(chromedp.Navigate(url))
+	b.awaitFrame()
+}
 
 // shortcut presses a key that moves the focus to a field. Unlike a keyboard, press would then also type it there.
 func (b tab) shortcut(key string) {

@@ -97,6 +97,12 @@ func TestReplayPage(t *testing.T) {
 		b.sees("#command", "take key")
 		b.await(`location.hash === "#2.1"`)
 	})
+	b.run("a new address counts, though the page was just about to write its own", func(b tab) {
+		b.visit(dungeon + "#1")
+		b.eval(`(location.hash = "#12", history.replaceState(null, "", "#1"))`)
+		b.sees("#badge", "Step 12")
+		b.await(`location.hash === "#12"`)
+	})
 	b.run("the fatal step has its reason", func(b tab) {
 		b.visit(dungeon + "#2.0")
 		b.press("N")

@@ -14,8 +14,9 @@ const viewer = new Viewer(new Listing(), {
   choose: (index, row) => viewer.setRun(index, runs[index], row),
 });
 
-function openAddress() {
-  const { scenario, place } = parseAddress(location.hash);
+/** @param {string} address */
+function openAddress(address) {
+  const { scenario, place } = parseAddress(new URL(address).hash);
   const index = runs[scenario] ? scenario : 0;
   viewer.setRun(index, runs[index], rowOf(runs[index], place));
 }
@@ -31,6 +32,7 @@ function followWithAddress() {
 }
 
 viewer.setLevel(level, sheet, level.scenarios);
-openAddress();
+openAddress(location.href);
 viewer.onRow = followWithAddress;
-addEventListener("hashchange", openAddress);
+// By the time of this event, the timer above may have put the old place back in the location.
+addEventListener("hashchange", ({ newURL }) => openAddress(newURL));
