@@ -30,6 +30,10 @@ const (
 
 func (c *compiler) condition(site *game.Site, cond *grammar.Cond) *condition {
 	either := &condition{join: or}
+	if site.Fog != nil {
+		site.Errorf(game.Whole, "only moves can be played here, and no facts can be asked for")
+		return either
+	}
 	for _, conjunction := range cond.Any {
 		both := &condition{join: and}
 		for i := range conjunction.All {

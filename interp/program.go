@@ -86,7 +86,7 @@ func load(src *grammar.Source, amendments []*grammar.Source, config Config) (*Pr
 	collected := len(r.log.Errors)
 	r.declare()
 	r.checkMacros()
-	p := &Program{bound: game.Bind(r.game, r.binding), r: r, scenarios: r.compileScenarios(), named: map[string]*scenario{}}
+	p := &Program{bound: game.Bind(r.game, r.binding, &r.log), r: r, scenarios: r.compileScenarios(), named: map[string]*scenario{}}
 	for _, s := range p.scenarios {
 		p.named[name.Key(s.name)] = s
 	}
@@ -182,7 +182,9 @@ func (p *Program) Symbols() []Symbol {
 	var symbols []Symbol
 	for _, space := range p.r.log.Spaces {
 		for _, sym := range space.Symbols {
-			symbols = append(symbols, symbolOf(sym))
+			if !space.Hides(sym) {
+				symbols = append(symbols, symbolOf(sym))
+			}
 		}
 	}
 	return symbols

@@ -222,6 +222,9 @@ func (s *Session) command(f *frame, in instr) error {
 		s.tally.steps, s.tally.reason = steps, reason
 		return err
 	}
+	if fog := s.run.program.r.log.Fog; fog != nil {
+		fog.Witness(step.Command, s.tally.State, w)
+	}
 	s.tally.reason, beats.More = w.Reason, w.Rest != nil
 	if !beats.More {
 		s.beats++

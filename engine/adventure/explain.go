@@ -24,7 +24,7 @@ func (s *State) explain(cmd *Command, why refusal) string {
 	case NoWay:
 		return fmt.Sprintf("every way from %s to %s is shut, or would use up or change something", l.RoomTitle(s.at), l.RoomTitle(cmd.Room))
 	case NotHere:
-		return fmt.Sprintf("%s is not in %s: it %s", l.itemNames[cmd.Items[0]], l.RoomTitle(s.at), s.Whereabouts(cmd.Items[0]))
+		return l.itemNames[cmd.Items[0]] + " is not in " + l.RoomTitle(s.at) + s.aside(": it ", cmd.Items[0])
 	case NotHeld:
 		return "this needs " + s.wanted(why.lack.item, int(why.lack.count), "")
 	case Full:
@@ -163,7 +163,7 @@ func (s *State) wanted(item Item, n int, title string) string {
 	if len(text) == 1 {
 		text = title + text
 	}
-	return text + ", which " + s.Whereabouts(item)
+	return text + s.aside(", which ", item)
 }
 
 // missing says what it would take for a condition to come out as want.

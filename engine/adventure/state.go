@@ -20,6 +20,8 @@ type State struct {
 	items     int // in all places together
 	// opening tells apart the plays that began with StartFrom. It is nil in those that began with Start.
 	opening *Room
+	// isFoggy is set on the copy by which a [Sight] words a refusal.
+	isFoggy bool
 }
 
 // Start returns the state in which the level begins.

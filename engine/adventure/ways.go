@@ -126,6 +126,11 @@ func (l *Level) rulesOfGo(from Room, cmd *Command) []*Rule {
 // Route returns the fewest go commands that lead to a room, and that use up and change nothing on the way.
 // They never lose the level, but they may win it.
 func (s *State) Route(to Room) (commands []*Command, found bool) {
+	return s.route(to, (*referee).onlyMoves)
+}
+
+// route returns the fewest go commands that lead to a room by the open ways that a walk may take.
+func (s *State) route(to Room, mayTake func(*referee, *Rule) bool) (commands []*Command, found bool) {
 	type arrival struct {
 		from Room
 		by   *Command
@@ -144,7 +149,7 @@ func (s *State) Route(to Room) (commands []*Command, found bool) {
 		for _, way := range s.level.Ways(todo[0]) {
 			walker.at = todo[0]
 			_, isKnown := arrivals[way.Goes]
-			if !isKnown && r.try(way.Command, &refusal{}) == way && r.onlyMoves(way) {
+			if !isKnown && r.try(way.Command, &refusal{}) == way && mayTake(&r, way) {
 				arrivals[way.Goes], todo = arrival{todo[0], way.Command}, append(todo, way.Goes)
 			}
 		}

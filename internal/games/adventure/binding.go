@@ -46,6 +46,7 @@ type binding struct {
 	options game.Options
 	design  rules.Design
 	level   *rules.Level
+	sight   *rules.Sight // nil unless the level is played in the fog
 	facts   []game.FactForm
 	origins origins
 

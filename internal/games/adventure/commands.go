@@ -25,7 +25,7 @@ func (b *binding) Command(site *game.Site, cmd grammar.Cmd) engine.Command {
 		return b.goCommand(site, wholeName(site, &b.rooms, cmd.Room))
 	case *grammar.WalkCmd:
 		if room, ok := b.room(site, wholeName(site, &b.rooms, cmd.Room)); ok {
-			return walk{b.level.LostWalk(room)}
+			return walk{b.level.LostWalk(room), b.sight}
 		}
 	case *grammar.CombineCmd:
 		if items, ok := b.operands(site, cmd.Operands); ok {
@@ -53,7 +53,8 @@ func (b *binding) goCommand(site *game.Site, t grammar.Token) engine.Command {
 
 // A walk is a [game.Plan] to reach a room.
 type walk struct {
-	lost *rules.Command // the refusal, if there is no way
+	lost  *rules.Command // the refusal, if there is no way
+	sight *rules.Sight   // or nil
 }
 
 func (w walk) String() string { return w.lost.String() }
@@ -64,7 +65,11 @@ func (w walk) Commands(state engine.State, step *engine.Step) ([]engine.Command,
 	if err := step.Work(len(s.Level().Rules) / 4); err != nil {
 		return nil, err
 	}
-	route, found := s.Route(w.lost.Room)
+	find := (*rules.State).Route
+	if w.sight != nil {
+		find = w.sight.Route
+	}
+	route, found := find(s, w.lost.Room)
 	if !found {
 		return []engine.Command{w.lost}, nil
 	}

@@ -56,10 +56,11 @@ type Options struct {
 type Bound struct {
 	game    *Game
 	binding Binding
+	log     *Log
 }
 
 // Bind returns the tie for a program.
-func Bind(g *Game, b Binding) Bound { return Bound{g, b} }
+func Bind(g *Game, b Binding, log *Log) Bound { return Bound{g, b, log} }
 
 func (b Bound) bound() Bound { return b }
 

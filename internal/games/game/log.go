@@ -26,6 +26,8 @@ type Log struct {
 	Open func(from *grammar.Source, path string) (*grammar.Source, error)
 	// Paths has each token that was read as a path, with the file that it led to.
 	Paths []Path
+	// Fog is nil unless [Befog] has been called.
+	Fog Fog
 
 	failures int
 }

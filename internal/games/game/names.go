@@ -25,16 +25,25 @@ type Names struct {
 	Kind    string
 	Symbols []*Symbol
 	byKey   map[string]*Symbol
+	hides   func(*Symbol) bool // set by [Befog]
 }
 
 // Find returns the symbol with a name, in any spelling, or nil.
-func (n *Names) Find(text string) *Symbol { return n.byKey[name.Key(text)] }
+func (n *Names) Find(text string) *Symbol {
+	if sym := n.byKey[name.Key(text)]; sym != nil && !n.Hides(sym) {
+		return sym
+	}
+	return nil
+}
+
+// Hides reports whether one of the symbols lies in the [Fog]. Find and All then pass over it.
+func (n *Names) Hides(sym *Symbol) bool { return n.hides != nil && n.hides(sym) }
 
 // All yields the names in order of declaration.
 func (n *Names) All() iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for _, sym := range n.Symbols {
-			if !yield(sym.Name) {
+			if !n.Hides(sym) && !yield(sym.Name) {
 				return
 			}
 		}

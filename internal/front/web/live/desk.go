@@ -9,8 +9,8 @@ import (
 
 	"github.com/latch/latch/grammar"
 	"github.com/latch/latch/internal/analysis"
+	"github.com/latch/latch/internal/analysis/complete"
 	"github.com/latch/latch/internal/front/web"
-	"github.com/latch/latch/internal/games/game"
 	"github.com/latch/latch/internal/games/picture"
 	"github.com/latch/latch/interp"
 )
@@ -49,16 +49,23 @@ func (d *Desk) Open(ctx context.Context, request Request, src *grammar.Source, r
 	config := d.options.Config
 	config.Read, config.Timeout = read, branchingTime
 	script := analysis.Open(src, config)
-	d.latest = script.Program
 	findings := script.Mistakes()
 	if len(findings) == 0 {
 		findings = analysis.FindingsOf(script.Program.Lacks())
 	}
 	reply := Reply{Mistakes: mistakesOf(src, findings)}
-	if slices.ContainsFunc(findings, func(f analysis.Finding) bool { return f.Severity == analysis.Error }) {
+	isBroken := slices.ContainsFunc(findings, func(f analysis.Finding) bool { return f.Severity == analysis.Error })
+	d.latest = script.Program
+	if request.Fog {
+		d.latest, reply, request.Play.Scenario = nil, Reply{}, "" // mistakes quote the script
+		if isBroken {
+			reply.Error = "this level has errors, so ask its author for another link"
+		}
+	}
+	if isBroken {
 		return reply
 	}
-	t := &table{program: script.Program, maxSteps: d.options.MaxSteps}
+	t := &table{program: script.Program, maxSteps: d.options.MaxSteps, isFoggy: request.Fog}
 	t.studio = web.NewStudio(script.Program, picture.Options{Atlas: &d.atlas, Fog: request.Fog})
 	play := t.fit(request.Play)
 	run, err := t.record(ctx, play)
@@ -87,7 +94,7 @@ func (d *Desk) answer(ctx context.Context, request Request) (reply Reply, err er
 	t := d.table
 	switch {
 	case request.Kind == Complete && request.At < 0 && d.latest != nil:
-		return Reply{Completions: completions(d.latest, request.Text, nil)}, nil
+		return Reply{Completions: completions(complete.Of(d.latest), request.Text)}, nil
 	case t == nil:
 		return reply, errors.New("there is no level to play yet")
 	case request.Kind == Record:
@@ -106,7 +113,7 @@ func (d *Desk) answer(ctx context.Context, request Request) (reply Reply, err er
 	case Export:
 		reply.Text = t.export()
 	case Complete:
-		reply.Completions = completions(t.program, request.Text, game.Of(t.program).View.Moves(t.session.State()))
+		reply.Completions = completions(t.vocabulary(), request.Text)
 	default:
 		err = fmt.Errorf("there is no request of the kind %q", request.Kind)
 	}

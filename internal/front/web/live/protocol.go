@@ -46,7 +46,7 @@ type Request struct {
 	Text string `json:"text,omitempty"`
 	// Computer names the players for whom the computer moves.
 	Computer []string `json:"computer,omitempty"`
-	// Fog opens the script for play only: its text, its scenarios and the rooms not yet seen are hidden.
+	// Fog opens the script for play only: no reply tells of its text, or of what the player has not seen.
 	Fog bool `json:"fog,omitempty"`
 }
 

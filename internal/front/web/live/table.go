@@ -15,6 +15,7 @@ import (
 type table struct {
 	program  *interp.Program
 	maxSteps int
+	isFoggy  bool
 	studio   *web.Studio
 	// isAided says that a scenario branches on a fact of the solver, so that those cannot be deferred.
 	isAided bool
@@ -59,6 +60,9 @@ func (t *table) advanceTo(ctx context.Context, play Play, row int) error {
 		c, err := newCursor(ctx, t.program, play, t.maxSteps)
 		if err != nil {
 			return err
+		}
+		if t.isFoggy {
+			game.Befog(t.program, c.session.State())
 		}
 		recorder, first := t.studio.Begin(c.session)
 		t.cursor, t.recorder, t.rows, t.commands = c, recorder, []web.Row{first}, transcript{}

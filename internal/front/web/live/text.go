@@ -52,10 +52,18 @@ func fixOf(places *web.Places, fix game.Fix) (Fix, bool) {
 	return converted, true
 }
 
-// completions returns the ways to go on with a line. The moves, if there are any, say which names come first.
-func completions(program *interp.Program, line string, moves []string) (found []Completion) {
-	vocabulary := complete.Of(program)
-	vocabulary.Moves = moves
+// vocabulary returns what may be typed at the cursor.
+func (t *table) vocabulary() *complete.Vocabulary {
+	v := complete.Of(t.program)
+	v.Moves = game.Of(t.program).View.Moves(t.session.State())
+	if t.isFoggy {
+		v.Statements, v.Declarations, v.Facts = nil, nil, nil
+	}
+	return v
+}
+
+// completions returns the ways to go on with a line.
+func completions(vocabulary *complete.Vocabulary, line string) (found []Completion) {
 	for _, c := range vocabulary.Statement(line) {
 		from := len(utf16.Encode([]rune(line[:c.Start])))
 		found = append(found, Completion{Text: c.Text, From: from, Kind: c.Kind, Help: strings.TrimSpace(c.Form.Usage + "\n" + c.Form.Help)})
