@@ -80,12 +80,15 @@ func TestAgreesWithBruteForce(t *testing.T) {
 	c.checkOpenSweeps(t, n)
 }
 
-func TestAgreesWithBruteForceOnCrowdedDoors(t *testing.T) {
+func TestAgreesWithBruteForceOnCrowdedDoors(t *testing.T) { compareFamily(t, levels.Crowded) }
+func TestAgreesWithBruteForceOnPlacedThings(t *testing.T) { compareFamily(t, levels.Placed) }
+
+func compareFamily(t *testing.T, level func(seed uint64) string) {
 	t.Parallel()
 	c := &census{counts: map[string]int{}}
 	n := *count / 4
 	for seed := *first; seed < *first+n && !t.Failed(); seed++ {
-		compareLevel(t, levels.Crowded(seed), seed, c)
+		compareLevel(t, level(seed), seed, c)
 	}
 	t.Log(c.counts)
 	if !t.Failed() && n >= 500 && (c.counts["safe"] < int(n/20) || c.counts["unsafe"] < int(n/20)) {

@@ -363,12 +363,21 @@ func (c *compiler) variant(o op, room adventure.Room, when *formula) variant {
 	loses := c.comesTrue(&v.op, c.deadly, c.lose, c.loseRooms)
 	v.fatal, v.op.when = and(when, loses), and(when, loses.not())
 	switch wins := c.comesTrue(&v.op, c.goals, c.goal, c.goalRooms); {
-	case wins == always && (room != nowhere || o.to != nowhere || len(c.goalRooms) == 0):
+	case wins == always && (room != nowhere || o.to != nowhere || c.winsInEveryRoom(&o)):
 		v.op.wins = true
 	case c.splitsWins:
 		v.winning, v.op.when = and(v.op.when, wins), and(v.op.when, wins.not())
 	}
 	return v
+}
+
+// winsInEveryRoom reports whether an op that wins in a room which the goal does not name does so in the others too.
+// A take or a drop changes what lies in its room, which the goal may read from anywhere.
+func (c *compiler) winsInEveryRoom(o *op) bool {
+	readsFloor := func(test *formula) bool {
+		return test.place >= 0 && (test.kind == crowds || test.kind == has && test.item == o.item)
+	}
+	return len(c.goalRooms) == 0 && (o.role == acting || !c.goal.hasTest(readsFloor))
 }
 
 // comesTrue returns the condition on which an op makes the goal or the lose condition hold.

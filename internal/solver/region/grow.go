@@ -3,6 +3,7 @@ package region
 import (
 	"encoding/binary"
 	"slices"
+	"strconv"
 
 	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/solver/budget"
@@ -17,17 +18,14 @@ type region struct {
 	pooling bool
 }
 
-// keyOf returns a key for a normalised state. The region is part of it where
-// that may depend on the room from which it was grown, as the search for kits does.
+// keyOf returns a key for a normalised state. The region is part of it, since the state alone does not give it:
+// it depends on the room from which it was grown, and on the weight of things that have been forgotten since.
 func (r *region) keyOf(s *state) string {
-	if !r.pooling {
-		return s.key()
-	}
-	key := []byte(s.key())
+	key := strconv.AppendBool([]byte(s.key()), r.pooling)
 	for _, word := range r.inside {
 		key = binary.AppendUvarint(key, word)
 	}
-	return "pool " + string(key)
+	return string(key)
 }
 
 // A step is an op that a search has done, for the writer to turn into commands.

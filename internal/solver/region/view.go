@@ -115,11 +115,11 @@ func (v *view) findPortables() {
 	for item := range adventure.Item(len(v.class)) {
 		losesByIt := v.lose.hasTest(func(test *formula) bool { return test.kind != isSet && (test.kind != has || test.item == item) })
 		// A guard that can never fail again has held for any item that has been taken.
-		guard := v.commonGuard(v.takes[item])
+		guard := v.commonGuard(v.takes[item], v.level.Items[item].Take)
 		isFoundOnly := v.start.held[item] == 0 && !v.isGiven(item)
 		if guard != never && !losesByIt && v.isLasting(guard) && (isFoundOnly || v.meets(v.start, guard)) {
 			v.retakeable.add(item)
-			if v.commonGuard(v.drops[item]) == always && v.weight[item] <= v.capacity {
+			if v.commonGuard(v.drops[item], v.level.Items[item].Drop) == always && v.weight[item] <= v.capacity {
 				v.portable.add(item)
 			}
 		}
@@ -131,9 +131,15 @@ func (v *view) findPortables() {
 }
 
 // commonGuard returns the condition that an item's ops have in every room that is not awkward, or else never.
-func (v *view) commonGuard(ops perRoom) *formula {
+// In an awkward room they may differ only by what would lose the level there, and not by the author's guard.
+func (v *view) commonGuard(ops perRoom, guard []adventure.Check) *formula {
 	if ops.everywhere != nil {
 		return ops.everywhere.when
+	}
+	for test := range allOf(guard).Tests() {
+		if test.Op == adventure.At || test.Place == adventure.Here {
+			return never
+		}
 	}
 	var common *formula
 	for room := range adventure.Room(len(v.level.Rooms)) {
