@@ -10,22 +10,22 @@ import (
 // A Sight is what a player has learnt of a level by playing it: the goal, the rooms that they have been in and those
 // that doors lead to from there, what has lain before them or been theirs, and the actions that they could have done.
 type Sight struct {
-	level          *Level
-	visited, rooms []bool
-	items, flags   []bool
-	definitions    map[string]bool
-	directions     map[string]bool
-	actions        map[*Command]bool
-	offered        [][]*Rule       // by room, the rules of actions that could be done there
-	sentences      map[string]bool // all of the author's
+	level               *Level
+	visited, glimpsed   []bool
+	rooms, items, flags []bool // whose names are known
+	definitions         map[string]bool
+	directions          map[string]bool
+	actions             map[*Command]bool
+	offered             [][]*Rule       // by room, the rules of actions that could be done there
+	sentences           map[string]bool // all of the author's
 }
 
 // NewSight returns what a player knows in the first state of a run.
 func NewSight(first *State) *Sight {
 	l := first.level
 	v := &Sight{
-		level: l, visited: make([]bool, len(l.Rooms)), rooms: make([]bool, len(l.Rooms)), offered: make([][]*Rule, len(l.Rooms)),
-		items: make([]bool, len(l.Items)), flags: make([]bool, len(l.Flags)),
+		level: l, visited: make([]bool, len(l.Rooms)), glimpsed: make([]bool, len(l.Rooms)), offered: make([][]*Rule, len(l.Rooms)),
+		rooms: make([]bool, len(l.Rooms)), items: make([]bool, len(l.Items)), flags: make([]bool, len(l.Flags)),
 		definitions: map[string]bool{}, directions: map[string]bool{}, actions: map[*Command]bool{}, sentences: map[string]bool{},
 	}
 	for _, rule := range slices.Concat(l.Rules, l.AfterGo) {
@@ -63,9 +63,9 @@ func (v *Sight) learn(c Cond) {
 func (v *Sight) See(s *State) {
 	l := v.level
 	if !v.visited[s.at] {
-		v.visited[s.at], v.rooms[s.at] = true, true
+		v.visited[s.at], v.glimpsed[s.at], v.rooms[s.at] = true, true, true
 		for _, way := range l.Ways(s.at) {
-			v.rooms[way.Goes] = true
+			v.glimpsed[way.Goes], v.rooms[way.Goes] = true, true
 		}
 		for exit := range l.headings {
 			v.directions[exit.direction] = v.directions[exit.direction] || exit.from == s.at
@@ -83,6 +83,9 @@ func (v *Sight) See(s *State) {
 
 // HasVisited reports whether the player has been in a room.
 func (v *Sight) HasVisited(room Room) bool { return v.visited[room] }
+
+// HasGlimpsed reports whether the player has been in a room, or before a door to it.
+func (v *Sight) HasGlimpsed(room Room) bool { return v.glimpsed[room] }
 
 // KnowsRoom reports whether the player has learnt a room's name.
 func (v *Sight) KnowsRoom(room Room) bool { return v.rooms[room] }

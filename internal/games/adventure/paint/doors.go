@@ -35,7 +35,11 @@ type passage struct {
 }
 
 // gate is how a passage stands.
-type gate struct{ isOpen, isPaid bool }
+type gate struct {
+	isOpen, isPaid bool
+	// In the fog a passage may be unseen, or be seen while what it takes is obscure.
+	isUnseen, isObscure bool
+}
 
 func linksOf(l *rules.Level) []link {
 	var links []link
@@ -212,16 +216,10 @@ func (p *passage) gate(s *rules.State) gate {
 	return g
 }
 
-func (p *painter) isInSight(k *link) bool {
-	return slices.ContainsFunc(k.passages, func(passage passage) bool {
-		return passage.from == rules.NoRoom || p.rooms[passage.from].sight == visited && p.rooms[passage.to].sight != unseen
-	})
-}
-
 func (p *painter) paintLink(s *rules.State, k *link) *picture.Group {
 	for i := range k.passages {
 		passage := &k.passages[i]
-		if now := passage.gate(s); now != passage.state {
+		if now := p.gateAsSeen(s, passage); now != passage.state {
 			passage.state, k.drawn = now, nil
 		}
 	}
@@ -234,23 +232,26 @@ func (p *painter) paintLink(s *rules.State, k *link) *picture.Group {
 // drawLink draws a door that is the same both ways as one line, and otherwise each way as an arrow that keeps to the right.
 func (p *painter) drawLink(k *link) *picture.Group {
 	const lane = 11
-	g, first := &picture.Group{}, &k.passages[0]
-	switch {
+	g, passages := &picture.Group{}, k.seenPassages()
+	if len(passages) == 0 {
+		return g
+	}
+	switch first := &passages[0]; {
 	case first.from == rules.NoRoom:
 		p.drawPassage(g, first, p.stub(first.to), 0.5, " ")
-	case k.isShared:
+	case k.isShared && len(passages) == 2:
 		p.drawPassage(g, first, p.board.Line(int(first.from), int(first.to), 0), 0.5, " ↔ ")
 	default:
 		lanes := map[rules.Room]int32{}
-		for i := range k.passages {
-			passage, right := &k.passages[i], int32(0)
-			if len(k.passages) > 1 {
+		for i := range passages {
+			passage, right := &passages[i], int32(0)
+			if len(passages) > 1 {
 				right = lane * (1 + 2*min(lanes[passage.from], 1))
 				lanes[passage.from]++
 			}
 			line := p.board.Line(int(passage.from), int(passage.to), right)
 			line.Kind = picture.Arrow
-			p.drawPassage(g, passage, line, p.badgePlace(line, len(k.passages)), " → ")
+			p.drawPassage(g, passage, line, p.badgePlace(line, len(passages)), " → ")
 		}
 	}
 	return g
@@ -271,7 +272,7 @@ func (p *painter) drawPassage(g *picture.Group, passage *passage, line picture.S
 	switch {
 	case passage.action != "":
 		line.Style, icon = actionStyle, picture.Action
-	case isFree:
+	case isFree && passage.state.isOpen:
 		line.Style = picture.Plain
 	case passage.state.isOpen:
 		line.Style, icon = picture.Good, picture.Unlocked
@@ -280,7 +281,7 @@ func (p *painter) drawPassage(g *picture.Group, passage *passage, line picture.S
 	}
 	line.Tip, line.Target = p.tip(passage, joint), doorTarget(passage.from, passage.to)
 	g.Add(line)
-	if text == "" {
+	if text == "" && icon == picture.NoIcon {
 		return
 	}
 	width := p.gap.X - 16
@@ -295,7 +296,7 @@ func (p *painter) drawPassage(g *picture.Group, passage *passage, line picture.S
 		badge = picture.NewChip(line.Along(badgeAt), line.Style, icon, passage.sign, width)
 	}
 	badge.Tip, badge.Target = line.Tip, line.Target
-	if isFree && passage.action == "" {
+	if line.Style == picture.Plain {
 		badge.Style = picture.Muted
 	}
 	g.Add(badge)

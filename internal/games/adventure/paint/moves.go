@@ -38,7 +38,7 @@ func (p *painter) refusedHere(s *rules.State) (commands []*rules.Command) {
 	for item := range s.Items(rules.Here) {
 		commands = append(commands, p.level.Take(item))
 	}
-	for _, action := range p.rooms[s.At()].actions {
+	for _, action := range p.actionsIn(s.At()) {
 		commands = append(commands, p.level.Act(action))
 	}
 	return slices.DeleteFunc(commands, s.Accepts)
@@ -59,10 +59,10 @@ func (p *painter) targets(s *rules.State, cmd *rules.Command) (targets []string)
 			targets = []string{roomTarget(cmd.Room), doorTarget(at, cmd.Room), doorTarget(rules.NoRoom, cmd.Room)}
 		}
 	case rules.Act:
-		if slices.ContainsFunc(p.rooms[at].actions, func(action string) bool { return p.level.Act(action) == cmd }) {
+		if slices.ContainsFunc(p.actionsIn(at), func(action string) bool { return p.level.Act(action) == cmd }) {
 			targets = []string{actionTarget(at), restTarget(at)}
 		}
-		if rule := s.RuleFor(cmd); rule != nil && rule.Goes != rules.NoRoom && rule.Goes != at {
+		if rule := s.RuleFor(cmd); rule != nil && rule.Goes != rules.NoRoom && rule.Goes != at && p.isExplored(rule.Goes) {
 			targets = append(targets, roomTarget(rule.Goes), doorTarget(at, rule.Goes))
 		}
 	}
@@ -77,9 +77,9 @@ func (p *painter) farRooms(s *rules.State) []rules.Room {
 	open := make([][]rules.Room, len(p.rooms))
 	for _, k := range p.links {
 		for _, passage := range k.passages {
-			g := passage.gate(s)
+			g := p.gateAsSeen(s, &passage)
 			isFree := passage.action == "" && len(passage.cost) == 0 && (len(passage.toll) == 0 || g.isPaid)
-			if g.isOpen && isFree && (!p.fog || p.rooms[passage.from].sight == visited) {
+			if g.isOpen && isFree && !g.isUnseen {
 				open[passage.from] = append(open[passage.from], passage.to)
 			}
 		}

@@ -2,6 +2,7 @@
 // what lies there, and a line for each door, with what it takes.
 //
 // Start with [New]. rooms.go draws the cards, doors.go the lines, and moves.go says what a click on them plays.
+// fog.go says how much of that a player has seen.
 package paint
 
 import (
@@ -16,8 +17,8 @@ import (
 
 type painter struct {
 	level *rules.Level
-	fog   bool
-	goal  string // in words
+	sight *rules.Sight // nil if there is no fog
+	goal  string       // in words
 	board *picture.Board
 	card  picture.Point // the size of a room
 	gap   picture.Point // the space between two
@@ -30,7 +31,13 @@ type painter struct {
 // New returns a painter for a run that begins in a state.
 func New(first *rules.State, options picture.Options) picture.Painter {
 	l := first.Level()
-	p := &painter{level: l, fog: options.Fog, goal: prose.Clip(l.Describe(l.Goal), 300), rooms: roomsOf(l), links: linksOf(l)}
+	p := &painter{level: l, goal: prose.Clip(l.Describe(l.Goal), 300), rooms: roomsOf(l), links: linksOf(l)}
+	if options.Fog {
+		p.sight = rules.NewSight(first)
+	}
+	for _, r := range goalRooms(l, !options.Fog) {
+		p.rooms[r].isGoal = true
+	}
 	var cells []picture.Point
 	if len(l.Doors) == 0 {
 		cells = corridorCells(len(l.Rooms))
@@ -50,32 +57,22 @@ func New(first *rules.State, options picture.Options) picture.Painter {
 
 func (p *painter) Paint(state engine.State, _ engine.Command) picture.Scene {
 	s := state.(*rules.State)
-	if p.fog {
-		p.reveal(s.At())
+	if p.sight != nil {
+		p.sight.See(s)
 	}
 	groups := make([]*picture.Group, 0, len(p.rooms)+len(p.links)+1)
 	for r := range p.rooms {
-		if !p.fog || p.rooms[r].sight != unseen {
+		if p.isOnMap(rules.Room(r)) {
 			groups = append(groups, p.paintRoom(s, rules.Room(r)))
 		}
 	}
 	for i := range p.links {
-		if k := &p.links[i]; !p.fog || p.isInSight(k) {
-			groups = append(groups, p.paintLink(s, k))
-		}
+		groups = append(groups, p.paintLink(s, &p.links[i]))
 	}
 	if p.corridor != nil {
 		groups = append(groups, p.corridor)
 	}
 	return picture.Scene{Groups: groups, Focus: p.board.Centre(int(s.At())), Trays: p.trays(s)}
-}
-
-// reveal lifts the fog from a room, and shows the outlines of those that its doors lead to.
-func (p *painter) reveal(at rules.Room) {
-	for _, way := range p.level.Ways(at) {
-		p.rooms[way.Goes].sight = max(p.rooms[way.Goes].sight, glimpsed)
-	}
-	p.rooms[at].sight = visited
 }
 
 func (p *painter) trays(s *rules.State) []picture.Tray {
@@ -85,7 +82,7 @@ func (p *painter) trays(s *rules.State) []picture.Tray {
 		bag.Meters = append(bag.Meters, picture.Meter{Name: "load", Value: s.Load(), Most: l.Capacity})
 	}
 	for item, design := range l.Items {
-		if design.Counter == nil {
+		if design.Counter == nil || p.sight != nil && !p.sight.KnowsItems(rules.Item(item)) {
 			continue
 		}
 		meter := picture.Meter{Name: design.Name, Value: s.Count(rules.Inventory, rules.Item(item))}
@@ -109,7 +106,7 @@ func (p *painter) trays(s *rules.State) []picture.Tray {
 			flags.Tokens = append(flags.Tokens, picture.Token{Text: title, Style: actionStyle})
 		}
 	}
-	if len(flags.Tokens) > 0 && !p.fog {
+	if len(flags.Tokens) > 0 && p.sight == nil {
 		trays = append(trays, flags)
 	}
 	return trays

@@ -18,20 +18,10 @@ const (
 	chipPitch         = picture.ChipHeight + 3
 )
 
-// sight is how much of a room the player has seen.
-type sight int8
-
-const (
-	unseen   sight = iota
-	glimpsed       // through a door
-	visited
-)
-
 // A room is what is known of a room's card.
 type room struct {
 	isGoal  bool
 	actions []string // that are done here
-	sight   sight
 
 	look  roomLook
 	drawn *picture.Group // in that look
@@ -42,6 +32,11 @@ type roomLook struct {
 	style     picture.Style
 	hasPlayer bool
 	items     []heap
+	actions   []string
+}
+
+func (a roomLook) equal(b roomLook) bool {
+	return a.style == b.style && a.hasPlayer == b.hasPlayer && slices.Equal(a.items, b.items) && slices.Equal(a.actions, b.actions)
 }
 
 type heap struct {
@@ -58,9 +53,6 @@ func roomsOf(l *rules.Level) []room {
 			}
 		}
 	}
-	for _, r := range goalRooms(l) {
-		rooms[r].isGoal = true
-	}
 	return rooms
 }
 
@@ -76,8 +68,8 @@ func placesOf(checks []rules.Check) (rooms []rules.Room) {
 	return rooms
 }
 
-// goalRooms returns the rooms that the goal names. If it names none, they are those in which its flags are set and its items lie.
-func goalRooms(l *rules.Level) []rules.Room {
+// goalRooms returns the rooms that the goal names. If it names none, it may infer those in which its flags are set and its items lie.
+func goalRooms(l *rules.Level, mayInfer bool) []rules.Room {
 	var named, implied []rules.Room
 	for test, wanted := range l.Goal.Tests() {
 		switch {
@@ -98,7 +90,7 @@ func goalRooms(l *rules.Level) []rules.Room {
 			}
 		}
 	}
-	if len(named) > 0 {
+	if len(named) > 0 || !mayInfer {
 		return named
 	}
 	return implied
@@ -125,7 +117,7 @@ func (p *painter) cardSize() picture.Point {
 
 func (p *painter) paintRoom(s *rules.State, r rules.Room) *picture.Group {
 	room := &p.rooms[r]
-	look := roomLook{style: picture.Plain, hasPlayer: r == s.At()}
+	look := roomLook{style: picture.Plain, hasPlayer: r == s.At(), actions: p.actionsIn(r)}
 	switch {
 	case look.hasPlayer && s.Won():
 		look.style = picture.Good
@@ -133,13 +125,15 @@ func (p *painter) paintRoom(s *rules.State, r rules.Room) *picture.Group {
 		look.style = picture.Bad
 	case look.hasPlayer:
 		look.style = picture.Accent
-	case p.fog && room.sight != visited:
+	case !p.isExplored(r):
 		look.style = picture.Muted
 	}
-	if look.style != picture.Muted && s.Meets(&rules.Cond{Op: rules.Holds, Place: r, N: 1}) {
+	if p.sight != nil && !look.hasPlayer {
+		look.items = room.look.items // as the player left them
+	} else if s.Meets(&rules.Cond{Op: rules.Holds, Place: r, N: 1}) {
 		look.items = heapsIn(s, r)
 	}
-	if look.style != room.look.style || look.hasPlayer != room.look.hasPlayer || !slices.Equal(look.items, room.look.items) {
+	if !look.equal(room.look) {
 		room.look, room.drawn = look, p.drawRoom(r, look)
 	}
 	return room.drawn
@@ -158,7 +152,7 @@ func (p *painter) drawRoom(r rules.Room, look roomLook) *picture.Group {
 	card.Name, card.Tip, card.Target = title, title, roomTarget(r)
 	var chips []picture.Shape
 	if isKnown {
-		chips = p.chips(r, look.items)
+		chips = p.chips(r, look)
 		card.Tip = strings.TrimSpace(title + "\n" + p.level.Rooms[r].Description)
 	}
 	g.Add(card)
@@ -196,16 +190,16 @@ func (p *painter) drawRoom(r rules.Room, look roomLook) *picture.Group {
 }
 
 // chips returns a chip for each item in a room, and one for its actions.
-func (p *painter) chips(r rules.Room, items []heap) (chips []picture.Shape) {
+func (p *painter) chips(r rules.Room, look roomLook) (chips []picture.Shape) {
 	width := p.card.X - 2*inset
-	for _, h := range items {
+	for _, h := range look.items {
 		text := p.itemText(h.item, h.count)
 		chip := picture.NewChip(picture.Point{}, picture.Warn, picture.NoIcon, text, width)
 		chip.Name, chip.Target = p.level.Items[h.item].Name, itemTarget(r, h.item)
 		chip.Tip = strings.TrimSpace(text + "\n" + p.level.Items[h.item].Description)
 		chips = append(chips, chip)
 	}
-	if actions := p.rooms[r].actions; len(actions) > 0 {
+	if actions := look.actions; len(actions) > 0 {
 		text := actions[0]
 		if len(actions) > 1 {
 			text = strconv.Itoa(len(actions))
