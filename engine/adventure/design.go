@@ -6,6 +6,8 @@
 // charts and the PDDL export all read. [Level.Start] gives a [State] to play.
 package adventure
 
+import "slices"
+
 // A Room, an Item and a Flag are indexes into a [Design]'s lists.
 type (
 	Room int32
@@ -38,11 +40,19 @@ type Design struct {
 	Goal     Cond
 	Lose     Cond
 	// EveryGo has what happens after each move to a room, in order. Each is left
-	// out if its checks fail, if it cannot pay, or if what it gives does not fit.
-	// Their Name, Once and Goes are not used.
+	// out if its checks fail, if what it gives does not fit, or if it cannot pay and
+	// is not one that [Design.Drains]. Their Name, Once and Goes are not used.
 	EveryGo []Action
 	// Endings has the author's sentences for a win or a loss. The first that applies is said.
 	Endings []Ending
+}
+
+// Drains reports whether an effect of EveryGo does nothing but spend counters, and perhaps speak.
+// Such a one takes what there is of each, down to 0.
+func (d *Design) Drains(e Effect) bool {
+	isItem := func(item Item) bool { return d.Items[item].Counter == nil }
+	others := len(e.Gives) + len(e.Sets) + len(e.Clears) + len(e.Toggles) + len(e.Puts)
+	return others == 0 && len(e.Spends) > 0 && !slices.ContainsFunc(e.Spends, isItem)
 }
 
 // An Ending is a sentence for the end of the game, if a condition holds then.

@@ -28,7 +28,7 @@ func (s *referee) carryOut(rule *Rule, step *engine.Step) {
 	first, mayRepeat := len(step.Changes), len(rule.Puts) > 1
 	s.apply(rule, step)
 	for i := 0; i < len(s.level.AfterGo) && rule.Goes != NoRoom; i++ {
-		if next := s.tryRules(s.level.AfterGo[i:i+1], &refusal{}); next != nil {
+		if next := s.level.AfterGo[i]; s.follows(next, &refusal{}) {
 			s.apply(next, step)
 			mayRepeat = true
 		}
@@ -44,6 +44,16 @@ func (s *referee) carryOut(rule *Rule, step *engine.Step) {
 			step.Changes = append(step.Changes, engine.Change{Fact: s.level.counterFact(before.item), Value: engine.Number(now)})
 		}
 	}
+}
+
+// follows reports whether a rule of AfterGo happens now. One that drains does while any of its counters is above 0.
+func (s *referee) follows(rule *Rule, why *refusal) bool {
+	if !rule.Drains {
+		return s.tryRules([]*Rule{rule}, why) != nil
+	}
+	s.effort += len(rule.spends)
+	isLeft := func(h heap) bool { return s.counters.count(h.item) > 0 }
+	return s.failing(rule.If) == nil && slices.ContainsFunc(rule.spends, isLeft)
 }
 
 func (s *referee) apply(rule *Rule, step *engine.Step) {
@@ -96,7 +106,7 @@ func (s *referee) gain(item Item, n int) {
 	if !slices.ContainsFunc(s.counted, func(h heap) bool { return h.item == item }) {
 		s.counted = append(s.counted, heap{item, int32(before)})
 	}
-	s.counters.add(item, int32(min(n, s.level.Items[item].Counter.Max-before)))
+	s.counters.add(item, int32(max(-before, min(n, s.level.Items[item].Counter.Max-before))))
 }
 
 func (s *State) setFlag(flag Flag, to bool, step *engine.Step) {

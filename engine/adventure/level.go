@@ -15,10 +15,20 @@ type Rule struct {
 	From    Room // the room that the player must be in, or NoRoom
 	If      []Check
 	Effect
+	// Drains says that the rule takes what there is of the counters that it spends, down to 0. See [Design.Drains].
+	Drains bool
 
 	spends, gives  []heap   // Spends and Gives, counted
 	growth         int      // of the weight that is held
 	added, removed []string // what it does to the inventory, tools and counters aside
+}
+
+// Price returns what must be held for the rule to be used: what it spends, unless it drains.
+func (r *Rule) Price() []Item {
+	if r.Drains {
+		return nil
+	}
+	return r.Spends
 }
 
 // A Level is a design made ready to play. It never changes, and may be shared.
@@ -84,7 +94,8 @@ func NewLevel(d Design) *Level {
 	everyGo := &Command{Verb: Act, text: "every go"}
 	for _, a := range d.EveryGo {
 		a.Goes = NoRoom
-		l.AfterGo = append(l.AfterGo, l.prepare(Rule{Command: everyGo, From: NoRoom, If: a.If, Effect: a.Effect}))
+		rule := Rule{Command: everyGo, From: NoRoom, If: a.If, Effect: a.Effect, Drains: d.Drains(a.Effect)}
+		l.AfterGo = append(l.AfterGo, l.prepare(rule))
 	}
 	return l
 }

@@ -160,7 +160,7 @@ func (s *State) route(to Room, mayTake func(*referee, *Rule) bool) (commands []*
 // onlyMoves takes the player along a rule, and reports whether nothing else would come of it.
 func (s *referee) onlyMoves(way *Rule) bool {
 	s.at = way.Goes
-	fires := func(rule *Rule) bool { return s.wouldChange(rule) && s.tryRules([]*Rule{rule}, &refusal{}) != nil }
+	fires := func(rule *Rule) bool { return s.wouldChange(rule) && s.follows(rule, &refusal{}) }
 	return !s.wouldChange(way) && !slices.ContainsFunc(s.level.AfterGo, fires) && (s.won || !s.meets(&s.level.Lose))
 }
 

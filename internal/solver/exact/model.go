@@ -174,7 +174,7 @@ func allOf(checks []adventure.Check) adventure.Cond {
 
 func (m *model) newRule(r *adventure.Rule) *rule {
 	spends, gives := tally(r.Spends), tally(r.Gives)
-	made := &rule{Rule: r, needs: required(slices.Clone(spends), allOf(r.If), true)}
+	made := &rule{Rule: r, needs: required(tally(r.Price()), allOf(r.If), true)}
 	made.growth, made.bare = puzzle.Growth(m.level, r), !puzzle.HasEffect(r)
 	for _, h := range spends {
 		made.spends = atLeast(made.spends, h.item, h.count-countIn(gives, h.item))

@@ -240,7 +240,7 @@ func (m *model) gain(s *state, h heap) {
 // spend uses up items that are held, or takes from a counter.
 func (m *model) spend(s *state, h heap) {
 	if it := &m.items[h.item]; it.counter {
-		s.bits[it.word] -= uint64(h.count)
+		s.bits[it.word] -= min(uint64(h.count), s.bits[it.word])
 		return
 	}
 	first, _ := s.find(h.item)

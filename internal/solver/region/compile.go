@@ -277,7 +277,7 @@ func tally(items []adventure.Item) (heaps []heap) {
 // heldFor returns the condition that what a rule spends is held.
 func (c *compiler) heldFor(r *adventure.Rule) *formula {
 	var tests []*formula
-	for _, h := range tally(r.Spends) {
+	for _, h := range tally(r.Price()) {
 		tests = append(tests, c.having(adventure.Inventory, h))
 	}
 	return and(tests...)

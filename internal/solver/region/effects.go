@@ -87,6 +87,9 @@ func (c *compiler) apply(b branch, r *adventure.Rule) []branch {
 	if b.when == never {
 		return nil
 	}
+	if r.Drains {
+		return c.drain(b, tally(r.Spends))
+	}
 	for _, h := range tally(r.Spends) {
 		b.op.gain(h.item, -h.count, puzzle.Endless)
 	}
@@ -112,6 +115,27 @@ func (c *compiler) apply(b branch, r *adventure.Rule) []branch {
 		}
 	}
 	return branches
+}
+
+// drain returns what comes of a branch if some counters are spent as far as they go: each has enough, too little or nothing.
+func (c *compiler) drain(b branch, counters []heap) (drained []branch) {
+	if b.when == never {
+		return nil
+	}
+	if len(counters) == 0 {
+		return []branch{b}
+	}
+	h := counters[0]
+	some, nothing := c.fork(b, c.having(adventure.Inventory, heap{h.item, 1}))
+	enough, short := c.fork(some, c.having(adventure.Inventory, h))
+	enough.op.gain(h.item, -h.count, puzzle.Endless)
+	short.op.gain(h.item, -1, 0)
+	for _, next := range []branch{enough, short, nothing} {
+		if c.hasRoomFor(drained) {
+			drained = append(drained, c.drain(next, counters[1:])...)
+		}
+	}
+	return drained
 }
 
 func (c *compiler) toggle(branches []branch, flag adventure.Flag) (toggled []branch) {

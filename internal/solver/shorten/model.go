@@ -159,7 +159,7 @@ func (m *model) heldItem(test *formula) (adventure.Item, bool) {
 // possible returns the condition that a rule's checks hold, what it spends is held, and what it gives fits.
 func (m *model) possible(r *adventure.Rule) adventure.Cond {
 	all, growth := conjunction(r.If), 0
-	for _, h := range tally(r.Spends) {
+	for _, h := range tally(r.Price()) {
 		all.Args = append(all.Args, holding(h.item, h.count))
 		growth -= h.count * m.level.Weight(h.item)
 	}

@@ -108,7 +108,7 @@ func (m *model) setFlag(s *state, flag adventure.Flag, to bool) {
 // gain adds to the bag or to a counter, or with a negative number takes from it.
 func (m *model) gain(s *state, item adventure.Item, n int) {
 	if counter := m.level.Items[item].Counter; counter != nil {
-		n = min(n, counter.Max-int(s.held[item]))
+		n = max(-int(s.held[item]), min(n, counter.Max-int(s.held[item])))
 	} else {
 		s.load += n * m.level.Weight(item)
 		s.size += n

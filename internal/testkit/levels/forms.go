@@ -118,7 +118,7 @@ func (g *levelMaker) richRules(condition func() string) {
 	}
 	if g.mayUse("timer", 1) {
 		timer := g.counter()
-		g.line("every go", g.tail(2, "if", condition), "spends", timer)
+		g.line("every go", g.tail(2, "if", condition), "spends", g.one("", "", "2 ", "3 ")+timer+g.tail(3, ",", func() string { return g.one("", "2 ") + g.counter() }))
 		g.line(g.one("", "", "lock "+g.room()+": count "+timer+" > 0"))
 	}
 	for g.mayUse("triggers", 1) && g.IntN(3) > 0 {

@@ -178,7 +178,10 @@ func remove(d *adventure.Design, item adventure.Item) {
 		stripEffect(&d.Actions[i].Effect)
 	}
 	d.EveryGo = slices.Clone(d.EveryGo)
-	for i := range d.EveryGo {
+	for i, rule := range d.EveryGo {
+		// With its gift gone the rule may drain, but it must still be paid for as before.
+		price := relax.TestsOf(&adventure.Rule{Effect: rule.Effect, Drains: d.Drains(rule.Effect)})
+		d.EveryGo[i].If = append(slices.Clip(rule.If), adventure.Check{Cond: adventure.Cond{Op: adventure.All, Args: price}})
 		stripEffect(&d.EveryGo[i].Effect)
 	}
 }

@@ -46,13 +46,16 @@ func (a *action) add(effects ...formula) { a.effects = append(a.effects, effects
 // replace makes one atom false and another true. If they are the same, it stays true.
 func (a *action) replace(old, now formula) { a.add(not(old), now) }
 
-// A sum is a fixed relation between two numbers: the second is the first plus a step.
+// A sum is a fixed relation between two numbers: the second is the first plus a step, and never below 0.
 type sum struct {
 	step    int
 	ceiling int // if not 0, the second is never more than this
 }
 
 func (s sum) String() string {
+	if s.step < 0 {
+		return fmt.Sprintf("minus%d-down-to0", -s.step)
+	}
 	if s.ceiling > 0 {
 		return fmt.Sprintf("plus%d-up-to%d", s.step, s.ceiling)
 	}
@@ -155,6 +158,11 @@ func (a *action) carryOut(r *adventure.Rule) {
 	gained := 0
 	for item := range tally(slices.Concat(r.Spends, r.Gives)) {
 		net := puzzle.Net(r, item)
+		if r.Drains {
+			old, now := a.update(a.countOf(bag, item))
+			a.needSum(sum{step: net}, old, now)
+			continue
+		}
 		a.change(bag, item, net)
 		if !a.isCounter(item) {
 			gained += net

@@ -141,7 +141,7 @@ func (t *task) checks(checks []adventure.Check) formula {
 // affords says that what a rule spends is held.
 func (t *task) affords(r *adventure.Rule) formula {
 	var all []formula
-	for item, n := range tally(r.Spends) {
+	for item, n := range tally(r.Price()) {
 		all = append(all, t.has(bag, item, n))
 	}
 	return and(all...)

@@ -157,7 +157,7 @@ func (t *task) arithmetic() (facts []formula) {
 			case s.ceiling > 0 && n <= s.ceiling:
 				facts = append(facts, atom(s.String(), number(n), number(min(n+s.step, s.ceiling))))
 			case s.ceiling == 0 && n+s.step <= t.top:
-				facts = append(facts, atom(s.String(), number(n), number(n+s.step)))
+				facts = append(facts, atom(s.String(), number(n), number(max(0, n+s.step))))
 			}
 		}
 	}

@@ -73,7 +73,11 @@ func (q *inquiry) neverSpent(item adventure.Item) easing {
 	return easing{text: text, change: func(d *adventure.Design) {
 		d.EveryGo = slices.Clone(d.EveryGo)
 		for i := range d.EveryGo {
-			giveBack(&d.EveryGo[i].Effect)
+			if e := &d.EveryGo[i].Effect; d.Drains(*e) {
+				e.Spends = slices.DeleteFunc(slices.Clone(e.Spends), func(other adventure.Item) bool { return other == item })
+			} else {
+				giveBack(e)
+			}
 		}
 		for i := range d.Actions {
 			giveBack(&d.Actions[i].Effect)

@@ -162,7 +162,7 @@ func New(s *adventure.State, further ...adventure.Cond) *Model {
 // TestsOf returns what a rule asks for besides its room: its checks, and holding what it spends.
 func TestsOf(r *adventure.Rule) []adventure.Cond {
 	tests := condsOf(r.If)
-	for _, item := range distinct(r.Spends) {
+	for _, item := range distinct(r.Price()) {
 		tests = append(tests, Held(item, Count(r.Spends, item)).Cond())
 	}
 	return tests
