@@ -3,10 +3,13 @@
 const PREFIX = "latch draft ";
 const LAST = "latch last";
 
-/** Returns the storage, or nothing if this browser keeps it from the page. */
-function storage() {
+/**
+ * Returns the storage of all tabs or of this one, or nothing if this browser keeps it from the page.
+ * @param {"localStorage" | "sessionStorage"} kind
+ */
+function storage(kind = "localStorage") {
   try {
-    return localStorage;
+    return window[kind];
   } catch {
     return undefined;
   }
@@ -22,9 +25,10 @@ export function readDraft(name) {
   return storage()?.getItem(PREFIX + name) ?? undefined;
 }
 
-/** Returns the name of the draft that was edited last, if it is still there. */
+/** Returns the name of the draft that was edited last, in this tab or else in any, if it is still there. */
 export function lastDraft() {
-  return draftNames().find((name) => name === storage()?.getItem(LAST));
+  const names = draftNames();
+  return [storage("sessionStorage"), storage()].map((place) => place?.getItem(LAST)).find((name) => name && names.includes(name));
 }
 
 /**
@@ -46,7 +50,7 @@ export function keepDraft(name, text) {
   try {
     if (text.trim() === "") localStorage.removeItem(PREFIX + name);
     else localStorage.setItem(PREFIX + name, text);
-    localStorage.setItem(LAST, name);
+    for (const place of [localStorage, sessionStorage]) place.setItem(LAST, name);
     return true;
   } catch {
     return false;

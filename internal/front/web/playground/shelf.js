@@ -12,7 +12,8 @@ export class Shelf {
   /** The name of the script in the editor. */
   name = "";
 
-  #isDraft = false;
+  /** @type {string | undefined} what this tab last read or wrote under that name, if the script is a draft */
+  #kept;
   #hasWarned = false;
   #menu = element("select", "");
   #examples;
@@ -40,19 +41,26 @@ export class Shelf {
   /** @param {Script} script */
   open({ name, text }, isDraft = false) {
     this.name = name;
-    this.#isDraft = isDraft;
+    this.#kept = isDraft ? text : undefined;
     this.#fillMenu();
     this.#onOpen(text);
   }
 
-  /** @param {string} text what the editor has after an edit */
+  /**
+   * Keeps an edit. It replaces only the text that it was made to, and otherwise becomes a draft of its own.
+   * @param {string} text what the editor has now
+   */
   keep(text) {
-    if (!this.#isDraft) this.name = freeName(this.name);
-    this.#isDraft = true;
-    if (!keepDraft(this.name, text) && !this.#hasWarned) {
-      this.#hasWarned = true;
-      toast("This browser does not keep your draft. Download it under Share before you leave.");
+    const stored = readDraft(this.name);
+    if (stored !== undefined && stored !== this.#kept) {
+      const name = freeName(this.name);
+      if (this.#kept !== undefined) toast(`Another tab has changed ${this.name}, so this tab's text is now the draft ${name}.`);
+      this.name = name;
     }
+    const isKept = keepDraft(this.name, text);
+    this.#kept = readDraft(this.name);
+    if (!isKept && !this.#hasWarned) toast("This browser does not keep your draft. Download it under Share before you leave.");
+    this.#hasWarned = !isKept;
     this.#fillMenu();
   }
 
