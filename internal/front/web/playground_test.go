@@ -14,7 +14,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
@@ -54,6 +56,19 @@ func (b tab) paste(text string) {
 	if _, err := chromedp.Call(b.ctx, input.InsertText, input.InsertTextParams{Text: text}); err != nil {
 		b.Fatal(err)
 	}
+}
+
+// front brings a tab before the others, which a browser does not draw.
+func (b tab) front() {
+	b.Helper()
+	if _, err := chromedp.Call(b.ctx, page.BringToFront, cdp.Empty{}); err != nil {
+		b.Fatal(err)
+	}
+}
+
+func (b tab) hasDraft(name, text string) {
+	b.Helper()
+	b.await(fmt.Sprintf("localStorage[%q] === %q", "latch draft "+name, text))
 }
 
 // slowLevel has sixty switches, each of which toggles two lamps. Its goal of one lit lamp is out of reach, which no search proves soon.
@@ -131,6 +146,80 @@ func TestPlayground(t *testing.T) {
 		b.sees("#title", "vault-2.latch")
 		b.choose("#shelf", "vault")
 		b.sees(".cm-content", "door cellar <-> pit")
+	})
+	b.run("two tabs on one draft keep both their texts", func(b tab) {
+		visit(b, "#name=both&level="+packed(vault))
+		b.paste("# common\n")
+		other := newTab(b)
+		other.visit(url)
+		other.sees(".cm-content", "# common")
+		other.paste("# second tab\n")
+		b.front()
+		b.await(`localStorage["latch draft both"].includes("# second tab")`)
+		b.paste("# first tab\n")
+		b.sees("#toast", "both-2", "#title", "both-2.latch")
+		other.front()
+		other.paste("# again\n")
+		b.front()
+		b.do(chromedp.Reload())
+		b.sees(".cm-content", "# first tab")
+		b.hasDraft("both", vault+"# common\n# second tab\n# again\n")
+		b.hasDraft("both-2", vault+"# common\n# first tab\n")
+
+		// Emptying a tab removes a draft, but not one that another tab has changed since.
+		b.choose("#shelf", "both")
+		other.front()
+		other.paste("# more")
+		b.front()
+		b.await(`localStorage["latch draft both"].endsWith("# more")`)
+		b.click(".cm-line", "")
+		b.do(chromedp.KeyEvent("a", chromedp.KeyModifiers(chromedp.ModifierCtrl)))
+		b.press(kb.Backspace)
+		b.await(`document.querySelector(".cm-content").textContent === ""`)
+		b.hasDraft("both", vault+"# common\n# second tab\n# again\n# more")
+	})
+	b.run("drafts and links of format 1 open whole", func(b tab) {
+		const text = "# Café 🗝\nroom hall: key\nroom \"the yard\"\ndoor hall <-> \"the yard\" if has key\ngoal at \"the yard\"\n"
+		const data = "eJxTVnBOTDu8UuHD_OlzuYry83MVMhJzcqwUslMrIVylkoxUhcrEohQlrpT8_CKwtIKNrh2ShEJmmkJGYjFYT3p-Yo5CYgmyNgDnPSGU"
+		isWhole := fmt.Sprintf(`[...document.querySelectorAll(".cm-line")].map(line => line.textContent).join("\n") === %q`, text)
+		visit(b, "#name=caf%C3%A9+1&level="+data)
+		b.sees("#title", "café 1.latch", "#verdict", "A win is 2 steps away")
+		b.await(isWhole)
+		visit(b, "#name=caf%C3%A9+1&play="+data)
+		b.click("#moves button", "take key")
+		b.click("#moves button", "the yard")
+		b.sees("#result", "won after 2 steps")
+
+		b.eval(fmt.Sprintf(`(sessionStorage.clear(), localStorage["latch draft café 1"] = %q, localStorage["latch last"] = "café 1")`, text))
+		visit(b, "")
+		b.sees("#title", "café 1.latch")
+		b.await(isWhole)
+		b.paste("# more")
+		b.hasDraft("café 1", text+"# more")
+	})
+	b.run("a verdict is shown only for its own text", func(b tab) {
+		visit(b, "#name=broken&level="+packed(vault+"take key; go vault; expect won\n"))
+		b.sees("#verdict", "A win is 2", "#traps", "None", "#needs", "key", "#result", "passed")
+		// The page is looked at as soon as the text has changed, which is before it is played.
+		b.eval(`new MutationObserver(() => window.judged ??= ` + verdicts + `)
+			.observe(document.querySelector(".cm-content"), {childList: true, characterData: true, subtree: true})`)
+		b.paste("door cellar -> pti")
+		b.sees("#notice", "pti", "#board", "vault")
+		b.await(`window.judged === ""`)
+		b.click("#forward", "")
+		b.sees("#command", "take key")
+		b.hasNoVerdict()
+
+		b.choose("#shelf", "dungeon")
+		b.sees("#traps .trap", "go closet", "#result", "passed")
+		b.click("#forward", "")
+		b.choose("#shelf", "broken")
+		b.sees("#notice", "pti", "#title", "broken.latch")
+		b.hasNoVerdict()
+		b.await(`!/dungeon|entrance|greedy|great hall/.test(["header h1", "#scenario", "#stage", "#dock", "#proofs"]
+			.map(s => document.querySelector(s)).filter(e => e.checkVisibility()).map(e => e.innerText).join())`)
+		b.paste("\nroom pti")
+		b.sees("#traps .trap", "go pti", "#result", "passed", "#badge", "Start", "#verdict", "A win is 2")
 	})
 	b.run("a slow proof blocks neither play nor typing", func(b tab) {
 		visit(b, "#level="+packed(slowLevel()))

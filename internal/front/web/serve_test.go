@@ -76,6 +76,17 @@ func (b tab) winVault() {
 	b.sees("#command", "go vault", "#result", "won after 2 steps")
 }
 
+// verdicts is JavaScript for the text of all that judges the script, as far as it is in view.
+const verdicts = `[...document.querySelectorAll("#verdict:not(.muted), #result, #badge, #diagnosis *, #marks *, #hint *, #proofs h3")]
+	.filter(e => e.checkVisibility()).map(e => e.textContent || e.title).join()`
+
+func (b tab) hasNoVerdict() {
+	b.Helper()
+	if shown := b.eval(verdicts); shown != "" {
+		b.Errorf("the page still says: %s", shown)
+	}
+}
+
 func TestServe(t *testing.T) {
 	b := newTab(t)
 	b.run("play, edit, and see the proofs follow", func(b tab) {
@@ -95,6 +106,7 @@ func TestServe(t *testing.T) {
 
 		s.save("room hall\ndoor hall -> celler\n")
 		b.sees("#notice", "celler", "#board", "vault")
+		b.hasNoVerdict()
 		s.save(strings.Replace(vault, twoWays, twoWays+" if has key", 1))
 		b.sees("#change", "Step 1 now goes differently", "#badge", "refused", "#verdict", "A win is 2 steps away")
 		b.await(`document.getElementById("notice").hidden`)

@@ -16,12 +16,13 @@ import { colours } from "./colours.js";
 /** @type {import("@codemirror/state").StateEffectType<Range<Decoration>[]>} */
 const newMarks = StateEffect.define();
 
-/** The marks of the run move with the text until the next version has been played. */
+/** The marks of the run are about the text that was played, so an edit takes them away. */
 const marks = StateField.define({
   create: () => Decoration.none,
-  update(old, { effects, changes }) {
+  update(old, { effects, docChanged }) {
     const effect = effects.find((e) => e.is(newMarks));
-    return effect ? Decoration.set(effect.value, true) : old.map(changes);
+    if (effect) return Decoration.set(effect.value, true);
+    return docChanged ? Decoration.none : old;
   },
   provide: (field) => EditorView.decorations.from(field),
 });

@@ -39,7 +39,7 @@ async function sharedLevel() {
  */
 function startPlaying(program, { name, text }) {
   byId("script").hidden = true;
-  new Live(new Workers(program, () => ({ name, text })), new Listing(), { isFoggy: true }).openAfresh();
+  new Live(new Workers(program, () => ({ name, text })), new Listing(), { isFoggy: true }).openAfresh(name);
 }
 
 /**
@@ -51,7 +51,7 @@ function startEditing(program, examples, shared) {
   const editor = new Editor();
   const shelf = new Shelf(examples, (text) => {
     editor.load(text);
-    live.openAfresh();
+    live.openAfresh(`${shelf.name}.latch`);
   });
   let opened = "";
   const workers = new Workers(program, () => {
@@ -67,6 +67,7 @@ function startEditing(program, examples, shared) {
   editor.onEdit = () => {
     if (location.hash) history.replaceState(null, "", location.pathname + location.search); // a reload now opens the draft
     shelf.keep(editor.text);
+    live.outdate();
     clearTimeout(pauseTimer);
     pauseTimer = setTimeout(() => live.open(), PAUSE);
   };

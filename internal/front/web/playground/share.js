@@ -11,7 +11,7 @@ const LONG = 8000;
 export async function share(script) {
   const links = await Promise.all([
     linkBox(script, false, "To read and edit", "It opens with the script and the proofs."),
-    linkBox(script, true, "To play only", "It shows no script, no proofs and no unvisited rooms. That is for fair play, and no secret."),
+    linkBox(script, true, "To play only", "It shows only what the player has seen. That is for fair play, and no secret."),
   ]).catch((error) => [element("p", "bad", sentence(messageOf(error)))]);
   const save = button("", () => download(script.text, `${script.name}.latch`), "Download the script");
   const notices = Object.assign(element("a", "link", "Licence notices"), { href: "NOTICES.txt", target: "_blank" });

@@ -43,6 +43,8 @@ export class Live {
   /** Work for the desk goes through this queue, since each piece builds on what the one before has left. */
   #queue = Promise.resolve();
   #isLookDue = false;
+  /** Counts the changes to the script. */
+  #version = 0;
 
   /**
    * @param {Backend} backend
@@ -52,7 +54,6 @@ export class Live {
   constructor(backend, script, { isFoggy = false, mend } = {}) {
     this.#backend = backend;
     this.#isFoggy = isFoggy;
-    if (isFoggy) this.play = BLANK;
     this.viewer = new Viewer(script, {
       runOf: (index) => this.#inTurn(() => this.#scenarioRun(index)),
       choose: (index, row) => this.#attempt(() => this.#choose(index, row)),
@@ -65,8 +66,16 @@ export class Live {
       settled: () => this.#queue,
     });
     const save = button("", () => this.#attempt(() => this.#export()), "Save play");
+    save.id = "save";
     save.title = "Copy or download the steps up to here as a scenario";
     byId("tools").append(save);
+  }
+
+  /** Takes away every verdict, since the script has changed. There is none until its latest version has been opened. */
+  outdate() {
+    this.#version++;
+    this.proofs.clear();
+    document.body.classList.add("outdated");
   }
 
   /**
@@ -74,16 +83,14 @@ export class Live {
    * @param {{play?: Play, row?: number}} [start] another place to take
    */
   open(start = {}) {
+    this.outdate();
+    const version = this.#version;
     return this.#attempt(async () => {
-      this.proofs.suspend();
       const reply = await this.#ask({ kind: "open", play: start.play ?? this.play, at: 0, fog: this.#isFoggy });
       const { level, sheet, run, play, mistakes = [], error } = reply;
       this.onMistakes(mistakes);
       showMistakes(mistakes, error, this.#level !== undefined);
-      if (!level || !sheet || !run || !play) {
-        this.proofs.resume();
-        return;
-      }
+      if (!level || !sheet || !run || !play) return;
       const { run: before, at } = this.viewer;
       const isEdit = this.#level !== undefined && !start.play && play.scenario === this.play.scenario;
       let row = Math.min(start.row ?? 0, run.rows.length - 1);
@@ -93,7 +100,10 @@ export class Live {
       const { showsChart } = this.viewer;
       this.#level = level;
       this.#recorded.clear();
-      this.proofs.setLevel(level, mistakes, showsChart && isEdit); // first, so that Go proves while the page draws
+      if (version === this.#version) {
+        document.body.classList.remove("outdated");
+        this.proofs.setLevel(level, mistakes, showsChart && isEdit); // first, so that Go proves while the page draws
+      }
       this.viewer.setLevel(level, sheet, [...level.scenarios, "your play"]);
       this.#controls.setLevel(level);
       this.#show(play, run, row);
@@ -101,9 +111,18 @@ export class Live {
     });
   }
 
-  /** Opens a script that has nothing to do with the last. */
-  openAfresh() {
-    return this.open({ play: this.#isFoggy ? BLANK : scenarioPlay("\n") });
+  /**
+   * Opens a script that has nothing to do with the last. Nothing of that stays, even if this one cannot be played.
+   * @param {string} title
+   */
+  openAfresh(title) {
+    this.#attempt(async () => {
+      this.#level = undefined;
+      this.#own = BLANK;
+      this.play = this.#isFoggy ? BLANK : scenarioPlay("\n");
+      this.viewer.clear(title);
+    });
+    return this.open();
   }
 
   /**
@@ -188,6 +207,7 @@ export class Live {
     this.#isLookDue = true;
     this.#attempt(async () => {
       this.#isLookDue = false;
+      if (!this.#level) return;
       this.proofs.judge(this.play);
       const { moves = [] } = await this.#askHere("look");
       if (!this.#isLookDue) this.#controls.setMoves(moves);

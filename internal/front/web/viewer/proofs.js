@@ -18,7 +18,7 @@ export class Proofs {
   #playFromStart;
   #mend;
   #hasSolver = false;
-  /** @type {Map<Kind, {play: Play, at: number, onReply: (reply: Reply) => void}>} the questions that are not fully answered */
+  /** @type {Map<Kind, symbol>} the latest question of each kind */
   #asked = new Map();
   /** @type {Chart | undefined} */
   #chart;
@@ -52,33 +52,29 @@ export class Proofs {
     };
   }
 
-  /** Drops the answers to come, since the script is being opened again. */
-  suspend() {
-    this.#asked = new Map([...this.#asked].map(([kind, question]) => [kind, { ...question }]));
-    byId("proofs").ariaBusy = "true";
-  }
-
-  /** Asks again what was not answered, since the script's new version cannot be played. */
-  resume() {
-    byId("proofs").ariaBusy = "false";
-    for (const [kind, { play, at, onReply }] of [...this.#asked]) this.#ask(kind, play, at, onReply);
+  /** Drops the answers, and those to come. Nothing is asked until there is a level again. */
+  clear() {
+    this.#hasSolver = false;
+    this.#asked.clear();
+    this.#chart = undefined;
+    for (const section of Object.values(this.#sections)) section.replaceChildren();
+    this.#sections.traps.append(element("p", "faint", "This version of the script has not been checked."));
+    showPill("muted", "Not checked");
   }
 
   /**
-   * Starts on the proofs of a new version.
+   * Starts on the proofs of a new version, once those of the last have been cleared.
    * @param {Level} level
    * @param {Mistake[]} warnings
    * @param {boolean} wantsChart
    */
   setLevel({ hasSolver, files }, warnings, wantsChart) {
     this.#hasSolver = hasSolver;
-    this.#asked.clear();
-    this.#chart = undefined;
     this.#wantsChart = wantsChart;
-    for (const section of Object.values(this.#sections)) section.replaceChildren();
+    this.#sections.traps.replaceChildren();
+    showPill("muted", "");
     const hasWarnings = warnings.length > 0 && files.length > 0;
     if (hasWarnings) fill(this.#sections.warnings, "Warnings", element("ul", "mistakes warn", ...warnings.map(mistakeOf)));
-    byId("proofs").ariaBusy = "false";
     byId("proofs").hidden = !hasSolver && !hasWarnings;
     byId("tabs")
       .querySelector("[value=proofs]")
@@ -104,7 +100,7 @@ export class Proofs {
   /** Marks the verdict as that of an earlier row. */
   awaitVerdict() {
     this.#asked.delete("judge");
-    byId("verdict").ariaBusy = "true";
+    byId("verdict").ariaBusy = String(this.#hasSolver);
     this.#sections.hint.replaceChildren();
   }
 
@@ -150,12 +146,10 @@ export class Proofs {
    */
   #ask(kind, play, at, onReply) {
     if (!this.#hasSolver) return;
-    const question = { play, at, onReply };
+    const question = Symbol(kind);
     this.#asked.set(kind, question);
     this.#backend.ask({ kind, play, at }, (reply) => {
-      if (this.#asked.get(kind) !== question) return;
-      if (reply.isDone) this.#asked.delete(kind);
-      onReply(reply);
+      if (this.#asked.get(kind) === question) onReply(reply);
     });
   }
 
@@ -167,7 +161,7 @@ export class Proofs {
       unwinnable: ["bad", "No win is left"],
       unknown: ["muted", "Unknown whether a win is left"],
     }[outlook];
-    Object.assign(byId("verdict"), { className: `pill ${style}`, textContent: words, title: note ?? "", ariaBusy: "false" });
+    showPill(style, words, note);
     const { hint } = this.#sections;
     const reveal = () => hint.replaceChildren(element("p", "", "Try ", element("code", "", win[0])));
     hint.replaceChildren(...(win.length > 0 ? [button("link", reveal, "Show a hint")] : []));
@@ -215,6 +209,14 @@ export class Proofs {
     if (this.#wantsChart || this.#viewer.showsChart) this.#viewer.showChart(chart);
     this.#wantsChart = false;
   }
+}
+
+/**
+ * @param {string} style
+ * @param {string} words
+ */
+function showPill(style, words, note = "") {
+  Object.assign(byId("verdict"), { className: `pill ${style}`, textContent: words, title: note, ariaBusy: "false" });
 }
 
 /**

@@ -31,6 +31,7 @@ socket.onmessage = (event) => {
   if (reply.isDone) waiting.delete(reply.id);
 };
 socket.onclose = () => {
+  live.outdate(); // no save is heard of any more
   showNotice("latch serve has stopped.", element("p", "", "Start it again, and open the new address that it prints."));
 };
 

@@ -77,13 +77,26 @@ export class Viewer {
     this.#isAside ||= level.title !== this.#level?.title || level.game !== this.#level.game;
     this.#level = level;
     this.#sheet = sheet;
-    document.title = `${level.title} · Latch`;
-    byId("title").textContent = level.title;
-    byId("game").textContent = level.game;
+    document.body.classList.remove("blank");
+    showTitle(level.title, level.game);
     this.#choice.replaceChildren(...choices.map((name) => element("option", "", name)));
     this.#choice.hidden = choices.length < 2;
     this.#script.setFiles(level.files);
     showLegend(level.legend);
+  }
+
+  /**
+   * Shows no level, and only the name of the script that is to come.
+   * @param {string} title
+   */
+  clear(title) {
+    this.timeline.pause();
+    this.#level = undefined;
+    this.run = { ...this.run, rows: [] };
+    this.board.show([], new Set());
+    this.#script.setFiles([]);
+    document.body.classList.add("blank");
+    showTitle(title, "");
   }
 
   /** @param {Sheet} more */
@@ -205,6 +218,16 @@ export class Viewer {
       if (row !== undefined) return this.#library.choose(index, row);
     }
   }
+}
+
+/**
+ * @param {string} title
+ * @param {string} game
+ */
+function showTitle(title, game) {
+  document.title = `${title} · Latch`;
+  byId("title").textContent = title;
+  byId("game").textContent = game;
 }
 
 /**
