@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/latch/latch/grammar"
+	"github.com/latch/latch/internal/base/safefile"
 	"github.com/latch/latch/internal/games/game"
 )
 
@@ -20,10 +21,10 @@ func (c Config) read(path string) (*grammar.Source, error) {
 // open reads a file that a script names: relative to that script, or from a
 // pipe to the working folder. A file is read once, however it is spelt.
 func (r *resolver) open(from *grammar.Source, path string) (*grammar.Source, error) {
-	if dir := filepath.Dir(from.Name); !filepath.IsAbs(path) && !isPipe(dir) {
-		path = filepath.Join(dir, path)
+	if dir := safefile.Dir(from.Name); !isPipe(dir) {
+		path = safefile.Join(dir, path)
 	}
-	id := identity(path)
+	id := safefile.Real(path)
 	if src, ok := r.opened[id]; ok {
 		return src, nil
 	}
@@ -48,19 +49,9 @@ func isPipe(dir string) bool {
 	return dir == "/dev" || dir == "/dev/fd" || strings.HasPrefix(dir, "/proc/") && strings.HasSuffix(dir, "/fd")
 }
 
-func identity(path string) string {
-	if abs, err := filepath.Abs(path); err == nil {
-		path = abs
-	}
-	if real, err := filepath.EvalSymlinks(path); err == nil {
-		path = real
-	}
-	return path
-}
-
 func (r *resolver) include(site *game.Site, node *grammar.Include) {
 	if len(r.opened) == 0 {
-		r.opened[identity(r.root.Source.Name)] = r.root.Source
+		r.opened[safefile.Real(r.root.Source.Name)] = r.root.Source
 	}
 	src, ok := site.File(node.Path)
 	if !ok {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/latch/latch/grammar"
+	"github.com/latch/latch/internal/base/safefile"
 	"github.com/latch/latch/internal/games"
 	"github.com/latch/latch/internal/games/game"
 )
@@ -24,7 +25,7 @@ type resolver struct {
 
 	root       *unit
 	units      map[*grammar.Source]*unit
-	opened     map[string]*grammar.Source // by identity
+	opened     map[string]*grammar.Source // by their real paths
 	readBefore map[string]*grammar.Source // the same, for an earlier pass over the script
 	sources    []*grammar.Source
 	including  []*grammar.Source
@@ -214,7 +215,7 @@ func (r *resolver) borrow(src *grammar.Source) {
 	own := r.level
 	r.level = nil
 	r.units = map[*grammar.Source]*unit{}
-	r.opened = map[string]*grammar.Source{identity(src.Name): src}
+	r.opened = map[string]*grammar.Source{safefile.Real(src.Name): src}
 	r.sources = append(r.sources, src)
 	clear(r.slots)
 	r.collect(r.parse(src, nil))

@@ -10,6 +10,7 @@ import (
 	"github.com/latch/latch/engine"
 	"github.com/latch/latch/grammar"
 	"github.com/latch/latch/internal/base/name"
+	"github.com/latch/latch/internal/base/safefile"
 	"github.com/latch/latch/internal/games"
 )
 
@@ -86,8 +87,8 @@ func (r *resolver) rebased(span grammar.Span, dir string) string {
 	text := span.Text()
 	for _, path := range slices.Backward(r.log.Paths) {
 		if at := path.Span; at.Source == span.Source && at.Offset >= span.Offset && at.End <= span.End {
-			file := identity(path.File)
-			if relative, err := filepath.Rel(identity(dir), file); err == nil {
+			file := safefile.Real(path.File)
+			if relative, err := filepath.Rel(safefile.Real(dir), file); err == nil {
 				file = relative
 			}
 			text = text[:at.Offset-span.Offset] + name.String(filepath.ToSlash(file)) + text[at.End-span.Offset:]

@@ -75,3 +75,23 @@ func TestAHardLinkSeesTheNewText(t *testing.T) {
 		}
 	}
 }
+
+func TestAllFilesAreWrittenOrNone(t *testing.T) {
+	// The first fails while the drafts are made, and the second after the others have taken their places.
+	for _, bad := range []string{filepath.Join(t.TempDir(), "missing", "c"), "/dev/full"} {
+		if _, err := os.Stat(bad); bad == "/dev/full" && err != nil {
+			t.Skip("this system has no /dev/full")
+		}
+		dir := t.TempDir()
+		old, fresh := filepath.Join(dir, "old"), filepath.Join(dir, "fresh")
+		if err := os.WriteFile(old, []byte("old"), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		err := safefile.WriteAll(t.Context(),
+			safefile.File{Path: old, Text: "a"}, safefile.File{Path: fresh, Text: "b"}, safefile.File{Path: bad, Text: "c"})
+		text, _ := os.ReadFile(old)
+		if entries, _ := os.ReadDir(dir); err == nil || string(text) != "old" || len(entries) != 1 {
+			t.Errorf("with %s: got %v, the text %q and the files %v", bad, err, text, entries)
+		}
+	}
+}

@@ -54,7 +54,7 @@ func (s Streams) named(path string) io.Writer {
 // isDescriptor reports whether a path leads to one of the process's open files by its number, as /dev/fd/3 does.
 func isDescriptor(path string) bool {
 	for path := range links(path) {
-		folder, _ := filepath.EvalSymlinks(filepath.Dir(path))
+		folder, _ := filepath.EvalSymlinks(Dir(path))
 		if folder == "/dev/fd" || strings.HasPrefix(folder, "/proc/") && strings.HasSuffix(folder, "/fd") {
 			return true
 		}

@@ -15,6 +15,7 @@ import (
 	"github.com/latch/latch/grammar"
 	"github.com/latch/latch/internal/analysis"
 	"github.com/latch/latch/internal/base/prose"
+	"github.com/latch/latch/internal/base/safefile"
 	"github.com/latch/latch/internal/games"
 	"github.com/latch/latch/internal/games/game"
 	"github.com/latch/latch/internal/report/diff"
@@ -78,11 +79,6 @@ type comparison struct {
 	saved    bool // one of them is a saved outcome
 }
 
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
-}
-
 func (d *differ) diff(ctx context.Context, a, b string) error {
 	if d.level != "" {
 		if err := d.chooseLevel(a, b); err != nil {
@@ -100,9 +96,9 @@ func (d *differ) diff(ctx context.Context, a, b string) error {
 	case isFolder(a) && isFolder(b):
 		return d.diffFolders(ctx, a, b)
 	case isFolder(a):
-		a = filepath.Join(a, filepath.Base(b))
+		a = safefile.Join(a, filepath.Base(b))
 	case isFolder(b):
-		b = filepath.Join(b, filepath.Base(a))
+		b = safefile.Join(b, filepath.Base(a))
 	}
 	if err != nil {
 		return err
@@ -210,13 +206,12 @@ func (d *differ) diffFolders(ctx context.Context, a, b string) error {
 func byStem(dir string) (map[string]string, error) {
 	files := map[string]string{}
 	for _, suffix := range []string{outcomeSuffix, scriptSuffix} {
-		paths, err := findFiles([]string{dir}, suffix)
+		paths, err := findFiles(dir, suffix)
 		if err != nil {
 			return nil, err
 		}
-		for _, path := range paths {
-			within, _ := filepath.Rel(dir, path) // it was found there
-			files[within[:len(within)-len(suffix)]] = path
+		for _, within := range paths {
+			files[within[:len(within)-len(suffix)]] = safefile.Join(dir, within)
 		}
 	}
 	return files, nil

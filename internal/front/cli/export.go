@@ -1,15 +1,14 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"github.com/latch/latch/internal/base/safefile"
+	"github.com/latch/latch/internal/base/watch"
 	"github.com/latch/latch/internal/games/adventure/pddl"
 )
 
@@ -38,16 +37,18 @@ func (x *solverRun) export(dir string) error {
 	files := struct {
 		Domain  string `json:"domain"`
 		Problem string `json:"problem"`
-	}{filepath.Join(dir, "domain.pddl"), filepath.Join(dir, "problem.pddl")}
+	}{safefile.Join(dir, "domain.pddl"), safefile.Join(dir, "problem.pddl")}
+	for _, r := range []report{{"--pddl", files.Domain, pddlDomain}, {"--pddl", files.Problem, pddlProblem}} {
+		if err := x.checkReport(r, &watch.Files{}); err != nil {
+			return err
+		}
+	}
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return fmt.Errorf("cannot make the folder %s: %w", dir, errors.Unwrap(err))
 	}
 	x.guard.catchSignals()
-	if err := safefile.WriteString(ctx, files.Domain, domain); err != nil {
-		return err
-	}
-	// A new domain must not be left beside an old problem, so this small file is written whatever happens.
-	if err := safefile.WriteString(context.WithoutCancel(ctx), files.Problem, problem); err != nil {
+	err = safefile.WriteAll(ctx, safefile.File{Path: files.Domain, Text: domain}, safefile.File{Path: files.Problem, Text: problem})
+	if err != nil {
 		return err
 	}
 	if x.json {

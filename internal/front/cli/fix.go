@@ -139,20 +139,15 @@ func (x *solverRun) printRepairs(report fixReport, result repair.Result, err err
 
 // rewrite applies a fix to its files, and returns their names. It writes none unless all of them are as they were when they were loaded.
 func rewrite(ctx context.Context, fix game.Fix) (names []string, err error) {
-	var texts []string
+	var files []safefile.File
 	for _, src := range analysis.Edited(fix) {
 		text, err := edited(src, fix.Edits)
 		if err != nil {
 			return nil, err
 		}
-		names, texts = append(names, src.Name), append(texts, text)
+		names, files = append(names, src.Name), append(files, safefile.File{Path: src.Name, Text: text})
 	}
-	for i, name := range names {
-		if err := safefile.WriteString(ctx, name, texts[i]); err != nil {
-			return nil, err
-		}
-	}
-	return names, nil
+	return names, safefile.WriteAll(ctx, files...)
 }
 
 // edited returns the bytes of a file with edits made, in the encoding and with the line breaks that it was saved with.

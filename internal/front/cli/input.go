@@ -55,41 +55,6 @@ func (a *app) load(path string, config interp.Config) (*interp.Program, error) {
 	return interp.Load(src, config)
 }
 
-// scripts returns the files among the paths, and the scripts in the folders
-// among them, at any depth, each once. Hidden files and folders are skipped.
-func scripts(paths []string) ([]string, error) { return findFiles(paths, scriptSuffix) }
-
-func findFiles(paths []string, suffix string) (files []string, err error) {
-	seen := map[string]bool{}
-	add := func(path string) {
-		if clean := filepath.Clean(path); !seen[clean] {
-			seen[clean], files = true, append(files, path)
-		}
-	}
-	for _, root := range paths {
-		if info, err := os.Stat(root); root == "-" || err != nil || !info.IsDir() {
-			add(root)
-			continue
-		}
-		err := fs.WalkDir(os.DirFS(root), ".", func(path string, entry fs.DirEntry, err error) error {
-			if err != nil {
-				return safefile.Unreadable(filepath.Join(root, path), err)
-			}
-			switch hidden := path != "." && strings.HasPrefix(entry.Name(), "."); {
-			case hidden && entry.IsDir():
-				return fs.SkipDir
-			case !hidden && !entry.IsDir() && strings.HasSuffix(strings.ToLower(path), suffix):
-				add(filepath.Join(root, path))
-			}
-			return nil
-		})
-		if err != nil {
-			return nil, err
-		}
-	}
-	return files, nil
-}
-
 // eachScript calls do for every script under the paths, reports each error, and returns the worst result.
 func (a *app) eachScript(paths []string, do func(path string) error) error {
 	files, err := scripts(paths)

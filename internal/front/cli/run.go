@@ -122,7 +122,7 @@ func (a *app) writeReplay(path string, program *interp.Program, names []string, 
 	for _, src := range program.Sources() {
 		read.Add(src.Name)
 	}
-	page := report{"--html", path}
+	page := report{"--html", path, replayPage}
 	a.prepareReport(page)
 	return a.writeReport(page, &read, func(w io.Writer) error {
 		replay, err := web.RecordReplay(a.guard.ctx, program, names, options, advice)

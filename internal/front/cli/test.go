@@ -45,7 +45,7 @@ scenario is found.`,
 			if err != nil {
 				return fmt.Errorf("--run: %w", err)
 			}
-			t := tester{app: a, testFlags: &f, filter: filter, workers: workers(cmd), results: report{"--junit", f.junit}}
+			t := tester{app: a, testFlags: &f, filter: filter, workers: workers(cmd), results: report{"--junit", f.junit, junitReport}}
 			a.prepareReport(t.results)
 			if f.watch {
 				return t.watchAndTest(cmd.Context(), paths)
@@ -90,8 +90,13 @@ func (t *tester) test(ctx context.Context, paths []string) error {
 	for _, path := range files {
 		t.opened.Add(path)
 	}
-	if err := t.results.check(t.opened); err != nil {
+	if err := t.checkReport(t.results, t.opened); err != nil {
 		return err
+	}
+	if t.update {
+		if err := checkSavedApart(files); err != nil {
+			return err
+		}
 	}
 	t.isPart = parts(files)
 

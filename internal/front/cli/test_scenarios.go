@@ -5,9 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/latch/latch/engine"
@@ -30,17 +27,12 @@ func (t *tester) scenariosOf(path string, program *interp.Program) []string {
 	return []string{"main"}
 }
 
-func savedPath(script string) string {
-	return strings.TrimSuffix(script, filepath.Ext(script)) + outcomeSuffix
-}
-
-// hasSaved reports whether a script has a saved outcome. A broken link counts, so that it is reported.
+// hasSaved reports whether a script has a saved outcome.
 func (t *tester) hasSaved(script string) bool {
 	if !t.update {
 		t.opened.Add(savedPath(script))
 	}
-	_, err := os.Lstat(savedPath(script))
-	return !errors.Is(err, fs.ErrNotExist)
+	return exists(savedPath(script))
 }
 
 // testScenarios plays some of a script's scenarios, and compares each with its saved outcome if there is one.
@@ -94,18 +86,16 @@ func (t *tester) savedOutcome(ctx context.Context, path string, program *interp.
 	case t.update && path == "-":
 		return nil, errors.New("--update has no place to save the outcome of standard input")
 	case t.update:
+		if err := t.checkReport(report{"--update", file, savedOutcome}, t.opened); err != nil {
+			return nil, err
+		}
 		return nil, safefile.Write(ctx, file, func(w io.Writer) error {
-			return outcome.Save(ctx, w, program, chosen(program, ""), interp.Options{MaxSteps: t.maxSteps}, filepath.Dir(path))
+			return outcome.Save(ctx, w, program, chosen(program, ""), interp.Options{MaxSteps: t.maxSteps}, safefile.Dir(path))
 		})
 	case !t.hasSaved(path):
 		return nil, nil
 	}
-	f, err := os.Open(file)
-	if err != nil {
-		return nil, safefile.Unreadable(file, err)
-	}
-	defer f.Close()
-	return outcome.Read(file, f)
+	return readSaved(file)
 }
 
 // A trial tests the scenarios of one script.
