@@ -15,6 +15,8 @@ type Rule struct {
 	From    Room // the room that the player must be in, or NoRoom
 	If      []Check
 	Effect
+	// Index is that of its door, recipe or action in the design.
+	Index int
 	// Drains says that the rule takes what there is of the counters that it spends, down to 0. See [Design.Drains].
 	Drains bool
 
@@ -78,14 +80,14 @@ func NewLevel(d Design) *Level {
 		l.goes = append(l.goes, Command{Verb: Go, Room: Room(r), text: "go " + name.Quote(room.Name)})
 	}
 	l.addWays()
-	for _, r := range d.Recipes {
+	for i, r := range d.Recipes {
 		cmd := l.register(l.Combine(r.Inputs...))
 		effect := Effect{Spends: cmd.Items, Gives: r.Outputs, Goes: NoRoom}
-		cmd.rules = append(cmd.rules, l.add(Rule{Command: cmd, From: NoRoom, If: r.If, Effect: effect}))
+		cmd.rules = append(cmd.rules, l.add(Rule{Command: cmd, From: NoRoom, If: r.If, Effect: effect, Index: i}))
 	}
-	for _, a := range d.Actions {
+	for i, a := range d.Actions {
 		cmd := l.register(l.Act(a.Name))
-		rule := Rule{Command: cmd, From: NoRoom, If: a.If, Effect: a.Effect}
+		rule := Rule{Command: cmd, From: NoRoom, If: a.If, Effect: a.Effect, Index: i}
 		if a.Once {
 			rule = firstTime(rule, l.newFlag())
 		}

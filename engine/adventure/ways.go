@@ -37,7 +37,7 @@ func (l *Level) addWays() {
 	}
 	l.doors = make(map[[2]Room][]*Rule, 2*len(l.Doors))
 	parallel := l.countDirected()
-	for _, door := range l.Doors {
+	for i, door := range l.Doors {
 		var paid Flag
 		if len(door.Toll) > 0 {
 			paid = l.newFlag()
@@ -49,7 +49,7 @@ func (l *Level) addWays() {
 				cmd = l.Head(w.direction)
 				cmd.Room = w.to
 			}
-			l.addWay(door, w, cmd, paid)
+			l.addWay(i, w, cmd, paid)
 		}
 	}
 }
@@ -73,8 +73,9 @@ func (l *Level) countDirected() map[[2]Room]int {
 }
 
 // addWay adds one side of a door. A toll door has two rules: one for when it is paid, and one that pays.
-func (l *Level) addWay(door Door, w way, cmd *Command, paid Flag) {
-	walk := Rule{Command: cmd, From: w.from, If: slices.Concat(door.If, l.Rooms[w.to].Locks), Effect: door.Each}
+func (l *Level) addWay(index int, w way, cmd *Command, paid Flag) {
+	door := l.Doors[index]
+	walk := Rule{Command: cmd, From: w.from, If: slices.Concat(door.If, l.Rooms[w.to].Locks), Effect: door.Each, Index: index}
 	walk.Goes = w.to
 	rules := []Rule{walk}
 	if len(door.Toll) > 0 {

@@ -6,14 +6,14 @@ import (
 
 	"github.com/latch/latch/engine"
 	"github.com/latch/latch/engine/adventure"
+	"github.com/latch/latch/internal/diagnose/explain"
+	"github.com/latch/latch/internal/diagnose/reason"
 	"github.com/latch/latch/internal/games"
-	"github.com/latch/latch/internal/games/adventure/explain"
-	"github.com/latch/latch/internal/games/adventure/reason"
 	"github.com/latch/latch/internal/games/adventure/source"
 	"github.com/latch/latch/internal/games/game"
-	"github.com/latch/latch/internal/solver"
-	"github.com/latch/latch/internal/solver/budget"
-	"github.com/latch/latch/internal/solver/puzzle"
+	"github.com/latch/latch/internal/plan/budget"
+	"github.com/latch/latch/internal/plan/puzzle"
+	"github.com/latch/latch/internal/plan/solver"
 	"github.com/latch/latch/interp"
 )
 

@@ -11,7 +11,7 @@ import (
 	"github.com/latch/latch/grammar"
 	"github.com/latch/latch/internal/analysis"
 	"github.com/latch/latch/internal/games/game"
-	"github.com/latch/latch/internal/solver"
+	"github.com/latch/latch/internal/plan/solver"
 	"github.com/latch/latch/interp"
 )
 

@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/latch/latch/internal/solver/budget"
+	"github.com/latch/latch/internal/plan/budget"
 )
 
 // WithTimeout is like [context.WithTimeout], but the context also ends under WebAssembly. No timer fires there

@@ -6,9 +6,9 @@ import (
 
 	"github.com/latch/latch/engine"
 	"github.com/latch/latch/engine/adventure"
-	"github.com/latch/latch/internal/games/adventure/explain"
-	"github.com/latch/latch/internal/games/adventure/reason"
-	"github.com/latch/latch/internal/solver/budget"
+	"github.com/latch/latch/internal/diagnose/explain"
+	"github.com/latch/latch/internal/diagnose/reason"
+	"github.com/latch/latch/internal/plan/budget"
 )
 
 // A Diagnosis says how a walkthrough ends, and where it went wrong if it did.

@@ -6,7 +6,7 @@ import (
 	"github.com/latch/latch/engine"
 	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/base/prose"
-	"github.com/latch/latch/internal/games/adventure/missable"
+	"github.com/latch/latch/internal/diagnose/missable"
 )
 
 // Missable finds the rooms and items that a player can lose for good from a state, and still win. See [missable.Find].

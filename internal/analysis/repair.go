@@ -10,12 +10,12 @@ import (
 
 	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/grammar"
-	"github.com/latch/latch/internal/games/adventure/repair"
+	"github.com/latch/latch/internal/diagnose/repair"
 	"github.com/latch/latch/internal/games/adventure/source"
 	"github.com/latch/latch/internal/games/game"
-	"github.com/latch/latch/internal/solver"
-	"github.com/latch/latch/internal/solver/budget"
-	"github.com/latch/latch/internal/solver/puzzle"
+	"github.com/latch/latch/internal/plan/budget"
+	"github.com/latch/latch/internal/plan/puzzle"
+	"github.com/latch/latch/internal/plan/solver"
 	"github.com/latch/latch/interp"
 )
 

@@ -2,22 +2,17 @@ package analysis_test
 
 import (
 	"errors"
-	"flag"
 	"slices"
 	"testing"
 
 	"github.com/latch/latch/grammar"
 	"github.com/latch/latch/internal/analysis"
-	"github.com/latch/latch/internal/games/adventure/repair"
+	"github.com/latch/latch/internal/diagnose/repair"
 	"github.com/latch/latch/internal/games/game"
-	"github.com/latch/latch/internal/solver/budget"
+	"github.com/latch/latch/internal/plan/budget"
+	"github.com/latch/latch/internal/testkit"
 	"github.com/latch/latch/internal/testkit/levels"
 	"github.com/latch/latch/interp"
-)
-
-var (
-	count = flag.Uint64("levels", 60, "how many small levels to repair")
-	first = flag.Uint64("first", 0, "the seed of the first of them")
 )
 
 func repairsOf(t *testing.T, text string, options repair.Options) (*grammar.Source, repair.Result) {
@@ -40,7 +35,7 @@ func repairsOf(t *testing.T, text string, options repair.Options) (*grammar.Sour
 
 func TestRepairsAreSafeByBruteForce(t *testing.T) {
 	faulty, repaired := 0, 0
-	for seed := *first; seed < *first+*count && !t.Failed(); seed++ {
+	for seed := testkit.First(); seed < testkit.First()+levelCount() && !t.Failed(); seed++ {
 		text := levels.Any(seed)
 		before := levels.ExploreUpTo(levels.Start(t, text), 300)
 		if before == nil {
@@ -66,7 +61,7 @@ func TestRepairsAreSafeByBruteForce(t *testing.T) {
 		}
 	}
 	t.Logf("%d of %d faulty levels were repaired", repaired, faulty)
-	if *count >= 60 && repaired < max(5, faulty/2) {
+	if levelCount() >= 60 && repaired < max(5, faulty/2) {
 		t.Error("that is too few")
 	}
 }
@@ -101,3 +96,5 @@ func TestEachKindOfEditIsWritten(t *testing.T) {
 		}
 	}
 }
+
+func levelCount() uint64 { return uint64(testkit.Size(30, 60)) }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/latch/latch/grammar"
 	"github.com/latch/latch/internal/base/prose"
-	"github.com/latch/latch/internal/games/adventure/repair"
+	"github.com/latch/latch/internal/diagnose/repair"
 	"github.com/latch/latch/internal/games/game"
 )
 

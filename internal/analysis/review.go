@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/latch/latch/grammar"
-	"github.com/latch/latch/internal/games/adventure/reason"
+	"github.com/latch/latch/internal/diagnose/reason"
 	"github.com/latch/latch/internal/games/game"
-	"github.com/latch/latch/internal/solver"
+	"github.com/latch/latch/internal/plan/solver"
 	"github.com/latch/latch/interp"
 )
 

@@ -6,10 +6,10 @@ import (
 	"github.com/latch/latch/engine"
 	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/grammar"
-	"github.com/latch/latch/internal/games/adventure/explain"
-	"github.com/latch/latch/internal/games/adventure/reason"
+	"github.com/latch/latch/internal/diagnose/explain"
+	"github.com/latch/latch/internal/diagnose/reason"
 	"github.com/latch/latch/internal/games/adventure/source"
-	"github.com/latch/latch/internal/solver"
+	"github.com/latch/latch/internal/plan/solver"
 )
 
 // Safety is what is known about getting stuck from a state.

@@ -5,8 +5,8 @@ import (
 
 	"github.com/latch/latch/engine"
 	"github.com/latch/latch/engine/adventure"
-	"github.com/latch/latch/internal/solver"
-	"github.com/latch/latch/internal/solver/budget"
+	"github.com/latch/latch/internal/plan/budget"
+	"github.com/latch/latch/internal/plan/solver"
 )
 
 // An Outlook says whether a win is left.

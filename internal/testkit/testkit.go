@@ -3,6 +3,7 @@ package testkit
 
 import (
 	"flag"
+	"iter"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -52,6 +53,36 @@ func Lacking(t testing.TB, what string) {
 		t.Fatalf("this test needs %s, and CI must have it", what)
 	}
 	t.Skipf("this test needs %s", what)
+}
+
+var (
+	seeds = flag.Uint64("seeds", 0, "how many seeds each random test takes, in place of its own number")
+	first = flag.Uint64("first", 0, "the first of those seeds")
+)
+
+// Size returns how many cases a random test takes: few by default, and many with LATCH_LONG set, as it is in CI.
+func Size(few, many int) int {
+	switch {
+	case *seeds > 0:
+		return int(*seeds)
+	case os.Getenv("LATCH_LONG") != "":
+		return many
+	}
+	return few
+}
+
+// First returns the first seed of a random test.
+func First() uint64 { return *first }
+
+// Seeds yields as many seeds as [Size] says.
+func Seeds(few, many int) iter.Seq[uint64] {
+	return func(yield func(uint64) bool) {
+		for n := range uint64(Size(few, many)) {
+			if !yield(*first + n) {
+				return
+			}
+		}
+	}
 }
 
 // Check tests a property on a number of cases, the same ones on every run.

@@ -13,8 +13,8 @@ import (
 
 	"github.com/latch/latch/engine"
 	"github.com/latch/latch/engine/adventure"
-	"github.com/latch/latch/internal/solver"
-	"github.com/latch/latch/internal/solver/budget"
+	"github.com/latch/latch/internal/plan/budget"
+	"github.com/latch/latch/internal/plan/solver"
 )
 
 // Options bound one question. The zero Options allow a minute and 2 GiB.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/base/prose"
-	"github.com/latch/latch/internal/games/adventure/chart"
+	"github.com/latch/latch/internal/diagnose/chart"
 	"github.com/latch/latch/internal/games/game"
 	"github.com/latch/latch/internal/games/picture"
 	"github.com/latch/latch/interp"

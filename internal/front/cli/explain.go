@@ -11,8 +11,8 @@ import (
 
 	"github.com/latch/latch/internal/analysis"
 	"github.com/latch/latch/internal/base/prose"
-	"github.com/latch/latch/internal/games/adventure/explain"
-	"github.com/latch/latch/internal/games/adventure/reason"
+	"github.com/latch/latch/internal/diagnose/explain"
+	"github.com/latch/latch/internal/diagnose/reason"
 	"github.com/latch/latch/interp"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/latch/latch/internal/base/safefile"
 	"github.com/latch/latch/internal/base/watch"
-	"github.com/latch/latch/internal/games/adventure/pddl"
+	"github.com/latch/latch/internal/plan/pddl"
 )
 
 func (a *app) exportCommand() *cobra.Command {

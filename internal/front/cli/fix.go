@@ -17,8 +17,8 @@ import (
 	"github.com/latch/latch/internal/analysis"
 	"github.com/latch/latch/internal/base/prose"
 	"github.com/latch/latch/internal/base/safefile"
-	"github.com/latch/latch/internal/games/adventure/explain"
-	"github.com/latch/latch/internal/games/adventure/repair"
+	"github.com/latch/latch/internal/diagnose/explain"
+	"github.com/latch/latch/internal/diagnose/repair"
 	"github.com/latch/latch/internal/games/game"
 )
 

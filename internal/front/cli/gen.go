@@ -11,11 +11,11 @@ import (
 
 	"github.com/latch/latch/engine"
 	"github.com/latch/latch/engine/adventure"
-	"github.com/latch/latch/engine/adventure/gen"
-	"github.com/latch/latch/internal/games/adventure/explain"
-	"github.com/latch/latch/internal/solver"
-	"github.com/latch/latch/internal/solver/budget"
-	"github.com/latch/latch/internal/solver/puzzle"
+	"github.com/latch/latch/internal/diagnose/explain"
+	"github.com/latch/latch/internal/diagnose/gen"
+	"github.com/latch/latch/internal/plan/budget"
+	"github.com/latch/latch/internal/plan/puzzle"
+	"github.com/latch/latch/internal/plan/solver"
 )
 
 type genFlags struct {

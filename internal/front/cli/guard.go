@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/latch/latch/engine"
-	"github.com/latch/latch/internal/solver/budget"
+	"github.com/latch/latch/internal/plan/budget"
 )
 
 // Ctrl-C counts as a spent budget: the answer is unknown.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/latch/latch/engine"
 	"github.com/latch/latch/internal/analysis"
-	"github.com/latch/latch/internal/games/adventure/missable"
+	"github.com/latch/latch/internal/diagnose/missable"
 )
 
 const verdictMissable = "missable"

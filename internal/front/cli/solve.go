@@ -13,7 +13,7 @@ import (
 	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/base/name"
 	"github.com/latch/latch/internal/base/prose"
-	"github.com/latch/latch/internal/solver"
+	"github.com/latch/latch/internal/plan/solver"
 )
 
 func (a *app) solveCommand() *cobra.Command {

@@ -20,11 +20,11 @@ import (
 	"github.com/latch/latch/internal/analysis"
 	"github.com/latch/latch/internal/base/name"
 	"github.com/latch/latch/internal/base/prose"
-	"github.com/latch/latch/internal/games/adventure/explain"
+	"github.com/latch/latch/internal/diagnose/explain"
 	"github.com/latch/latch/internal/games/game"
+	"github.com/latch/latch/internal/plan/budget"
+	"github.com/latch/latch/internal/plan/puzzle"
 	"github.com/latch/latch/internal/report/render"
-	"github.com/latch/latch/internal/solver/budget"
-	"github.com/latch/latch/internal/solver/puzzle"
 	"github.com/latch/latch/interp"
 )
 

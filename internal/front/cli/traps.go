@@ -10,9 +10,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/latch/latch/engine"
-	"github.com/latch/latch/internal/games/adventure/explain"
-	"github.com/latch/latch/internal/games/adventure/reason"
-	"github.com/latch/latch/internal/solver"
+	"github.com/latch/latch/internal/diagnose/explain"
+	"github.com/latch/latch/internal/diagnose/reason"
+	"github.com/latch/latch/internal/plan/solver"
 )
 
 func (a *app) trapsCommand() *cobra.Command {

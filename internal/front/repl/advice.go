@@ -8,9 +8,9 @@ import (
 
 	"github.com/latch/latch/internal/analysis"
 	"github.com/latch/latch/internal/base/prose"
-	"github.com/latch/latch/internal/games/adventure/explain"
+	"github.com/latch/latch/internal/diagnose/explain"
 	"github.com/latch/latch/internal/games/game"
-	"github.com/latch/latch/internal/solver"
+	"github.com/latch/latch/internal/plan/solver"
 	"github.com/latch/latch/interp"
 )
 

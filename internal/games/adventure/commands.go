@@ -7,7 +7,7 @@ import (
 	rules "github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/grammar"
 	"github.com/latch/latch/internal/games/game"
-	"github.com/latch/latch/internal/solver/puzzle"
+	"github.com/latch/latch/internal/plan/puzzle"
 )
 
 // Command resolves take, drop, go, walk or combine.

@@ -10,11 +10,11 @@ import (
 	"github.com/latch/latch/engine"
 	rules "github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/grammar"
-	"github.com/latch/latch/internal/games/adventure/explain"
+	"github.com/latch/latch/internal/diagnose/explain"
 	"github.com/latch/latch/internal/games/game"
-	"github.com/latch/latch/internal/solver"
-	"github.com/latch/latch/internal/solver/budget"
-	"github.com/latch/latch/internal/solver/puzzle"
+	"github.com/latch/latch/internal/plan/budget"
+	"github.com/latch/latch/internal/plan/puzzle"
+	"github.com/latch/latch/internal/plan/solver"
 )
 
 // futureFacts are those that the solver works out.

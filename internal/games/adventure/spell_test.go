@@ -10,7 +10,7 @@ import (
 	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/grammar"
 	"github.com/latch/latch/internal/base/name"
-	"github.com/latch/latch/internal/solver/puzzle"
+	"github.com/latch/latch/internal/plan/puzzle"
 	"github.com/latch/latch/interp"
 )
 

@@ -9,7 +9,7 @@ import (
 	"github.com/latch/latch/internal/base/prose"
 	"github.com/latch/latch/internal/games/adventure/paint"
 	"github.com/latch/latch/internal/games/picture"
-	"github.com/latch/latch/internal/solver/puzzle"
+	"github.com/latch/latch/internal/plan/puzzle"
 )
 
 // view shows adventures as text.

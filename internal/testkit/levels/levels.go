@@ -20,6 +20,17 @@ func Any(seed uint64) string {
 	return untwisted(seed)
 }
 
+// Mixed returns a small level of one of the families: half are [Any], and the others [Crowded] or [Placed].
+func Mixed(seed uint64) string {
+	switch seed % 4 {
+	case 1:
+		return Crowded(seed / 4)
+	case 3:
+		return Placed(seed / 4)
+	}
+	return Any(seed / 2)
+}
+
 func untwisted(seed uint64) string {
 	if seed%7 == 6 {
 		return Reversible(seed)

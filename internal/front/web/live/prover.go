@@ -10,11 +10,11 @@ import (
 	"github.com/latch/latch/engine"
 	"github.com/latch/latch/grammar"
 	"github.com/latch/latch/internal/analysis"
+	"github.com/latch/latch/internal/diagnose/chart"
+	"github.com/latch/latch/internal/diagnose/explain"
 	"github.com/latch/latch/internal/front/web"
-	"github.com/latch/latch/internal/games/adventure/chart"
-	"github.com/latch/latch/internal/games/adventure/explain"
 	"github.com/latch/latch/internal/games/game"
-	"github.com/latch/latch/internal/solver"
+	"github.com/latch/latch/internal/plan/solver"
 	"github.com/latch/latch/interp"
 )
 

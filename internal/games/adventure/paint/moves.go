@@ -7,7 +7,7 @@ import (
 	rules "github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/base/name"
 	"github.com/latch/latch/internal/games/picture"
-	"github.com/latch/latch/internal/solver/puzzle"
+	"github.com/latch/latch/internal/plan/puzzle"
 )
 
 // Moves returns the accepted commands. It also offers those that a player would try and be refused,

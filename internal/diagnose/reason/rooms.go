@@ -1,0 +1,135 @@
+package reason
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/latch/latch/engine/adventure"
+	"github.com/latch/latch/internal/games/adventure/source"
+	"github.com/latch/latch/internal/plan/relax"
+)
+
+// room says why a room is out of reach.
+func (t *tracer) room(room adventure.Room) *Reason {
+	frontier, beyond := t.reach.Frontier(room)
+	only := Claim{Kind: OnlyBy, Steps: t.stepsAt(frontier...)}
+	for _, room := range beyond {
+		only.Cond.Args = append(only.Cond.Args, relax.At(room).Cond())
+	}
+	claims := []Claim{only, t.never(only.Cond)}
+	if len(frontier) == 0 {
+		return asCause(t.noWay(beyond, claims))
+	}
+	frontier = t.withoutTwins(frontier)
+	title := t.level.RoomTitle(room)
+	if !slices.ContainsFunc(frontier, func(step int) bool { return t.steps[step] != underWay }) {
+		r := t.circle(frontier, room)
+		r.Claims = claims
+		return r
+	}
+	head := &Reason{Text: fmt.Sprintf("%d ways lead towards %s", len(frontier), title), Claims: claims}
+	groups, told := t.alike(frontier), 0
+	for _, group := range groups {
+		group = slices.DeleteFunc(group, func(step int) bool { return t.steps[step] != unvisited })
+		if len(group) == 0 {
+			continue
+		}
+		subject := t.stepTitles(group)
+		if len(group) == len(frontier) {
+			if len(group) > 1 {
+				subject = fmt.Sprintf("each of the %d ways towards %s", len(group), title)
+			} else if t.Steps[group[0]].Destination() != room {
+				subject += ", on the way to " + title + ","
+			}
+			way := t.step(group, subject)
+			way.Claims = append(way.Claims, claims...)
+			return way
+		}
+		told += len(group)
+		head.Because = append(head.Because, t.step(group, subject))
+	}
+	if told == 0 {
+		return &Reason{Text: title + " is out of reach for the same reason", Claims: claims}
+	} else if told < len(frontier) {
+		head.Text += fmt.Sprintf(", %d of them as above", len(frontier)-told)
+	}
+	return head
+}
+
+// alike groups the steps that lack the same.
+func (t *tracer) alike(steps []int) (groups [][]int) {
+	index := map[string]int{}
+	for _, step := range steps {
+		need := &t.Steps[step].Need
+		if t.reach.Meets(need) {
+			groups = append(groups, []int{step})
+			continue
+		}
+		key := t.level.Describe(needsOneOf(Claim{}, t.lacks(need))[0].Cond)
+		if i, ok := index[key]; ok {
+			groups[i] = append(groups[i], step)
+		} else {
+			index[key], groups = len(groups), append(groups, []int{step})
+		}
+	}
+	return groups
+}
+
+// circle says that a room lies behind doors that are being traced: what they need is behind them.
+func (t *tracer) circle(doors []int, room adventure.Room) *Reason {
+	door := doors[0]
+	r := &Reason{Text: t.level.RoomTitle(room) + " lies behind " + t.stepTitle(door), Span: t.stepSpan(door), weight: circular}
+	if len(doors) > 1 {
+		r.Text = t.level.RoomTitle(room) + " lies behind the same doors"
+	}
+	if len(t.wanted) == 0 || t.reach.Barred[door] {
+		return r
+	}
+	key, opens := t.wanted[len(t.wanted)-1], "helps to open"
+	if slices.ContainsFunc(t.lacks(&t.Steps[door].Need), func(lack *relax.Need) bool { return lack.IsLeaf() && lack.Fact == key.Fact }) {
+		opens = "opens"
+	}
+	r.circleOf = key
+	switch test, have := t.Test(key), t.reach.Have[key.Fact]; {
+	case have > 0:
+		r.cause = fmt.Sprintf("%s runs short: %s needed, and at most %d can be had", t.level.Items[test.Item].Name, areOrIs(key.Amount), have)
+	case test.IsHeld() && t.hasSpent(test.Item):
+		r.cause = fmt.Sprintf("the last %s within reach has been used up, and getting more takes %[1]s", t.level.Items[test.Item].Name)
+	case test.IsHeld():
+		r.cause = fmt.Sprintf("%s lies behind the door that it %s", t.level.Items[test.Item].Name, opens)
+	default:
+		r.cause = fmt.Sprintf("the way to get %s lies behind the door that it %s", t.phrase(key), opens)
+	}
+	return r
+}
+
+// hasSpent reports whether there is less of an item than the level began with.
+func (q *inquiry) hasSpent(item adventure.Item) bool {
+	total := func(s *adventure.State) int {
+		n := s.Count(adventure.Inventory, item)
+		for room := range adventure.Room(len(q.level.Rooms)) {
+			n += s.Count(room, item)
+		}
+		return n
+	}
+	return total(q.State) < total(q.level.Start())
+}
+
+// noWay says that no step leads into some rooms, of which the first is wanted. It names a door that leads out of them, if one does.
+func (t *tracer) noWay(beyond []adventure.Room, claims []Claim) *Reason {
+	r := &Reason{Text: "no way leads to " + t.level.RoomTitle(beyond[0]), Claims: claims}
+	if t.from != adventure.NoRoom {
+		r.Text = fmt.Sprintf("no way leads from %s to %s", t.level.RoomTitle(t.from), t.level.RoomTitle(beyond[0]))
+	}
+	best := -1
+	for i, door := range t.level.Doors {
+		if t.reach.Can(relax.At(door.To)) && slices.Contains(beyond, door.From) && (best < 0 || door.To == t.from) {
+			best = i
+		}
+	}
+	if best >= 0 {
+		r.Text += ", as " + source.Title(t.level, source.Part{Kind: source.Door, Index: best}) + " is one way"
+		r.Span = t.span(source.Door, best)
+	}
+	return r
+}

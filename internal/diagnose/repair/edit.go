@@ -1,0 +1,233 @@
+package repair
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/latch/latch/engine/adventure"
+	"github.com/latch/latch/internal/base/name"
+	"github.com/latch/latch/internal/games/adventure/source"
+	"github.com/latch/latch/internal/plan/relax"
+)
+
+// A Kind is a kind of edit. Its value is its name in JSON.
+type Kind string
+
+// The kinds, each with the fields of an [Edit] that it reads.
+const (
+	Require       Kind = "add-condition"  // Part also asks for Cond
+	TwoWay        Kind = "two-way"        // the door that is Part leads back too
+	OpenWayBack   Kind = "open-way-back"  // the door that is Part, which leads back along another, loses its condition
+	MoveItem      Kind = "move-item"      // one Item moves from the placement that is Part to Room
+	AddItem       Kind = "add-item"       // N more of Item lie in Room
+	RaiseCounter  Kind = "raise-counter"  // the counter Item starts N higher
+	Waive         Kind = "waive-toll"     // Part uses up N fewer of Item
+	KeepFlag      Kind = "keep-flag"      // the action that is Part no longer clears Flag
+	RaiseCapacity Kind = "raise-capacity" // by N
+)
+
+// An Edit is one change to a level.
+type Edit struct {
+	Kind Kind
+	Part source.Part
+	Cond *adventure.Cond
+	Item adventure.Item
+	Flag adventure.Flag
+	Room adventure.Room
+	N    int
+}
+
+// everyItem is the index of the part that is a guard on all items.
+const everyItem = -1
+
+// cost says how much an edit of this kind tends to change a level. It orders repairs that are otherwise alike.
+func (e Edit) cost() int {
+	switch e.Kind {
+	case Require:
+		cost := 2
+		if e.shuts() {
+			cost += 6
+		}
+		if e.Part.Kind == source.DropGuard {
+			cost = min(cost, 4)
+		}
+		if e.Part.Index == everyItem {
+			cost += 3
+		}
+		return cost
+	case TwoWay, MoveItem, RaiseCounter:
+		return 3
+	case AddItem, RaiseCapacity:
+		return 4
+	}
+	return 5
+}
+
+// shuts reports whether the edit adds a condition that never holds.
+func (e Edit) shuts() bool {
+	return e.Kind == Require && e.Cond.Op == adventure.Any && len(e.Cond.Args) == 0
+}
+
+// target returns the edit without the details in which otherwise equal edits differ: its condition, room and amount.
+func (e Edit) target() Edit { return Edit{Kind: e.Kind, Part: e.Part, Item: e.Item, Flag: e.Flag} }
+
+// with returns a list of edits and one more. Amounts of the same thing add up.
+func with(edits []Edit, e Edit) []Edit {
+	edits = slices.Clone(edits)
+	for i, other := range edits {
+		if e.N > 0 && other.target() == e.target() && other.Room == e.Room {
+			edits[i].N += e.N
+			return edits
+		}
+	}
+	return append(edits, e)
+}
+
+// clashes reports whether two edits cannot both be made.
+func (e Edit) clashes(other Edit) bool {
+	switch {
+	case e.Part != other.Part || e.N > 0:
+		return false
+	case e.Kind == OpenWayBack || other.Kind == OpenWayBack:
+		return true
+	}
+	return e == other || e.Kind == MoveItem
+}
+
+// apply returns a level with edits made.
+func apply(l *adventure.Level, edits []Edit) *adventure.Level {
+	d := l.Design
+	d.Rooms, d.Items, d.Doors = slices.Clone(d.Rooms), slices.Clone(d.Items), slices.Clone(d.Doors)
+	d.Recipes, d.Actions, d.EveryGo = slices.Clone(d.Recipes), slices.Clone(d.Actions), slices.Clone(d.EveryGo)
+	for _, e := range edits {
+		e.applyTo(&d)
+	}
+	return adventure.NewLevel(d)
+}
+
+// applyTo changes the elements of a design's lists, but replaces the lists within those, which it may share.
+func (e Edit) applyTo(d *adventure.Design) {
+	switch i := e.Part.Index; e.Kind {
+	case Require:
+		for _, checks := range checksOf(d, e.Part) {
+			*checks = slices.Concat(*checks, []adventure.Check{{Cond: *e.Cond}})
+		}
+	case TwoWay:
+		d.Doors[i].BothWays = true
+	case OpenWayBack:
+		d.Doors[i].If = nil
+	case MoveItem:
+		d.Rooms[e.Part.Place].Items = without(d.Rooms[e.Part.Place].Items, e.Item, 1)
+		d.Rooms[e.Room].Items = slices.Concat(d.Rooms[e.Room].Items, []adventure.Item{e.Item})
+	case AddItem:
+		d.Rooms[e.Room].Items = slices.Concat(d.Rooms[e.Room].Items, slices.Repeat([]adventure.Item{e.Item}, e.N))
+	case RaiseCounter:
+		counter := *d.Items[e.Item].Counter
+		d.Items[e.Item].Counter = &adventure.Counter{Start: counter.Start + e.N, Max: max(counter.Max, counter.Start+e.N)}
+	case Waive:
+		spends := spendsOf(d, e.Part, e.Item)
+		*spends = without(*spends, e.Item, e.N)
+	case KeepFlag:
+		d.Actions[i].Clears = without(d.Actions[i].Clears, e.Flag, len(d.Actions[i].Clears))
+	case RaiseCapacity:
+		d.Capacity += e.N
+	}
+}
+
+func checksOf(d *adventure.Design, p source.Part) (lists []*[]adventure.Check) {
+	switch p.Kind {
+	case source.Door:
+		return append(lists, &d.Doors[p.Index].If)
+	case source.Recipe:
+		return append(lists, &d.Recipes[p.Index].If)
+	case source.Action:
+		return append(lists, &d.Actions[p.Index].If)
+	case source.Lock:
+		return append(lists, &d.Rooms[p.Index].Locks)
+	case source.TakeGuard:
+		return append(lists, &d.Items[p.Index].Take)
+	}
+	for i := range d.Items {
+		if p.Index == i || p.Index == everyItem {
+			lists = append(lists, &d.Items[i].Drop)
+		}
+	}
+	return lists
+}
+
+// spendsOf returns the list in which a door or an action uses up an item. For a door that is its toll, or else its cost.
+func spendsOf(d *adventure.Design, p source.Part, item adventure.Item) *[]adventure.Item {
+	switch {
+	case p.Kind == source.Action:
+		return &d.Actions[p.Index].Spends
+	case slices.Contains(d.Doors[p.Index].Toll, item):
+		return &d.Doors[p.Index].Toll
+	}
+	return &d.Doors[p.Index].Each.Spends
+}
+
+// without returns a copy of a list with up to n of a value left out.
+func without[T comparable](list []T, value T, n int) []T {
+	return slices.DeleteFunc(slices.Clone(list), func(other T) bool {
+		if other != value || n == 0 {
+			return false
+		}
+		n--
+		return true
+	})
+}
+
+// keyOf returns a text that is the same for the same edits in any order.
+func keyOf(l *adventure.Level, edits []Edit) string {
+	keys := make([]string, len(edits))
+	for i, e := range edits {
+		cond := ""
+		if e.Cond != nil {
+			cond = l.Describe(*e.Cond)
+		}
+		keys[i] = fmt.Sprint(e.Kind, e.Part, e.Item, e.Flag, e.Room, e.N, cond)
+	}
+	slices.Sort(keys)
+	return strings.Join(keys, "\n")
+}
+
+// Describe says what an edit does to a level, as an order to its author.
+func (e Edit) Describe(l *adventure.Level) string {
+	switch e.Kind {
+	case Require:
+		if e.shuts() {
+			return "forbid " + source.Title(l, e.Part)
+		}
+		return fmt.Sprintf("make %s need `%s`", source.Title(l, e.Part), l.Describe(*e.Cond))
+	case TwoWay:
+		return "make " + source.Title(l, e.Part) + " two-way"
+	case OpenWayBack:
+		return "let " + source.Title(l, e.Part) + " lead back without a condition"
+	case MoveItem:
+		return fmt.Sprintf("move %s from %s to %s", l.Items[e.Item].Name, l.RoomTitle(e.Part.Place), l.RoomTitle(e.Room))
+	case AddItem:
+		return fmt.Sprintf("add %d %s to %s", e.N, l.Items[e.Item].Name, l.RoomTitle(e.Room))
+	case RaiseCounter:
+		return fmt.Sprintf("start %s at %d", l.Items[e.Item].Name, l.Items[e.Item].Counter.Start+e.N)
+	case Waive:
+		what := l.Items[e.Item].Name
+		if e.N < relax.Count(*spendsOf(&l.Design, e.Part, e.Item), e.Item) {
+			return fmt.Sprintf("let %s use up %d %s fewer", source.Title(l, e.Part), e.N, what)
+		}
+		return fmt.Sprintf("let %s use up no %s", source.Title(l, e.Part), what)
+	case KeepFlag:
+		return fmt.Sprintf("let %s leave %s set", source.Title(l, e.Part), name.Quote(l.Flags[e.Flag]))
+	}
+	return fmt.Sprintf("raise the capacity to %d", l.Capacity+e.N)
+}
+
+func totalCost(edits []Edit) (cost int) {
+	for _, e := range edits {
+		cost += e.cost()
+	}
+	return cost
+}
+
+func byCost(a, b Edit) int { return cmp.Compare(a.cost(), b.cost()) }

@@ -1,0 +1,266 @@
+package astar
+
+import (
+	"slices"
+
+	"github.com/latch/latch/engine/adventure"
+)
+
+// An estimate is a lower bound on the commands from a state to a win, in parts that no command counts in twice.
+type estimate struct {
+	needed labels // the landmarks: facts that every win makes true, or uses
+	acts   int32  // takes, combines, actions, and drops that a condition asks for
+	drops  int32  // drops that make room
+	visits int32  // rooms to enter, beside the needed ones
+	served uint64 // the needed rooms, and those in which the visits can be
+	world  int32  // for the walker, or -1
+
+	// At some time in every win, the bag would hold peak more things than the sticky ones
+	// that it has now, if nothing were dropped. These landmarks come before that time.
+	peak       int32
+	beforePeak labels
+}
+
+// An estimator finds landmarks. Each fact carries the set of those that come
+// before it on every way to make it true: a union over what one op needs, and
+// an intersection over the ops. That is iterated until nothing shrinks.
+type estimator struct {
+	*relaxation
+	before  []labels
+	reached []bool
+	queued  []bool
+	todo    []fact
+	demand  []int
+	work    int // of the last estimate
+
+	ghosts   []adventure.Item // those that can be
+	wanted   []adventure.Item // those that matter
+	others   []fact           // the facts that cost something, items and rooms aside
+	spenders []spender
+	sticky   labels // holding what leaves the bag only by a drop that is not in acts
+}
+
+type spender struct {
+	*rule
+	used fact
+	load int // what it spends, which is in the bag until it is used, less what it gives, which is not
+}
+
+func newEstimator(x *relaxation) *estimator {
+	n := len(x.label)
+	e := &estimator{relaxation: x, before: make([]labels, n), reached: make([]bool, n), queued: make([]bool, n), demand: make([]int, len(x.items))}
+	for i, it := range x.items {
+		item := adventure.Item(i)
+		if it.matters {
+			e.wanted = append(e.wanted, item)
+		}
+		if it.ghost > 0 {
+			e.ghosts = append(e.ghosts, item)
+		}
+		if e.isSticky(item) {
+			e.sticky.add(&x.label[x.has(item)])
+		}
+	}
+	for f := x.is(0, false); int(f) < n; f++ {
+		if x.share[f] > 0 && x.label[f] != (labels{}) {
+			e.others = append(e.others, f)
+		}
+	}
+	for _, r := range slices.Concat(x.rules, x.triggers) {
+		if used, ok := x.used[r]; ok {
+			s := spender{rule: r, used: used}
+			for _, h := range r.spends {
+				s.load += h.count * x.items[h.item].weight
+			}
+			for _, h := range r.gives {
+				if e.isSticky(h.item) {
+					s.load--
+				}
+			}
+			e.spenders = append(e.spenders, s)
+		}
+	}
+	return e
+}
+
+func (e *estimator) isSticky(item adventure.Item) bool {
+	it := &e.items[item]
+	return !it.spent && it.shown == nil && it.weight > 0
+}
+
+func (e *estimator) reach(f fact, before *labels) {
+	old := &e.before[f]
+	if !e.reached[f] {
+		e.reached[f], *old = true, *before
+	} else if !before.covers(old) {
+		old[0], old[1], old[2], old[3] = old[0]&before[0], old[1]&before[1], old[2]&before[2], old[3]&before[3]
+	} else {
+		return
+	}
+	if !e.queued[f] {
+		e.queued[f], e.todo = true, append(e.todo, f)
+	}
+}
+
+func (e *estimator) fire(o *op) {
+	e.work += 2
+	before := o.label
+	for _, f := range o.facts {
+		if !e.reached[f] {
+			return
+		}
+		before.add(&e.before[f])
+	}
+	for _, f := range o.adds {
+		e.reach(f, &before)
+	}
+}
+
+// propagate works out the landmarks of each fact that can be reached from a state.
+func (e *estimator) propagate(s *state, spots []uint64) {
+	clear(e.reached)
+	e.todo, e.work = e.todo[:0], len(e.flags)+len(e.spenders)+len(e.wanted)*(2+s.held/8)
+	e.reach(e.in(s.at), &labels{})
+	e.trueIn(s, spots, func(f fact) { e.reach(f, &e.label[f]) })
+	for _, item := range e.ghosts {
+		if e.isGhost(s, item) {
+			e.reach(e.has(item), &labels{})
+		}
+	}
+	for _, i := range e.always {
+		e.fire(&e.ops[i])
+	}
+	for i := 0; i < len(e.todo); i++ {
+		f := e.todo[i]
+		e.queued[f], e.work = false, e.work+3
+		for _, reader := range e.readers[f] {
+			e.fire(&e.ops[reader])
+		}
+		if int(f) >= len(e.rooms) {
+			continue
+		}
+		for _, there := range lying(spots, adventure.Room(f)) {
+			_, item := unspot(there)
+			e.reach(e.beside(item), &e.before[f])
+		}
+		for _, t := range s.loose() {
+			if t.rooms&e.rooms[f].bit != 0 {
+				e.reach(e.beside(t.item), &e.before[f])
+			}
+		}
+	}
+}
+
+// estimate reports false if no win is left.
+func (e *estimator) estimate(s *state, spots []uint64) (est estimate, ok bool) {
+	if e.propagate(s, spots); !e.reached[e.won] {
+		return est, false
+	}
+	est.needed = e.before[e.won]
+	var now labels
+	e.trueIn(s, spots, func(f fact) { now.add(&e.label[f]) })
+	shares, ok := e.gains(s, spots, &est.needed)
+	for _, f := range e.others {
+		if est.needed.meets(&e.label[f]) && !now.meets(&e.label[f]) {
+			shares += e.share[f]
+		}
+	}
+	est.acts = int32((shares + whole - 1) / whole)
+	if e.tight && !e.weighted {
+		e.findPeak(&est, &now)
+		est.drops = max(0, int32(e.stuck(s)-e.capacity)+est.peak)
+	}
+	// Loose items that no one room can serve take a visit each.
+	est.served = est.needed[0]
+	for _, t := range s.loose() {
+		if it := &e.items[t.item]; t.rooms&(est.served|e.rooms[s.at].bit) == 0 && it.supply == 1 && est.needed.meets(&e.label[e.has(t.item)]) && !e.canBeMade(t.item) {
+			est.served, est.visits = est.served|t.rooms, est.visits+1
+		}
+	}
+	return est, ok
+}
+
+// isNeeded reports whether landmarks say that every win uses a rule, or with nil holds an item.
+func (e *estimator) isNeeded(needed *labels, r *rule, item adventure.Item) bool {
+	f, ok := e.has(item), true
+	if r != nil {
+		f, ok = e.used[r]
+	}
+	return ok && needed.meets(&e.label[f])
+}
+
+// canBeMade reports whether the relaxed level can still make an item.
+func (e *estimator) canBeMade(item adventure.Item) bool {
+	return e.items[item].made && slices.ContainsFunc(e.makers[item], func(i int32) bool {
+		return all(e.ops[i].facts, func(f fact) bool { return e.reached[f] })
+	})
+}
+
+// gains returns the cost of coming by the items that are needed, and false if there are too few.
+func (e *estimator) gains(s *state, spots []uint64, needed *labels) (shares int, enough bool) {
+	for _, item := range e.wanted {
+		e.demand[item] = 0
+	}
+	for _, sp := range e.spenders {
+		if needed.meets(&e.label[sp.used]) {
+			for _, h := range sp.spends {
+				e.demand[h.item] += h.count
+			}
+		}
+	}
+	for _, item := range e.wanted {
+		if !needed.meets(&e.label[e.has(item)]) || e.isGhost(s, item) {
+			continue
+		}
+		lack := max(1, e.demand[item]) - e.count(s, item)
+		if lack <= 0 {
+			continue
+		}
+		shares += lack * e.share[e.has(item)]
+		isScarce := e.demand[item] > e.items[item].supply && !e.items[item].put
+		if e.demand[item] > 1 && (isScarce || lack > lyingAbout(s, spots, item) && !e.canBeMade(item)) {
+			return 0, false
+		}
+	}
+	return shares, true
+}
+
+func lyingAbout(s *state, spots []uint64, item adventure.Item) (n int) {
+	for _, there := range spots {
+		if _, it := unspot(there); it == item {
+			n++
+		}
+	}
+	for _, t := range s.loose() {
+		if t.item == item {
+			n++
+		}
+	}
+	return n
+}
+
+// stuck returns how many things in the bag will leave it only by a drop.
+func (e *estimator) stuck(s *state) int {
+	stuck := s.junk
+	for _, t := range s.bag() {
+		if e.isSticky(t.item) {
+			stuck++
+		}
+	}
+	return stuck
+}
+
+// findPeak finds when the bag is fullest: at the win, or when a needed rule is
+// used. The sticky items that have come before must fit then.
+func (e *estimator) findPeak(est *estimate, now *labels) {
+	coming := labels{0, e.sticky[1] &^ now[1], e.sticky[2] &^ now[2], e.sticky[3] &^ now[3]}
+	est.peak, est.beforePeak = int32(est.needed.count(&coming)), est.needed
+	for _, sp := range e.spenders {
+		if !est.needed.meets(&e.label[sp.used]) {
+			continue
+		}
+		if load := int32(e.before[sp.used].count(&coming) + sp.load); load > est.peak {
+			est.peak, est.beforePeak = load, e.before[sp.used]
+		}
+	}
+}

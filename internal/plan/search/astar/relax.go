@@ -1,0 +1,337 @@
+package astar
+
+import (
+	"maps"
+	"math/bits"
+	"slices"
+
+	"github.com/latch/latch/engine/adventure"
+	"github.com/latch/latch/internal/plan/puzzle"
+)
+
+// The bounds come from a relaxed level, in which nothing is ever used up or
+// undone and the bag has no limit. Its state is a growing set of facts, and
+// every win of the real level is also one of it.
+
+type fact int32
+
+// Labels is a set of the first few facts: a word for rooms, and three for the others.
+type labels [4]uint64
+
+func (a *labels) add(b *labels) {
+	a[0], a[1], a[2], a[3] = a[0]|b[0], a[1]|b[1], a[2]|b[2], a[3]|b[3]
+}
+
+func (a *labels) covers(b *labels) bool { return b[0]&^a[0]|b[1]&^a[1]|b[2]&^a[2]|b[3]&^a[3] == 0 }
+
+func (a *labels) meets(b *labels) bool { return a[0]&b[0]|a[1]&b[1]|a[2]&b[2]|a[3]&b[3] != 0 }
+
+func (a *labels) count(b *labels) int {
+	return bits.OnesCount64(a[1]&b[1]) + bits.OnesCount64(a[2]&b[2]) + bits.OnesCount64(a[3]&b[3])
+}
+
+// An op is one way to carry out a command in the relaxed level.
+type op struct {
+	term
+	adds  []fact
+	label labels // of adds
+	goes  adventure.Room
+	takes adventure.Item // or -1
+	walks bool           // it is a go that gains nothing
+	pays  bool           // it uses something up
+}
+
+// A term is one way for a condition to hold.
+type term struct {
+	at    adventure.Room // or NoRoom
+	facts []fact
+	holds []heap
+}
+
+// A relaxation numbers the facts: first being in each room, then holding each
+// item and being beside it, then each flag's being set and clear, and then the rest.
+type relaxation struct {
+	*model
+	ops      []op
+	readers  [][]int32 // for each fact, the ops that need it
+	makers   [][]int32 // for each item, the ops that give it, takes aside
+	always   []int32   // the ops that need nothing
+	distance []int     // from each room to one in which the goal can hold
+	label    []labels  // for each fact, its own bit if it has one
+	share    []int     // for each fact, the part of one command that making it true is sure to cost, in wholes
+	labelled int
+	won      fact
+	shown    map[uint64]fact // an item's lying in a room, by its spot
+	used     map[*rule]fact  // a rule's having been used
+	// unpayable says that some toll cannot be paid from one side, or with some keys, since they do not fit the bag together.
+	unpayable bool
+}
+
+// whole is the share that stands for one command. It divides evenly among up to six facts.
+const whole = 60
+
+func (x *relaxation) in(r adventure.Room) fact        { return fact(r) }
+func (x *relaxation) has(item adventure.Item) fact    { return fact(len(x.rooms) + 2*int(item)) }
+func (x *relaxation) beside(item adventure.Item) fact { return x.has(item) + 1 }
+
+func (x *relaxation) is(flag adventure.Flag, set bool) fact {
+	f := fact(len(x.rooms) + 2*len(x.items) + 2*int(flag))
+	if set {
+		f++
+	}
+	return f
+}
+
+func (x *relaxation) newFact() fact {
+	x.label, x.share = append(x.label, labels{}), append(x.share, whole)
+	return fact(len(x.label) - 1)
+}
+
+// name gives a fact a label, while there are any left.
+func (x *relaxation) name(f fact) {
+	if x.label[f] == (labels{}) && int(f) >= len(x.rooms) {
+		if x.labelled++; x.labelled <= x.mostLabels {
+			x.label[f][1+(x.labelled-1)/64] = 1 << ((x.labelled - 1) % 64)
+		}
+	}
+}
+
+func relax(m *model) *relaxation {
+	x := &relaxation{model: m, shown: map[uint64]fact{}, used: map[*rule]fact{}}
+	x.won = x.is(adventure.Flag(len(m.flags)), false)
+	x.label, x.share = make([]labels, x.won+1), slices.Repeat([]int{whole}, int(x.won+1))
+	for r, room := range m.rooms {
+		x.label[r][0] = room.bit
+	}
+	x.name(x.won)
+	x.add(x.terms(m.goal, true), op{adds: []fact{x.won}, goes: adventure.NoRoom, takes: -1}, nil, 0)
+	for _, r := range slices.Concat(m.rules, m.triggers) {
+		x.addRule(r)
+	}
+	taking := make([][]term, len(m.items))
+	for i, it := range m.items {
+		if item := adventure.Item(i); it.matters && !it.forbidden && !it.counter {
+			taking[i] = x.terms(allOf(m.level.Items[i].Take), true)
+			beside := []term{{at: adventure.NoRoom, facts: []fact{x.beside(item)}}}
+			x.add(x.product(taking[i], beside), op{adds: []fact{x.has(item)}, goes: adventure.NoRoom, takes: item}, nil, it.weight)
+		}
+	}
+	for _, there := range slices.Sorted(maps.Keys(x.shown)) {
+		room, item := unspot(there)
+		x.add([]term{{at: room}}, op{adds: []fact{x.shown[there]}, goes: adventure.NoRoom, takes: -1}, []heap{{item, 1}}, 0)
+		if it := &m.items[item]; it.put {
+			// To take what has been put somewhere counts as a way to make it.
+			beside := []term{{at: room, facts: []fact{x.shown[there]}}}
+			x.add(x.product(taking[item], beside), op{adds: []fact{x.has(item)}, goes: adventure.NoRoom, takes: -1}, nil, it.weight)
+		}
+	}
+	x.share[x.won] = 0
+	x.index()
+	x.measure()
+	return x
+}
+
+func (x *relaxation) index() {
+	x.readers, x.makers = make([][]int32, len(x.label)), make([][]int32, len(x.items))
+	for i := range x.ops {
+		o := &x.ops[i]
+		for _, f := range o.adds {
+			if o.label.add(&x.label[f]); o.takes < 0 && f >= x.has(0) && f < x.is(0, false) {
+				x.makers[(f-x.has(0))/2] = append(x.makers[(f-x.has(0))/2], int32(i))
+			}
+		}
+		if o.at != adventure.NoRoom {
+			o.facts = append(o.facts, x.in(o.at))
+		}
+		for _, f := range o.facts {
+			x.readers[f] = append(x.readers[f], int32(i))
+		}
+		if len(o.facts) == 0 {
+			x.always = append(x.always, int32(i))
+		}
+	}
+}
+
+// measure finds the distances to the goal with every door open. NoRoom stands for all rooms.
+func (x *relaxation) measure() {
+	into, distance := map[adventure.Room][]adventure.Room{}, map[adventure.Room]int{}
+	var todo []adventure.Room
+	for _, o := range x.ops {
+		if o.goes != adventure.NoRoom {
+			into[o.goes] = append(into[o.goes], o.at)
+		} else if slices.Contains(o.adds, x.won) {
+			distance[o.at], todo = 0, append(todo, o.at)
+		}
+	}
+	for i := 0; i < len(todo); i++ {
+		for _, from := range into[todo[i]] {
+			if _, seen := distance[from]; !seen {
+				distance[from], todo = distance[todo[i]]+1, append(todo, from)
+			}
+		}
+	}
+	x.distance = make([]int, len(x.rooms))
+	for r := range x.distance {
+		own, found := distance[adventure.Room(r)]
+		if anywhere, ok := distance[adventure.NoRoom]; ok && (!found || anywhere < own) {
+			own = anywhere
+		}
+		x.distance[r] = own
+	}
+}
+
+func (x *relaxation) addRule(r *rule) {
+	if x.isForbidden(r) {
+		return
+	}
+	o := op{goes: r.Goes, takes: -1, walks: r.Command.Verb == adventure.Go && x.isToll(r), pays: len(r.Spends) > 0}
+	gains := 0
+	for _, h := range r.gives {
+		if x.items[h.item].matters {
+			o.adds, gains = append(o.adds, x.has(h.item)), gains+h.count-1
+		}
+	}
+	for _, put := range r.Puts {
+		if x.items[put.Item].matters {
+			o.adds = append(o.adds, x.lies(put.Room, put.Item))
+		}
+	}
+	for _, flag := range slices.Concat(r.Sets, r.Clears) {
+		if x.flags[flag] {
+			o.adds = append(o.adds, x.is(flag, !slices.Contains(r.Clears, flag)))
+		}
+	}
+	for _, flag := range r.Toggles {
+		if x.flags[flag] {
+			o.adds = append(o.adds, x.is(flag, true), x.is(flag, false))
+		}
+	}
+	share := whole / max(1, len(o.adds)+gains)
+	if r.Goes != adventure.NoRoom || slices.Contains(x.triggers, r) {
+		share = 0 // the walk pays for it
+	}
+	for _, f := range o.adds {
+		x.share[f] = min(x.share[f], share)
+	}
+	if len(r.Spends) > 0 {
+		x.used[r] = x.newFact()
+		o.adds, x.share[x.used[r]] = append(o.adds, x.used[r]), 0
+	}
+	if r.Goes != adventure.NoRoom {
+		o.adds = append(o.adds, x.in(r.Goes))
+	}
+	x.add(x.product(x.terms(allOf(r.If), true), []term{{at: r.From}}), o, r.needs, r.growth)
+}
+
+// lies returns the fact that an item lies in a room.
+func (x *relaxation) lies(room adventure.Room, item adventure.Item) fact {
+	if _, known := x.shown[spot(room, item)]; !known {
+		x.shown[spot(room, item)] = x.newFact()
+	}
+	return x.shown[spot(room, item)]
+}
+
+// add adds an op for each term whose items exist and fit in the bag together.
+func (x *relaxation) add(terms []term, o op, needs []heap, growth int) {
+	for _, f := range o.adds {
+		x.name(f)
+	}
+	for _, t := range x.product(terms, []term{{at: adventure.NoRoom, holds: needs}}) {
+		size := max(0, growth)
+		for _, h := range t.holds {
+			size, t.facts = size+h.count*x.items[h.item].weight, append(t.facts, x.has(h.item))
+		}
+		if size <= x.capacity && all(t.holds, func(h heap) bool { return h.count <= x.items[h.item].supply }) {
+			for _, f := range t.facts {
+				if o.takes < 0 || f != x.beside(o.takes) {
+					x.name(f)
+				}
+			}
+			o.term = t
+			x.ops = append(x.ops, o)
+		} else if o.walks && o.pays {
+			x.unpayable = true
+		}
+	}
+}
+
+// terms returns the ways for a condition to come out as wanted. What the facts cannot tell is taken to be so.
+func (x *relaxation) terms(c adventure.Cond, wanted bool) []term {
+	const most = 16
+	t := term{at: adventure.NoRoom}
+	switch quorum, isJoint := puzzle.Quorum(c, wanted); {
+	case c.Op == adventure.Not:
+		return x.terms(c.Args[0], !wanted)
+	case isJoint && quorum <= 0:
+	case isJoint && quorum == len(c.Args):
+		terms := []term{t}
+		for _, arg := range c.Args {
+			if next := x.terms(arg, wanted); len(terms)*len(next) <= most {
+				terms = x.product(terms, next)
+			}
+		}
+		return terms
+	case isJoint: // one at the least
+		var terms []term
+		for _, arg := range c.Args {
+			terms = append(terms, x.terms(arg, wanted)...)
+		}
+		if len(terms) <= most {
+			return terms
+		}
+	case c.Op == adventure.IsSet:
+		t.facts = []fact{x.is(c.Flag, wanted)}
+	case !wanted:
+	case c.Op == adventure.Won:
+		return nil
+	case c.Op == adventure.At:
+		t.at = c.Place
+	case c.Op == adventure.Has && c.Place == adventure.Inventory:
+		t.holds = []heap{{c.Item, c.N}}
+	case c.Op == adventure.Has && c.N > x.items[c.Item].supply:
+		return nil
+	case c.Op == adventure.Has && c.Place != adventure.Here:
+		t.facts = []fact{x.lies(c.Place, c.Item)}
+	}
+	return []term{t}
+}
+
+func (x *relaxation) product(a, b []term) (terms []term) {
+	for _, s := range a {
+		for _, t := range b {
+			if s.at != t.at && s.at != adventure.NoRoom && t.at != adventure.NoRoom {
+				continue
+			}
+			both := term{max(s.at, t.at), slices.Concat(s.facts, t.facts), slices.Clone(s.holds)}
+			for _, h := range t.holds {
+				both.holds = atLeast(both.holds, h.item, h.count)
+			}
+			terms = append(terms, both)
+		}
+	}
+	return terms
+}
+
+// trueIn calls yield for each fact that holds in a state, being in and beside things aside.
+func (x *relaxation) trueIn(s *state, spots []uint64, yield func(fact)) {
+	for _, t := range s.bag() {
+		yield(x.has(t.item))
+	}
+	for _, counter := range x.counters {
+		if x.count(s, counter) > 0 {
+			yield(x.has(counter))
+		}
+	}
+	for flag, read := range x.flags {
+		if read {
+			yield(x.is(adventure.Flag(flag), s.bit(flag)))
+		}
+	}
+	if len(x.shown) > 0 {
+		for _, there := range spots {
+			if f, ok := x.shown[there]; ok {
+				yield(f)
+			}
+		}
+	}
+}

@@ -1,0 +1,242 @@
+package astar
+
+import (
+	"math"
+	"math/bits"
+	"slices"
+	"unsafe"
+
+	"github.com/latch/latch/engine/adventure"
+)
+
+// A scene is a state of the level without a bag: the player owns all that has
+// been taken and not spent. The outline adds the bag to it. One scene serves
+// for many bags, so its moves and its landmarks are worked out only once.
+type scene struct {
+	owned  slots
+	needed slots // what every win uses of those
+	left   int32 // a bound on the commands to a win, or hopeless
+	// At some time in every win, the bag would hold peak more things than now, and early, if nothing were dropped.
+	peak  int32
+	early slots
+
+	isExplored bool
+	links      []link
+	estimate   int32
+}
+
+// A link is a command that leads from one scene to another, or the goal.
+type link struct {
+	to                   int32 // or none for the goal
+	needs, spends, gives slots
+	junk                 int8 // how much of it is given
+	isEager              bool
+}
+
+// A set of slots has a bit for each copy of an item that takes room in the outline's bag.
+// The copies that are owned have the item's first slots, and those in the bag are the last of these.
+type slots uint64
+
+func (s slots) size() int { return bits.OnesCount64(uint64(s)) }
+
+// scenes is the graph of them, which grows as it is asked for.
+type scenes struct {
+	mover
+	search    *search
+	estimator *estimator
+	slotsOf   []slots // by item
+	sticky    slots   // see [estimator.isSticky]
+
+	list      []scene
+	estimates []estimate
+	links     []link // from the scene in hand
+	linkCount int
+	from      int32
+	current   state
+	probe     state
+}
+
+// newScenes returns nil if no item would take room in the bag.
+func newScenes(x *search) *scenes {
+	g := &scenes{search: x, slotsOf: make([]slots, len(x.items))}
+	// An item without slots weighs nothing here.
+	weighed, used := *x.model, 0
+	weighed.items = slices.Clone(x.items)
+	for i := range weighed.items {
+		it := &weighed.items[i]
+		if it.matters && it.free && it.weight > 0 && it.supply <= min(x.mostCopies, 64-used) {
+			g.slotsOf[i] = (1<<it.supply - 1) << used
+			used += it.supply
+		} else if it.matters {
+			it.weight = 0
+		}
+	}
+	if used == 0 {
+		return nil
+	}
+	g.estimator = newEstimator(relax(&weighed))
+	for i, own := range g.slotsOf {
+		if g.estimator.isSticky(adventure.Item(i)) {
+			g.sticky |= own
+		}
+	}
+	bagless := weighed
+	bagless.tight, bagless.lazy, bagless.capacity = false, false, math.MaxInt32
+	g.model, g.visit = &bagless, g.addLink
+	return g
+}
+
+// first returns an item's first n slots.
+func (g *scenes) first(item adventure.Item, n int) slots {
+	own := g.slotsOf[item]
+	return own &^ (own << n)
+}
+
+// last returns the slots of the last n copies of an item that are owned in a state.
+func (g *scenes) last(s *state, h heap) slots {
+	_, owned := s.find(h.item)
+	return g.first(h.item, owned) &^ g.first(h.item, max(0, owned-h.count))
+}
+
+func (g *scenes) lastOfEach(s *state, heaps []heap) (set slots) {
+	for _, h := range heaps {
+		set |= g.last(s, h)
+	}
+	return set
+}
+
+// of returns the scene of one of the search's states, and the slots in its bag.
+func (g *scenes) of(s *state, spots []uint64) (id int32, bag slots) {
+	own := &g.probe
+	own.set(s)
+	own.junk, own.held, own.tokens = 0, 0, own.tokens[:0]
+	for _, t := range s.tokens {
+		own.insert(token{item: t.item}, true)
+	}
+	for _, t := range s.bag() {
+		_, held := s.find(t.item)
+		bag |= g.last(own, heap{t.item, held})
+	}
+	own.placed, _ = g.spots.intern(spots)
+	return g.add(own, none), bag
+}
+
+// add returns the number of a state's scene. It is given an estimate that holds for it, or none.
+func (g *scenes) add(s *state, known int32) int32 {
+	g.search.budget.Spend(20 + g.width(s))
+	id, isNew := g.pack(s)
+	if !isNew {
+		return id
+	}
+	if known == none {
+		known = g.assess(s)
+	}
+	made := scene{left: hopeless, estimate: known}
+	if known != none {
+		g.measure(&made, s, &g.estimates[known])
+	}
+	g.list = append(roomy(g.list, 1), made)
+	return id
+}
+
+// assess returns the number of a new estimate, or none if no win is left.
+func (g *scenes) assess(s *state) int32 {
+	spots := g.spots.at(s.placed)
+	est, ok := g.estimator.estimate(s, spots)
+	g.search.budget.Spend(g.estimator.work)
+	if !ok {
+		return none
+	}
+	if walker := g.search.walker; walker != nil {
+		est.world = walker.world(s, spots)
+	}
+	g.estimates = append(roomy(g.estimates, 1), est)
+	return int32(len(g.estimates) - 1)
+}
+
+func (g *scenes) measure(made *scene, s *state, est *estimate) {
+	e := g.estimator
+	for _, t := range s.bag() {
+		_, owned := s.find(t.item)
+		made.owned |= g.first(t.item, owned)
+		if label := &e.label[e.has(t.item)]; est.needed.meets(label) {
+			// Another copy may come cheaper than by a take.
+			if e.share[e.has(t.item)] == whole {
+				made.needed |= g.last(s, heap{t.item, 1})
+			}
+			if est.beforePeak.meets(label) {
+				made.early |= g.last(s, heap{t.item, 1}) & g.sticky
+			}
+		}
+	}
+	if walk, ok := g.search.walkLeft(est, s.at); ok {
+		made.left, made.peak = est.acts+int32(walk), est.peak
+	}
+}
+
+// linksFrom returns the links from a scene.
+func (g *scenes) linksFrom(id int32) []link {
+	if g.list[id].isExplored {
+		return g.list[id].links
+	}
+	s := &g.current
+	g.unpack(s, id, nil)
+	g.from, g.links = id, g.links[:0]
+	if g.meets(s, &g.goal) {
+		g.links = append(g.links, link{to: none, needs: g.lastOfEach(s, required(nil, g.goal, true))})
+	}
+	g.expand(s, adventure.NoRoom, nil)
+	g.linkCount += len(g.links)
+	g.list[id].isExplored, g.list[id].links = true, slices.Clone(g.links)
+	return g.list[id].links
+}
+
+func (g *scenes) addLink(next *state, mv *move) {
+	if g.meets(next, &g.level.Lose) {
+		return
+	}
+	from, known := &g.current, g.list[g.from].estimate
+	var needs, spends, gives []heap
+	var l link
+	switch moved := []heap{{mv.item, 1}}; mv.verb {
+	case adventure.Take:
+		needs, gives = g.items[mv.item].guard, moved
+	case adventure.Drop:
+		needs, spends = moved, moved
+	default:
+		needs, spends, gives = mv.rule.needs, mv.rule.spends, mv.rule.gives
+		l.isEager = mv.rule.eager && g.estimator.isNeeded(&g.estimates[known].needed, mv.rule, 0) &&
+			g.lastOfEach(from, spends).size() == len(spends)
+	}
+	l.needs, l.spends, l.gives = g.lastOfEach(from, needs), g.lastOfEach(from, spends), g.lastOfEach(next, gives)
+	for _, h := range gives {
+		if it := &g.items[h.item]; !it.matters || g.isGhost(next, h.item) {
+			l.junk = int8(min(int(l.junk)+h.count*it.weight, math.MaxInt8))
+		}
+	}
+	// A walk that needs no key leaves the landmarks as they were, rooms aside, and the walker sees to those.
+	if g.search.walker == nil || !mv.isWalk() || len(needs) > 0 {
+		known = none
+	}
+	l.to = g.retire(next, g.add(next, known))
+	if g.list[l.to].left < hopeless {
+		g.links = append(g.links, l)
+	}
+}
+
+// retire makes ghosts of the keys that have done their work in a state, and returns the scene that it then has.
+func (g *scenes) retire(s *state, id int32) int32 {
+	here := g.list[id]
+	if here.left >= hopeless || g.search.walker == nil || here.owned&g.sticky&^here.needed == 0 {
+		return id
+	}
+	e, needed := g.estimator, &g.estimates[here.estimate].needed
+	g.haunt(s, func(item adventure.Item) bool { return !needed.meets(&e.label[e.has(item)]) })
+	s.junk = 0
+	return g.add(s, here.estimate)
+}
+
+func (g *scenes) bytes() int64 {
+	own := cap(g.list)*int(unsafe.Sizeof(scene{})) + cap(g.estimates)*int(unsafe.Sizeof(estimate{})) + g.linkCount*int(unsafe.Sizeof(link{}))
+	return g.cores.bytes() + g.spots.bytes() + int64(own)
+}

@@ -1,0 +1,223 @@
+package corridor
+
+import (
+	"math/bits"
+	"slices"
+	"unsafe"
+
+	"github.com/latch/latch/engine/adventure"
+	"github.com/latch/latch/internal/plan/budget"
+)
+
+// A node is a state that has been reached.
+type node struct {
+	state
+	move     move
+	parent   int32
+	cost     int16
+	isBeaten bool
+}
+
+// A rival stands for a node in the list of those with its core. Most comparisons need no more than this.
+type rival struct {
+	digest uint64 // of the moved items' rooms: it has every bit that the digest of a state which it covers has
+	cost   int32
+	id     int32
+}
+
+const pageSize = 512
+
+// A delayed move is one that is not made until the search has risen to it.
+type delayed struct {
+	parent int32
+	move   move
+}
+
+type search struct {
+	*Level
+	budget  *budget.Budget
+	pages   []*[pageSize]node
+	nodes   int32
+	cores   table[[]rival]
+	outline outline
+
+	layer   int         // no win is shorter
+	ready   []int32     // the nodes through which a win may be that short
+	later   [][]delayed // by the layer
+	delayed int         // how many moves those are
+	work    int         // that has not been counted against the budget
+}
+
+// Shortest finds a shortest win, or returns nil if there is none.
+// The bound is a length that no win is shorter than, even with an error.
+func (l *Level) Shortest(b *budget.Budget) (win []*adventure.Command, bound int, err error) {
+	// Many levels are decided, and most lost ones, before the outline would pay.
+	win, bound, err = l.search(b.Within(b.Threshold(budget.Millisecond/2)), false)
+	if err != nil && b.Err() == nil {
+		return l.search(b.Part(), true)
+	}
+	return win, bound, err
+}
+
+func (l *Level) search(b *budget.Budget, usesOutline bool) (win []*adventure.Command, bound int, err error) {
+	defer b.Release()
+	x := &search{Level: l, budget: b}
+	x.outline = outline{search: x, isUsed: usesOutline}
+	start := node{state: l.start, parent: -1}
+	start.hold(start.held)
+	l.trim(&start.state)
+	x.add(&start)
+	for {
+		b.Report(x.layer, 0)
+		if goal := x.exhaustLayer(); goal != nil {
+			return x.commands(goal), x.layer, nil
+		}
+		if b.Err() != nil {
+			return nil, x.layer, b.Err()
+		}
+		if x.delayed == 0 {
+			return nil, 0, nil
+		}
+		x.nextLayer()
+	}
+}
+
+// exhaustLayer expands the nodes that are ready, the newest first, until one wins.
+func (x *search) exhaustLayer() (goal *node) {
+	var moves []move
+	for len(x.ready) > 0 && x.spend() {
+		last := len(x.ready) - 1
+		id, n := x.ready[last], x.node(x.ready[last])
+		x.ready = x.ready[:last]
+		if n.isBeaten {
+			continue
+		}
+		if x.isWon(&n.state) {
+			return n
+		}
+		x.budget.CountState()
+		moves = x.moves(moves[:0], &n.state)
+		for _, mv := range moves {
+			x.try(id, mv)
+		}
+	}
+	return nil
+}
+
+// nextLayer makes the moves that have waited for the next layer.
+func (x *search) nextLayer() {
+	x.layer++
+	due := x.later[x.layer]
+	x.later[x.layer], x.delayed = nil, x.delayed-len(due)
+	for i := 0; i < len(due) && x.spend(); i++ {
+		if !x.node(due[i].parent).isBeaten {
+			x.try(due[i].parent, due[i].move)
+		}
+	}
+}
+
+// spend counts the work so far against the budget, and reports whether the search may go on.
+func (x *search) spend() bool {
+	const batch = 100
+	if x.work < batch {
+		return x.budget.Err() == nil
+	}
+	bytes := int64(x.nodes)*int64(unsafe.Sizeof(node{})+unsafe.Sizeof(rival{})) + int64(x.delayed)*int64(unsafe.Sizeof(delayed{}))
+	x.budget.Hold(bytes + x.cores.bytes() + x.outline.known.bytes())
+	work := x.work
+	x.work = 0
+	return x.budget.Spend(work)
+}
+
+func (x *search) node(id int32) *node { return &x.pages[uint32(id)/pageSize][uint32(id)%pageSize] }
+
+// try makes a move from a node, or delays it. It does nothing if the move loses, or leads to a state that another node is as good as.
+func (x *search) try(parent int32, mv move) {
+	from := x.node(parent)
+	n := node{state: from.state, move: mv, parent: parent, cost: from.cost + int16(mv.cost())}
+	x.apply(&n.state, mv)
+	if adventure.Verb(mv.verb) != adventure.Take {
+		x.trim(&n.state)
+	}
+	x.work += 20
+	limit := x.layer - int(n.cost)
+	switch left := x.outline.bound(&n.state, limit); {
+	case left >= hopeless:
+	case left > limit:
+		layer := int(n.cost) + left
+		for len(x.later) <= layer {
+			x.later = append(x.later, nil)
+		}
+		x.later[layer], x.delayed = append(x.later[layer], delayed{parent, mv}), x.delayed+1
+	default:
+		x.add(&n)
+	}
+}
+
+// add makes a node ready, unless another is as good.
+func (x *search) add(n *node) {
+	key := x.coreOf(&n.state)
+	own, rivals := rival{cost: int32(n.cost), id: x.nodes}, x.cores.at(key)
+	for _, room := range x.rooms {
+		own.digest |= bits.RotateLeft64(uint64(n.lies[room]&key.moved), 19*room)
+	}
+	if x.isBeaten(&n.state, *rivals, own) {
+		return
+	}
+	*rivals = x.join(&n.state, *rivals, own)
+	if x.nodes%pageSize == 0 {
+		x.pages = append(x.pages, new([pageSize]node))
+	}
+	*x.node(x.nodes), x.ready = *n, append(x.ready, x.nodes)
+	x.nodes++
+}
+
+// isBeaten reports whether one of a state's rivals is no further from the start, and has at least the same rooms for each item.
+func (x *search) isBeaten(s *state, rivals []rival, own rival) bool {
+	x.work += 10 + len(rivals)/8
+	for _, other := range rivals {
+		if own.digest&^other.digest == 0 && other.cost <= own.cost && x.node(other.id).covers(s) {
+			return true
+		}
+	}
+	return false
+}
+
+// join adds a state to its rivals, in place of those that it beats.
+func (x *search) join(s *state, rivals []rival, own rival) []rival {
+	x.work += 20 + len(rivals)/8
+	kept := rivals[:0]
+	for _, other := range rivals {
+		if other.digest&^own.digest == 0 && own.cost <= other.cost && s.covers(&x.node(other.id).state) {
+			x.node(other.id).isBeaten = true
+		} else {
+			kept = append(kept, other)
+		}
+	}
+	return append(kept, own)
+}
+
+// commands writes out the path to a node. An item is dropped in the room where
+// it is next taken, at the last time that the player was there.
+func (x *search) commands(goal *node) (commands []*adventure.Command) {
+	var takenIn [mostItems]*node // for each item, where it is next taken
+	var waiting itemSet          // those whose drop is further back
+	for n := goal; n.parent >= 0; n = x.node(n.parent) {
+		switch subject := n.move.subject; adventure.Verb(n.move.verb) {
+		case adventure.Go:
+			commands = append(commands, x.level.Go(adventure.Room(subject)))
+		case adventure.Take:
+			commands, takenIn[subject] = append(commands, x.level.Take(adventure.Item(subject))), n
+		default:
+			commands = append(commands, x.recipes[subject].command)
+		}
+		waiting |= n.move.evicted
+		for item := range waiting.each() {
+			if next := takenIn[item.item()]; next == nil || next.at == x.node(n.parent).at {
+				commands, waiting = append(commands, x.level.Drop(item.item())), waiting&^item
+			}
+		}
+	}
+	slices.Reverse(commands)
+	return commands
+}

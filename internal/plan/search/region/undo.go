@@ -1,0 +1,291 @@
+package region
+
+import (
+	"slices"
+
+	"github.com/latch/latch/engine/adventure"
+	"github.com/latch/latch/internal/plan/budget"
+	"github.com/latch/latch/internal/plan/puzzle"
+)
+
+// Many games are built so that each move either helps or can be undone: a lever
+// goes back, a lamp is filled again, a fare is earned again. Then no move loses
+// the last win, and the level is safe without a hunt.
+//
+// The proof looks only at the setting: the player's room, and the flags and counts that
+// such moves change. It lists each setting that a lucky player can come to. A move is
+// undone if the settings before and after it lie on a circle of moves that change nothing
+// else, and that are open to anyone who could make it. The circle may forgo some of a counter, and a sure win is as good as a way back.
+
+// An undoer makes that proof.
+type undoer struct {
+	*hunter
+	// flags and items are those of which a setting is made.
+	flags bitset[adventure.Flag]
+	items bitset[adventure.Item]
+	// others has the tests, of all other things, that the ops of a circle make.
+	others []*formula
+
+	settings  []*state
+	numbers   map[string]int // of the settings, by key
+	moves     [][]move       // by setting
+	surpluses []surplus
+	// circles has the components of the settings, for each set of the other tests that a player may be sure of.
+	circles map[string][]int
+}
+
+// A move is an op that leads to a setting.
+type move struct {
+	op *op
+	to int
+}
+
+// A surplus is a pair of settings that differ only in a counter of which more is better.
+type surplus struct{ richer, poorer int }
+
+// undoEffort bounds the work of the proof.
+const undoEffort = 400 * budget.Millisecond
+
+// undoesAll reports whether each move of the level is proved to help, or to have a way back.
+func (x *Solver) undoesAll(outer *budget.Budget) bool {
+	b := outer.Within(undoEffort)
+	defer b.Release()
+	m := x.model
+	u := &undoer{
+		hunter: &hunter{lens: newLens(b, x, m, m.newFocus()), budget: b},
+		flags:  m.newFlags(), items: m.newItems(), numbers: map[string]int{}, circles: map[string][]int{},
+	}
+	if b.Err() != nil || !u.chooseSetting() {
+		return false
+	}
+	u.landmarks, u.harms = findLandmarks(b, u.view), make([]harm, len(m.ops))
+	return u.explore() && u.undoesEachMove() && b.Err() == nil
+}
+
+// chooseSetting picks what a setting is made of, and reports whether the proof is worth a try.
+func (u *undoer) chooseSetting() bool {
+	for _, o := range u.ops {
+		if o.role != acting || o.wins || !u.outlook.live.has(o.id) || u.helps.has(o.id) {
+			continue
+		}
+		if o.once != noFlag || len(o.puts) > 0 {
+			return false
+		}
+		for _, flag := range slices.Concat(o.sets, o.clears) {
+			u.flags.add(flag)
+		}
+		for _, h := range slices.Concat(o.spends, o.gives) {
+			if !u.isSpent(h.item) || !u.isGiven(h.item) {
+				return false
+			}
+			u.items.add(h.item)
+		}
+	}
+	for item, class := range u.class {
+		if class == tracked {
+			u.items.add(adventure.Item(item))
+		}
+	}
+	return !u.flags.isEmpty() || !u.items.isEmpty()
+}
+
+func (u *undoer) isOfSetting(test *formula) bool {
+	return test.kind == isSet && u.flags.has(test.flag) || test.isHeld() && u.items.has(test.item)
+}
+
+// isSteady reports whether no change of the setting can change a test.
+func (u *undoer) isSteady(test *formula) bool {
+	return test.kind == isSet && !u.flags.has(test.flag) || test.kind == has && !u.items.has(test.item)
+}
+
+// number returns the number of a state's setting, which it makes of that state.
+func (u *undoer) number(s *state) int {
+	s.flags.keepOnly(u.flags)
+	s.lying = nil
+	for item := range s.held {
+		if !u.items.has(adventure.Item(item)) {
+			s.held[item] = 0
+		}
+	}
+	key := s.key()
+	n, known := u.numbers[key]
+	if !known {
+		n = len(u.settings)
+		u.numbers[key], u.settings = n, append(u.settings, s)
+		u.budget.Keep(len(key) + s.bytes() + 100)
+	}
+	u.budget.Spend(40 + len(key))
+	u.budget.Keep(32)
+	return n
+}
+
+// explore lists the settings and the moves between them, and reports whether no command can lose the level in any.
+func (u *undoer) explore() bool {
+	u.number(u.start.clone())
+	for n := 0; n < len(u.settings) && u.budget.Spend(20+len(u.fatal)+len(u.items)); n++ {
+		s := u.settings[n]
+		if slices.ContainsFunc(u.fatal, func(o *op) bool { return u.mayDo(s, o) }) {
+			return false
+		}
+		ops := slices.Concat(u.anywhere, u.rules[s.at])
+		for item := range u.items.all() {
+			ops = append(ops, u.takes[item].in(s.at), u.drops[item].in(s.at))
+		}
+		var moves []move
+		for _, o := range ops {
+			if o != nil && o.role != winning && u.usable.has(o.id) && u.mayDo(s, o) {
+				next := s.clone()
+				next.do(o)
+				moves = append(moves, move{o, u.number(next)})
+			}
+		}
+		u.moves = append(u.moves, moves)
+	}
+	return u.budget.Err() == nil
+}
+
+// mayDo reports whether a lucky player can do an op in a setting.
+func (u *undoer) mayDo(s *state, o *op) bool {
+	switch {
+	case o.from != nowhere && o.from != s.at || s.hasDone(o):
+		return false
+	case o.role == acting && o.id >= 0 && !u.outlook.live.has(o.id):
+		return false
+	case o.role == taking && u.items.has(o.item) && (!u.mayLie(o.item, s.at) || int(s.held[o.item]) >= u.supply.Ever[o.item]):
+		return false
+	case o.role == dropping && u.items.has(o.item) && s.held[o.item] == 0:
+		return false
+	case o.growth > 0 && u.capacity != adventure.Unlimited && u.loadOf(s)+o.growth > u.capacity:
+		return false
+	}
+	return o.when.holds(func(test *formula) bool { return !u.isOfSetting(test) || u.passes(s, test) })
+}
+
+func (u *undoer) mayLie(item adventure.Item, room adventure.Room) bool {
+	putsThere := func(o *op) bool {
+		return slices.ContainsFunc(o.puts, func(p spot) bool { return p.item == item && p.room == room })
+	}
+	return u.start.count(room, item) > 0 || u.drops[item].in(room) != nil || slices.ContainsFunc(u.itemWriters[item], putsThere)
+}
+
+func (u *undoer) findSurpluses() {
+	for counter := range puzzle.Counters(u.level) {
+		if !u.items.has(counter) || !puzzle.MoreIsBetter(u.level, counter) {
+			continue
+		}
+		for richer, s := range u.settings {
+			for less := s.clone(); less.held[counter] > 0 && u.budget.Spend(40); {
+				less.held[counter]--
+				if poorer, ok := u.numbers[less.key()]; ok {
+					u.surpluses = append(u.surpluses, surplus{richer, poorer})
+					break
+				}
+			}
+		}
+	}
+}
+
+func (u *undoer) findOthers() {
+	for _, o := range u.ops {
+		for test := range o.when.tests() {
+			if u.budget.Spend(len(u.others)) && u.isSteady(test) && u.changesOnlySetting(o) && !slices.ContainsFunc(u.others, test.equal) {
+				u.others = append(u.others, test)
+			}
+		}
+	}
+}
+
+func (u *undoer) undoesEachMove() bool {
+	u.findSurpluses()
+	u.findOthers()
+	circles := map[use][]int{}
+	for from, moves := range u.moves {
+		for _, m := range moves {
+			made := use{m.op, u.settings[from].at}
+			switch o := m.op; {
+			case !u.budget.Spend(10):
+				return false
+			case u.helps.has(o.id) || u.isHarmlessAct(o):
+			case o.role == taking || o.role == dropping:
+				back := either(o.role == taking, u.drops, u.takes)[o.item].in(made.room)
+				if back == nil || !u.isOpen(back, u.settings[m.to], u.knownBy(made)) {
+					return false
+				}
+			case o.role == walking && o.from != nowhere && u.isHarmless(o, nil):
+			default:
+				if circles[made] == nil {
+					circles[made] = u.circlesGiven(u.knownBy(made))
+				}
+				if circles[made] == nil || circles[made][from] != circles[made][m.to] {
+					return false
+				}
+			}
+		}
+	}
+	return true
+}
+
+// knownBy returns a judge of the tests outside the setting, which passes those that hold for anyone who has made a use.
+func (u *undoer) knownBy(made use) func(*formula) bool {
+	marks, given := u.landmarks.of(made), made.op.when.conjuncts()
+	return func(test *formula) bool {
+		return u.isSteady(test) && (slices.ContainsFunc(given, func(g *formula) bool { return g.implies(test) }) ||
+			marks != nil && u.landmarks.promise(marks, test) || u.isLasting(test) && u.passes(u.start, test))
+	}
+}
+
+// isOpen reports whether an op's condition surely holds in a setting.
+func (u *undoer) isOpen(o *op, s *state, isKnown func(*formula) bool) bool {
+	return o.when.holds(func(test *formula) bool {
+		if u.isOfSetting(test) {
+			return u.passes(s, test)
+		}
+		return isKnown(test)
+	})
+}
+
+// changesOnlySetting reports whether an op can be part of a circle. It must fit the bag, whatever else is in it.
+func (u *undoer) changesOnlySetting(o *op) bool {
+	isOtherFlag := func(flag adventure.Flag) bool { return !u.flags.has(flag) }
+	isOtherItem := func(h heap) bool { return !u.items.has(h.item) }
+	return (o.role == walking || o.role == acting) && o.once == noFlag && len(o.puts) == 0 &&
+		(o.growth <= 0 || u.capacity == adventure.Unlimited || u.supply.Most <= u.capacity) &&
+		!slices.ContainsFunc(o.sets, isOtherFlag) && !slices.ContainsFunc(o.clears, isOtherFlag) &&
+		!slices.ContainsFunc(o.spends, isOtherItem) && !slices.ContainsFunc(o.gives, isOtherItem)
+}
+
+// circlesGiven returns the components of the settings, under the moves that are surely open. Out of budget it returns nil.
+func (u *undoer) circlesGiven(isKnown func(*formula) bool) []int {
+	key := make([]byte, len(u.others))
+	for i, test := range u.others {
+		key[i] = either[byte](isKnown(test), 1, 0)
+	}
+	if known := u.circles[string(key)]; known != nil || !u.budget.Spend(5*len(key)) {
+		return known
+	}
+	// A link says that a win from its end gives one from its start. The last node stands for the win itself.
+	won := len(u.settings)
+	g := newGraph(won + 1)
+	for _, pair := range u.surpluses {
+		g.link(pair.richer, pair.poorer)
+	}
+	for from, moves := range u.moves {
+		u.budget.Spend(25 * len(moves))
+		s := u.settings[from]
+		wins := func(o *op) bool {
+			return (o.wins || o.role == winning) && o.once == noFlag && o.growth <= 0 && u.isOpen(o, s, isKnown)
+		}
+		if slices.ContainsFunc(u.rules[s.at], wins) || slices.ContainsFunc(u.anywhere, wins) {
+			g.link(from, won)
+		}
+		g.link(won, from)
+		for _, m := range moves {
+			if u.changesOnlySetting(m.op) && u.isOpen(m.op, s, isKnown) {
+				g.link(from, m.to)
+			}
+		}
+	}
+	u.budget.Keep(8 * len(u.settings))
+	u.circles[string(key)] = g.components()
+	return u.circles[string(key)]
+}

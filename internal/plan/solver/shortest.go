@@ -1,0 +1,108 @@
+package solver
+
+import (
+	"errors"
+
+	"github.com/latch/latch/engine/adventure"
+	"github.com/latch/latch/internal/plan/budget"
+	"github.com/latch/latch/internal/plan/search/astar"
+	"github.com/latch/latch/internal/plan/shorten"
+)
+
+// Shortest finds a shortest win that never holds certain items, or proves that
+// there is none. With an error, the result has the best win and the best bound that were found.
+func (x *Solver) Shortest(b *budget.Budget, s *adventure.State, without ...adventure.Item) (Result, error) {
+	if result, ok := settled(s, without); ok {
+		return result, nil
+	}
+	q := &squeeze{Solver: x, from: s, without: without}
+	defer q.stop()
+	isSettled := b.Race(q.raiseBound, q.lowerBest)
+	if q.proof.Found {
+		return replayed(s, Result{true, q.proof.Commands, q.proof.Bound})
+	}
+	if isSettled && !q.best.Winnable {
+		return Result{}, nil
+	}
+	best := q.best
+	if !best.Winnable {
+		best.Commands, best.Winnable = x.knownWin(b, s, without)
+	}
+	// Once the clock has ended the search, the answer depends on timing anyway.
+	if q.shortener != nil && !isSettled && !errors.Is(q.failure, budget.ErrEffort) && q.isCutShort {
+		best.Commands = q.shortener.Latest()
+	}
+	best.Bound = q.proof.Bound
+	if best.Winnable && len(best.Commands) <= best.Bound {
+		return best, nil
+	}
+	return best, q.failure
+}
+
+// A squeeze closes in on the shortest win from both sides. The exact search raises
+// a bound from below. Beside it some win is found, and shortened on another core.
+type squeeze struct {
+	*Solver
+	from    *adventure.State
+	without []adventure.Item
+
+	proof     astar.Result
+	failure   error // why the exact search has ended without an answer
+	proofWork int   // what it had done by then
+
+	best       Result
+	shortener  *shorten.Background
+	isCutShort bool // the budget ended while the win was being shortened
+}
+
+const (
+	// Most levels are decided sooner than these, and so pay nothing for the other searches.
+	findAfter    = 2 * budget.Millisecond
+	shortenAfter = 10 * budget.Millisecond
+	// lag is how much work the exact search does for each unit of the shortener's
+	// that it takes account of. It is large enough that it seldom has to wait.
+	lag = 4
+)
+
+func (q *squeeze) raiseBound(b *budget.Budget) (isSettled bool) {
+	q.proof, q.failure = astar.Shortest(b, q.from, q.without)
+	q.proofWork = b.Spent()
+	return q.failure == nil
+}
+
+func (q *squeeze) lowerBest(b *budget.Budget) (isSettled bool) {
+	if q.Only == Exact || !b.Wait(findAfter) {
+		return false
+	}
+	var err error
+	q.best, err = q.Any(b, q.from, q.without...)
+	if !q.best.Winnable {
+		return err == nil
+	}
+	b.Report(0, len(q.best.Commands))
+	if !b.Wait(shortenAfter) {
+		return false
+	}
+	q.shortener = shorten.Start(shorten.New(q.from, q.best.Commands, q.without, b.MaxMemory/8))
+	for work := 0; ; {
+		// The exact search reads the clock and counts the work for as long as it runs.
+		if q.failure == nil && !b.Wait(lag*budget.Millisecond) || q.failure != nil && !b.Spend(budget.Millisecond) {
+			q.isCutShort = true
+			return false
+		}
+		work += budget.Millisecond
+		find := q.shortener.After(work)
+		q.best.Commands = find.Win
+		b.Report(0, len(q.shortener.Latest()))
+		// If the exact search has run out of memory, the shortener goes on while that looks likely to pay.
+		if q.failure != nil && (work > 2*find.Work+q.proofWork || len(find.Win) <= q.proof.Bound) {
+			return false
+		}
+	}
+}
+
+func (q *squeeze) stop() {
+	if q.shortener != nil {
+		q.shortener.Stop()
+	}
+}

@@ -1,0 +1,204 @@
+package task
+
+import (
+	"slices"
+
+	"github.com/latch/latch/engine/adventure"
+	"github.com/latch/latch/internal/base/bitset"
+)
+
+// A compiler reads a level's rules.
+type compiler struct {
+	*Task
+	defined map[string]*Formula
+}
+
+// Compile returns the task of a level, which starts in a given state of it.
+func Compile(start *adventure.State) *Task {
+	l := start.Level()
+	t := &Task{Level: l, Rooms: len(l.Rooms), Flags: l.AllFlags + 1, Won: Flag(l.AllFlags), Capacity: l.Capacity}
+	c := compiler{t, map[string]*Formula{}}
+	t.Start, t.Goal, t.Lose = StateOf(start), c.formula(&l.Goal), c.formula(&l.Lose)
+	t.Operators = make([]*Operator, 0, len(l.Rules)+2*len(l.Items))
+	for _, r := range l.Rules {
+		t.Operators = append(t.Operators, c.rule(r, c.originOf(r)))
+	}
+	for i, r := range l.AfterGo {
+		t.Triggers = append(t.Triggers, c.rule(r, Origin{Kind: EveryGo, Index: i}))
+	}
+	for item := range Item(len(l.Items)) {
+		c.addItem(item)
+	}
+	return t.derive()
+}
+
+// StateOf returns a state of the engine as one of its level's task.
+func StateOf(from *adventure.State) *State {
+	l := from.Level()
+	s := &State{At: from.At(), Flags: bitset.New[Flag](l.AllFlags + 1), Held: make([]int32, len(l.Items))}
+	for flag := range Flag(l.AllFlags) {
+		s.Flags.Put(flag, from.IsSet(flag))
+	}
+	s.Flags.Put(Flag(l.AllFlags), from.Won())
+	for item := range s.Held {
+		s.Held[item] = int32(from.Count(Inventory, Item(item)))
+	}
+	for room := range Room(len(l.Rooms)) {
+		for item, n := range from.Items(room) {
+			s.Lying = append(s.Lying, Stock{room, item, int32(n)})
+		}
+	}
+	slices.SortFunc(s.Lying, CompareStock)
+	return s
+}
+
+// FormulaOf compiles a further condition on the task's level.
+func (t *Task) FormulaOf(c adventure.Cond) *Formula {
+	return compiler{t, map[string]*Formula{}}.formula(&c)
+}
+
+func (c compiler) formula(cond *adventure.Cond) *Formula {
+	switch cond.Op {
+	case adventure.Any:
+		return c.quorum(1, cond.Args)
+	case adventure.All:
+		if cond.Name == "" {
+			return c.quorum(len(cond.Args), cond.Args)
+		}
+		if c.defined[cond.Name] == nil {
+			c.defined[cond.Name] = worded(c.quorum(len(cond.Args), cond.Args), cond)
+		}
+		return c.defined[cond.Name]
+	case adventure.AtLeast:
+		return worded(c.quorum(cond.N, cond.Args), cond)
+	case adventure.Not:
+		return c.formula(&cond.Args[0]).Not()
+	case adventure.At:
+		return IsAt(cond.Place)
+	case adventure.Has:
+		return Has(cond.Place, cond.Item, cond.N)
+	case adventure.Holds:
+		return Test{Var: Var{Kind: Size, Place: cond.Place}, N: cond.N}.Formula()
+	case adventure.Weighs:
+		return Weighs(cond.N)
+	case adventure.IsSet:
+		return FlagIs(cond.Flag, true)
+	case adventure.Won:
+		return FlagIs(c.Won, true)
+	}
+	panic("task: a condition of an unknown kind")
+}
+
+func (c compiler) quorum(n int, conds []adventure.Cond) *Formula {
+	args := make([]*Formula, len(conds))
+	for i := range conds {
+		args[i] = c.formula(&conds[i])
+	}
+	return AtLeast(n, args)
+}
+
+// addChecks adds the conditions of one statement to an operator, if it has any.
+func (c compiler) addChecks(o *Operator, origin Origin, checks []adventure.Check) {
+	parts := make([]*Formula, len(checks))
+	for i := range checks {
+		parts[i] = c.formula(&checks[i].Cond)
+	}
+	if all := And(parts...); all != Always {
+		o.Checks = append(o.Checks, Check{all, origin})
+	}
+}
+
+func (c compiler) originOf(r *adventure.Rule) Origin {
+	switch {
+	case r.From != NoRoom:
+		return Origin{Kind: Door, Index: r.Index}
+	case r.Command.Verb == adventure.Go:
+		return Origin{Kind: Lock, Index: int(r.Goes)}
+	case r.Command.Verb == adventure.Combine:
+		return Origin{Kind: Recipe, Index: r.Index}
+	}
+	return Origin{Kind: Action, Index: r.Index}
+}
+
+func (c compiler) rule(r *adventure.Rule, origin Origin) *Operator {
+	o := &Operator{Command: r.Command, Origin: origin, From: r.From, Effects: c.effects(r)}
+	switch checks := r.If; {
+	case origin.Kind == Door: // its own, then the lock of the room beyond, then that of its toll
+		own, locks := len(c.Level.Doors[r.Index].If), len(c.Level.Rooms[r.Goes].Locks)
+		c.addChecks(o, origin, checks[:own])
+		c.addChecks(o, Origin{Kind: Lock, Index: int(r.Goes)}, checks[own:own+locks])
+		c.addChecks(o, Origin{}, checks[own+locks:])
+	case origin.Kind == Action && c.Level.Actions[r.Index].Once:
+		c.addChecks(o, Origin{}, checks[:1])
+		c.addChecks(o, origin, checks[1:])
+	default:
+		c.addChecks(o, origin, checks)
+	}
+	var price []*Formula
+	for _, spent := range tally(r.Price()) {
+		price = append(price, Holding(spent.Item, spent.Count))
+	}
+	o.Price = And(price...)
+	return o
+}
+
+func tally(items []Item) (counts []ItemCount) {
+	for _, item := range slices.Sorted(slices.Values(items)) {
+		if len(counts) == 0 || counts[len(counts)-1].Item != item {
+			counts = append(counts, ItemCount{Item: item})
+		}
+		counts[len(counts)-1].Count++
+	}
+	return counts
+}
+
+// effects returns what a rule comes to in all, with one effect for each variable that it changes.
+func (c compiler) effects(r *adventure.Rule) (effects []Effect) {
+	if r.Goes != NoRoom {
+		effects = append(effects, Effect{Assign, Var{Kind: At, Place: r.Goes}, 1})
+	}
+	var net []Stock
+	for _, spent := range tally(r.Spends) {
+		net = AddStock(net, Stock{Inventory, spent.Item, int32(-spent.Count)})
+	}
+	for _, given := range tally(r.Gives) {
+		net = AddStock(net, Stock{Inventory, given.Item, int32(given.Count)})
+	}
+	for _, put := range r.Puts {
+		net = AddStock(net, Stock{put.Room, put.Item, 1})
+	}
+	for _, change := range net {
+		effects = append(effects, Effect{Add, CountOf(change.Room, change.Item), int(change.Count)})
+	}
+	// Of several mentions of one flag, clearing wins over setting, and both over toggling.
+	decided := map[Flag]bool{}
+	write := func(op Op, n int, flags []Flag) {
+		for _, flag := range flags {
+			if !decided[flag] {
+				decided[flag], effects = true, append(effects, Effect{op, Var{Kind: IsSet, Flag: flag}, n})
+			}
+		}
+	}
+	write(Assign, 0, r.Clears)
+	write(Assign, 1, r.Sets)
+	write(Toggle, 0, r.Toggles)
+	return effects
+}
+
+// addItem adds an item's type, and the operators that take and drop it.
+func (c compiler) addItem(item Item) {
+	design := c.Level.Items[item]
+	if design.Counter != nil {
+		c.Items = append(c.Items, ItemType{IsCounter: true, Max: design.Counter.Max})
+		return
+	}
+	c.Items = append(c.Items, ItemType{Weight: c.Level.Weight(item), Max: Unlimited})
+	carry := func(cmd *adventure.Command, kind Statement, checks []adventure.Check, from, to Room) {
+		o := &Operator{Command: cmd, Origin: Origin{Kind: kind, Index: int(item)}, From: NoRoom, Price: Has(from, item, 1)}
+		o.Effects = []Effect{{Add, CountOf(from, item), -1}, {Add, CountOf(to, item), 1}}
+		c.addChecks(o, o.Origin, checks)
+		c.Operators = append(c.Operators, o)
+	}
+	carry(c.Level.Take(item), TakeGuard, design.Take, Here, Inventory)
+	carry(c.Level.Drop(item), DropGuard, design.Drop, Inventory, Here)
+}

@@ -1,0 +1,3 @@
+package task
+
+const AllFeatures = endOfFeatures - 1

@@ -1,0 +1,218 @@
+package task
+
+import (
+	"slices"
+
+	"github.com/latch/latch/engine/adventure"
+)
+
+// An Operator is one way to carry out a command. It applies if the player is in From, and Guard, Price, Fits and
+// [Operator.First] all hold. Of the operators of one command, at most one applies in any state.
+type Operator struct {
+	// Command is the same for all the triggers, and for them it is only a name.
+	Command *adventure.Command
+	Origin  Origin
+	// From is the room that a door leaves, or else NoRoom.
+	From Room
+	// Checks has the conditions that it is under, each with its statement.
+	Checks []Check
+	// Price says that what it spends, takes or drops is there.
+	Price *Formula
+	// Effects has at most one for each variable, so their order makes no difference.
+	Effects []Effect
+
+	// The rest is derived from the above.
+
+	// Guard is all the checks together, and Fits says that the bag can hold what is gained.
+	Guard, Fits *Formula
+	// Rooms has, in order, the rooms outside which it cannot apply. It is nil if they are not known.
+	Rooms []Room
+	Delta
+	rivals *rivalry
+	rank   int // among its rivals
+}
+
+// A Check is a condition of an operator. That of a toll or of `once` has no origin.
+type Check struct {
+	*Formula
+	Origin Origin
+}
+
+// An Origin is one declared part of a level. The zero Origin is none.
+type Origin struct {
+	Kind Statement
+	// Index counts within the design's list of doors, recipes and so on, or else is the room or the item that it is about.
+	Index int
+	// Place is where a Placement puts its item.
+	Place Room
+}
+
+// A Statement is a kind of declaration.
+type Statement int8
+
+// The statements.
+const (
+	Door Statement = iota + 1
+	Recipe
+	Action
+	EveryGo
+	Lock
+	TakeGuard
+	DropGuard
+	Placement
+	Counter
+	Capacity
+	Start
+	Goal
+	Lose
+)
+
+// An Effect changes one variable.
+type Effect struct {
+	Op Op
+	Var
+	N int
+}
+
+// An Op is a kind of effect.
+type Op int8
+
+// The ops.
+const (
+	// Assign sets a variable to N. To set At for one room clears it for the others.
+	Assign Op = iota
+	// Add adds N, which may be negative, to a count. The count stops at 0, and at its item's Max.
+	Add
+	// Toggle flips a flag.
+	Toggle
+)
+
+// A Delta is an operator's effects sorted by kind, for a search that treats each kind in its own way.
+// Such a search must check the task's [Features], since a Delta has only the kinds that are listed here.
+type Delta struct {
+	// To is the room that the player is put in, or NoRoom.
+	To Room
+	// Spends and Gives are net, so a tool is in neither. A take or a drop has none, and no Puts.
+	Spends, Gives         []ItemCount
+	Puts                  []Stock
+	Sets, Clears, Toggles []Flag
+	// Growth is how much heavier the bag becomes.
+	Growth int
+	// Drains says that it applies even with too little of what it spends, and takes what there is.
+	Drains bool
+}
+
+// An ItemCount is a number of one item.
+type ItemCount struct {
+	Item  Item
+	Count int
+}
+
+// CountIn returns an item's count in a list, or 0.
+func CountIn(list []ItemCount, item Item) int {
+	for _, c := range list {
+		if c.Item == item {
+			return c.Count
+		}
+	}
+	return 0
+}
+
+// Raise returns a list with at least n of an item. It does not change the list that it is given.
+func Raise(list []ItemCount, item Item, n int) []ItemCount {
+	if n <= CountIn(list, item) {
+		return list
+	}
+	return append(slices.DeleteFunc(slices.Clone(list), func(c ItemCount) bool { return c.Item == item }), ItemCount{item, n})
+}
+
+// IsCarrying reports whether the operator is a take or a drop.
+func (o *Operator) IsCarrying() bool {
+	return o.Command.Verb == adventure.Take || o.Command.Verb == adventure.Drop
+}
+
+// Item returns what a take or a drop carries.
+func (o *Operator) Item() Item { return o.Command.Items[0] }
+
+// IsWalk reports whether the operator does nothing but move the player. Triggers may still follow it.
+func (o *Operator) IsWalk() bool { return o.To != NoRoom && len(o.Effects) == 1 }
+
+// Net returns how much the operator adds to the count of an item in a place.
+func (o *Operator) Net(place Room, item Item) int {
+	for _, e := range o.Effects {
+		if e.Op == Add && e.Var == CountOf(place, item) {
+			return e.N
+		}
+	}
+	return 0
+}
+
+// Own returns the operator's checks and its price: all that it asks for itself, but for its room and for space in the bag.
+func (o *Operator) Own() *Formula { return And(o.Guard, o.Price) }
+
+// Precondition returns all that must hold for the operator to apply in a room, or with NoRoom wherever the player is.
+func (o *Operator) Precondition(room Room) *Formula {
+	if room != NoRoom {
+		return And(o.Guard, o.Price, o.Fits, o.First(room), Const(o.From == NoRoom || o.From == room)).In(room)
+	}
+	place := Always
+	if o.From != NoRoom {
+		place = IsAt(o.From)
+	}
+	return And(place, o.Guard, o.Price, o.Fits, o.First(NoRoom))
+}
+
+// noRooms is the Rooms of an operator that can never apply.
+var noRooms = []Room{}
+
+func (o *Operator) derive(t *Task) {
+	guards := make([]*Formula, len(o.Checks))
+	for i, check := range o.Checks {
+		guards[i] = check.Formula
+	}
+	o.Guard, o.Fits, o.Delta = And(guards...), Always, Delta{To: NoRoom}
+	switch {
+	case o.Guard == Never:
+		o.Rooms = noRooms
+	case o.From != NoRoom:
+		o.Rooms = []Room{o.From}
+	default:
+		o.Rooms = o.Guard.Rooms()
+	}
+	for _, e := range o.Effects {
+		if e.Op == Add && e.Place == Inventory {
+			o.Growth += e.N * t.Items[e.Item].Weight
+		}
+		if !o.IsCarrying() {
+			o.sort(e)
+		}
+	}
+	for _, spent := range o.Spends {
+		o.Drains = o.Drains || CountIn(o.Price.Required(), spent.Item) < spent.Count
+	}
+	if o.Growth > 0 && t.Capacity != Unlimited {
+		o.Fits = Weighs(t.Capacity - o.Growth + 1).Not()
+	}
+}
+
+// sort adds an effect to the delta.
+func (d *Delta) sort(e Effect) {
+	switch {
+	case e.Op == Assign && e.Kind == At:
+		d.To = e.Place
+	case e.Op == Assign && e.Kind == IsSet && e.N > 0:
+		d.Sets = append(d.Sets, e.Flag)
+	case e.Op == Assign && e.Kind == IsSet:
+		d.Clears = append(d.Clears, e.Flag)
+	case e.Op == Toggle:
+		d.Toggles = append(d.Toggles, e.Flag)
+	case e.Op == Add && e.Place == Inventory && e.N < 0:
+		d.Spends = append(d.Spends, ItemCount{e.Item, -e.N})
+	case e.Op == Add && e.Place == Inventory:
+		d.Gives = append(d.Gives, ItemCount{e.Item, e.N})
+	case e.Op == Add && e.Place >= 0 && e.N > 0:
+		d.Puts = append(d.Puts, Stock{e.Place, e.Item, int32(e.N)})
+	default:
+		panic("task: an effect of an unknown kind")
+	}
+}
