@@ -211,5 +211,8 @@ func (r *resolver) keywords() (verbs, all []string) {
 			declarations = append(declarations, form.Keywords...)
 		}
 	}
+	if r.log.Fog != nil {
+		return verbs, all
+	}
 	return verbs, slices.Concat(all, declarations, []string{"expect", "include", "game", "commands"})
 }

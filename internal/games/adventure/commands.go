@@ -82,7 +82,7 @@ func (w walk) Commands(state engine.State, step *engine.Step) ([]engine.Command,
 
 // Spell writes a command so that no action's name hides it.
 func (b *binding) Spell(cmd engine.Command) string {
-	if b.actions.Find(cmd.String()) == nil {
+	if b.sight == nil && b.actions.Find(cmd.String()) == nil { // the fog may hide one
 		return cmd.String()
 	}
 	return puzzle.Spell(b.level, cmd.(*rules.Command))[0]

@@ -79,6 +79,7 @@ func TestAPlayerIsToldOnlyWhatTheyHaveSeen(t *testing.T) {
 		"south":              "no-door: no exit of hall leads south; its exits are north",
 		"expect winnable":    "only moves can be played here, and no facts can be asked for",
 		"while not won { }":  "only moves can be played here, and no facts can be asked for",
+		"fight":              "unknown command fight; the commands of this game are take, drop, combine, go and walk",
 		"cheat":              "unknown command cheat; the commands of this game are take, drop, combine, go and walk",
 		"north / take lamp":  "not-here: lamp is not in yard",
 		"north / go vault":   "no-door: no door leads from yard to vault; its doors lead to hall and crypt",
@@ -121,6 +122,14 @@ func TestTheMapOfAPlayOnlyPageGrowsWithThePlay(t *testing.T) {
 func TestAPlayOnlyPageIsNotSentTheLinesThatHaveErrors(t *testing.T) {
 	if _, sent := visit(tomb + "door crypt -> ledg"); strings.Contains(sent, "ledg") || !strings.Contains(sent, "has errors") {
 		t.Error(sent)
+	}
+}
+
+func TestASavedPlayDoesNotTurnACommandIntoAnAction(t *testing.T) {
+	v, _ := visit("room hall: idol\naction \"take idol\" if has idol sets cursed\ngoal cursed")
+	v.ask(live.Try, `take "idol"`)
+	if text := v.ask(live.Export, "").Text; !strings.Contains(text, `take "idol"`) {
+		t.Error(text)
 	}
 }
 

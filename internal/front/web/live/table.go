@@ -79,7 +79,7 @@ func (t *table) advanceTo(ctx context.Context, play Play, row int) error {
 			continue
 		}
 		t.rows = append(t.rows, t.recorder.Row(b.step))
-		t.commands.add(b.step)
+		t.commands.add(t.program, b.step)
 	}
 	return nil
 }

@@ -78,14 +78,16 @@ type transcript struct {
 }
 
 // add notes a step. The beats of a long command are lines of their own only until it is complete.
-func (t *transcript) add(step *interp.Step) {
+func (t *transcript) add(program *interp.Program, step *interp.Step) {
 	if step.Command == nil {
 		return
 	}
 	if step.Beats.First <= 1 {
 		t.began = len(t.lines)
 	}
-	if step.Beats.More || step.Beats.IsWhole() {
+	if level, ok := game.BindingOf(program).(game.LevelVocabulary); ok {
+		t.lines = append(t.lines, level.Spell(step.Command))
+	} else if step.Beats.More || step.Beats.IsWhole() {
 		t.lines = append(t.lines, step.Text)
 	} else {
 		t.lines = append(t.lines[:t.began], step.Beats.Of)
