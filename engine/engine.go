@@ -32,6 +32,7 @@ type Command interface {
 type Outcome struct {
 	Name    string
 	Success bool // a walkthrough that ends so has passed
+	Unknown bool // a walkthrough that ends so has neither passed nor failed
 }
 
 // A Reason is the stable word for why a command was refused, such as "locked".

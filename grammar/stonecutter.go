@@ -61,6 +61,6 @@ var stonecutterSyntax = sync.OnceValue(func() *syntax {
 
 		form[WishCmd]("wish", "wish [N]", "Runs the present program and rewrites it by what it prints, N times."),
 		form[VerifyCmd]("verify", "verify [LAPS]",
-			"Wishes until the cycle is proved or broken, or has held for LAPS laps (10)."),
+			"Wishes until the cycle is proved or broken, or if LAPS is given, has held for so many laps."),
 	}}
 })

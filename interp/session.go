@@ -314,3 +314,24 @@ func (s *Session) Failures() grammar.Errors { return s.failures }
 func (s *Session) Passed() bool {
 	return len(s.frames) == 0 && s.failed == 0 && (s.scenario.verdict || s.tally.Outcome().Success)
 }
+
+// A Verdict is how a scenario is judged. That of several scenarios is the greatest of theirs.
+type Verdict int8
+
+// The verdicts.
+const (
+	Passed  Verdict = iota
+	Unknown         // nothing failed, but the outcome is neither a success nor a failure
+	Failed
+)
+
+// Verdict judges a scenario that has ended.
+func (s *Session) Verdict() Verdict {
+	switch {
+	case s.Passed():
+		return Passed
+	case s.failed == 0 && s.tally.Outcome().Unknown:
+		return Unknown
+	}
+	return Failed
+}

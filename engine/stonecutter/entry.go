@@ -48,6 +48,8 @@ type Entry struct {
 	Program string
 	Cycle   []Language
 	Limits  Limits
+	// FromFile says that Program is a file's text, whose closing newline does not count in its size.
+	FromFile bool
 }
 
 // Limits bound the time of each wish.
@@ -105,9 +107,13 @@ func (e Entry) StartWith(ctx context.Context, flavour Flavour) (*State, error) {
 
 func (e Entry) start(runners []runner) *State {
 	first := &version{source: source{e.Program, 0}}
+	scored := e.Program
+	if e.FromFile {
+		scored = chomp(scored)
+	}
 	r := &record{
 		entry:    e,
-		size:     utf8.RuneCountInString(e.Program),
+		size:     utf8.RuneCountInString(scored),
 		runners:  runners,
 		busy:     make(chan struct{}, 1),
 		versions: map[source]*version{first.source: first},

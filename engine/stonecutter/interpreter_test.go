@@ -22,7 +22,7 @@ import (
 func begin(t *testing.T, language, program string, limits Limits) *State {
 	t.Helper()
 	cycle := append(builtins(language), Language{Name: "text", Family: "text", Command: []string{"cat", "{}"}})
-	s, err := Entry{program, cycle, limits}.Start(t.Context())
+	s, err := Entry{Program: program, Cycle: cycle, Limits: limits}.Start(t.Context())
 	if _, missing := errors.AsType[MissingError](err); missing {
 		testkit.Lacking(t, language)
 	} else if err != nil {
@@ -145,8 +145,8 @@ func TestNothingIsLeftBehind(t *testing.T) {
 func TestACompilerIsStopped(t *testing.T) {
 	open, _ := watch(t)
 	slow := Language{Name: "slow", Family: "slow", Command: []string{"sh", "{}"}, compiles: true}
-	s, err := Entry{open + "sleep 60", append([]Language{slow}, builtins("sh")...),
-		Limits{Compile: 500 * time.Millisecond}}.Start(t.Context())
+	s, err := Entry{Program: open + "sleep 60", Cycle: append([]Language{slow}, builtins("sh")...),
+		Limits: Limits{Compile: 500 * time.Millisecond}}.Start(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}

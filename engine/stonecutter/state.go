@@ -3,7 +3,9 @@ package stonecutter
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"math"
 	"strconv"
 
 	"github.com/latch/latch/engine"
@@ -24,8 +26,9 @@ func (w Wish) String() string {
 // held for so many laps since its start.
 type Verify int
 
-// DefaultLaps is how far a script's plain "verify" goes.
-const DefaultLaps Verify = 10
+// DefaultLaps is how far a script's plain "verify" goes: without limit. If no
+// program comes back and none breaks, only the step's budget or context ends it.
+const DefaultLaps Verify = math.MaxInt
 
 func (v Verify) String() string {
 	if v == DefaultLaps {
@@ -42,6 +45,7 @@ type State struct {
 	back    *version // the first that came back
 	wishes  int
 	refused bool // the last wish was
+	enough  bool // it has gone the laps that a Verify asked for
 }
 
 // Program returns the present program.
@@ -94,7 +98,7 @@ func (s *State) Outcome() engine.Outcome {
 	case s.Proved():
 		return engine.Outcome{Name: "proved", Success: true}
 	case s.Laps() > 0:
-		return engine.Outcome{Name: "held", Success: true}
+		return engine.Outcome{Name: "held", Success: s.enough, Unknown: !s.enough}
 	}
 	return engine.Outcome{Name: "unfinished"}
 }
@@ -137,6 +141,9 @@ func (s *State) Do(cmd engine.Command, step *engine.Step) error {
 			step.Done, step.Rest = Wish(s.wishes-start.wishes), rest()
 			break
 		}
+		if err := s.pay(step, cmd == DefaultLaps); err != nil {
+			return err
+		}
 		if err := s.wish(step, start.wishes); err != nil {
 			return err
 		}
@@ -144,7 +151,8 @@ func (s *State) Do(cmd engine.Command, step *engine.Step) error {
 			break
 		}
 	}
-	_, verifying := cmd.(Verify)
+	laps, verifying := cmd.(Verify)
+	s.enough = s.enough || verifying && s.Laps() >= int(laps)
 	concludes := step.Rest == nil && (verifying || s.isBroken())
 	if !s.refused && (concludes || s.Proved() != start.Proved()) {
 		step.Tell(s.Verdict)
@@ -160,8 +168,8 @@ func (s *State) Do(cmd engine.Command, step *engine.Step) error {
 	return nil
 }
 
-// wish makes one wish of a command that began after so many.
-func (s *State) wish(step *engine.Step, began int) error {
+// pay spends the price of the next wish, which may be one of a command without a limit.
+func (s *State) pay(step *engine.Step, unlimited bool) error {
 	// A program that is new to this state costs the same whether or not a clone
 	// has run it, so that budgets end runs at the same place each time. The
 	// price bounds both the number of processes and the text that is kept.
@@ -170,9 +178,20 @@ func (s *State) wish(step *engine.Step, began int) error {
 	if !s.Proved() && !s.refused {
 		work = perRun + len(s.version.text)/bytesPerStep
 	}
-	if err := step.Work(work); err != nil {
-		return err
+	// An entry that grows for ever uses up the whole budget, which should not take a quarter of an hour.
+	const cheapWishes, dearer = 100, 10
+	if unlimited && s.wishes >= cheapWishes {
+		work *= dearer
 	}
+	err := step.Work(work)
+	if unlimited && errors.Is(err, engine.ErrBudget) && s.Outcome().Name == "held" {
+		return engine.OverBudget(s.Verdict() + "; the budget is spent: raise --max-steps, or ask for N laps with `verify N`")
+	}
+	return err
+}
+
+// wish makes one wish of a command that began after so many.
+func (s *State) wish(step *engine.Step, began int) error {
 	ctx := cmp.Or(step.Context, context.Background())
 	a, err := s.record.attempt(ctx, s.version)
 	if err != nil {

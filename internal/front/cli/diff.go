@@ -79,6 +79,18 @@ type comparison struct {
 	saved    bool // one of them is a saved outcome
 }
 
+// isUnknown reports whether the runs are the same only as far as they went.
+func (c *comparison) isUnknown() bool {
+	return c.Same && slices.ContainsFunc(c.Scenarios, (*diff.Pair).Unknown)
+}
+
+func (c *comparison) answer() error {
+	if c.isUnknown() {
+		return exit(exitUnknown)
+	}
+	return answer(c.Same)
+}
+
 func (d *differ) diff(ctx context.Context, a, b string) error {
 	if d.level != "" {
 		if err := d.chooseLevel(a, b); err != nil {
@@ -109,13 +121,13 @@ func (d *differ) diff(ctx context.Context, a, b string) error {
 	}
 	if d.json {
 		d.printJSON(c)
-		return answer(c.Same)
+		return c.answer()
 	}
 	d.print(c)
-	if c.Same {
+	if c.Same && !c.isUnknown() {
 		d.printf("%s%s", d.sameness(c), diff.Caveat(c.Scenarios...))
 	}
-	return answer(c.Same)
+	return c.answer()
 }
 
 // sameness says in a sentence what was found to be the same, and no more than that.
@@ -178,7 +190,7 @@ func (d *differ) diffFolders(ctx context.Context, a, b string) error {
 			continue
 		}
 		compared++
-		result.note(answer(c.Same))
+		result.note(c.answer())
 		if !c.Same {
 			differing++
 		}
@@ -283,6 +295,9 @@ func (d *differ) print(c *comparison) {
 	switch {
 	case c.A == "" || c.B == "":
 		d.printf("Only one side has %s.\n", render.Printable(trackedName(c.A+c.B)))
+		return
+	case c.isUnknown():
+		d.printf("%s\n", render.Printable(c.A+" and "+c.B+": unknown, since a run ends in neither a success nor a failure."))
 		return
 	case c.Same && len(c.Puzzle) == 0:
 		return

@@ -76,13 +76,13 @@ func (a *app) run(path string, f *runFlags, advice game.Options) error {
 		}
 	}
 	if f.json {
-		passed, err := outcome.Write(ctx, a.out, program, names, options)
-		return cmp.Or(err, answer(passed))
+		verdict, err := outcome.Write(ctx, a.out, program, names, options)
+		return cmp.Or(err, exitFor(verdict))
 	}
 	if !f.quiet {
 		options.Detail = engine.Words
 	}
-	run, passed, drawn := program.Run(options), true, ""
+	run, verdict, drawn := program.Run(options), interp.Passed, ""
 	hasCommands := len(program.Scenarios()) > 0
 	for i, name := range names {
 		session, err := run.Start(ctx, name)
@@ -109,12 +109,20 @@ func (a *app) run(path string, f *runFlags, advice game.Options) error {
 			return err
 		}
 		a.printf("%s: %s\n", a.style.Bold(session.Scenario()), a.style.Verdict(session))
-		passed = passed && session.Passed()
+		verdict = max(verdict, session.Verdict())
 		if !f.quiet {
 			a.advise(program, session, path, hasCommands)
 		}
 	}
-	return answer(passed)
+	return exitFor(verdict)
+}
+
+// exitFor returns the result of a command that has reached a verdict.
+func exitFor(verdict interp.Verdict) error {
+	if verdict == interp.Unknown {
+		return exit(exitUnknown)
+	}
+	return answer(verdict == interp.Passed)
 }
 
 func (a *app) writeReplay(path string, program *interp.Program, names []string, options interp.Options, advice game.Options) error {

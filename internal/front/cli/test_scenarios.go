@@ -130,6 +130,9 @@ func (t *trial) scenario(ctx context.Context, title string) (junit.Case, error) 
 		pair.Write(&detail, render.Style{})
 	}
 	result := verdict(title, detail.String())
+	if result.Status == junit.Passed && session.Verdict() == interp.Unknown {
+		result.Status, result.Detail = junit.Broken, "it ended "+session.State().Outcome().Name+", which is neither a success nor a failure\n"
+	}
 	if pair != nil && result.Status == junit.Passed {
 		result.Detail = diff.Caveat(pair)
 	}
@@ -151,7 +154,7 @@ func failure(session *interp.Session) string {
 	var detail strings.Builder
 	if failures := session.Failures(); len(failures) > 0 {
 		render.Style{}.Error(&detail, failures)
-	} else if !session.Passed() {
+	} else if session.Verdict() == interp.Failed {
 		ending, steps := session.State().Outcome().Name, prose.Count(session.Steps(), "step")
 		fmt.Fprintf(&detail, "it ended %s after %s, which is not a success\n", ending, steps)
 	}

@@ -30,6 +30,7 @@ func Game() *game.Game {
 		Verbatim: true,
 		Beat:     "wish",
 		Ending:   ending,
+		SavedAs:  map[string]string{"verify 10": "verify"},
 	}
 }
 

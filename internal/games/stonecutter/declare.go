@@ -56,7 +56,7 @@ func (b *binding) program(site *game.Site, d *grammar.ProgramDecl) {
 	switch t := d.Text; {
 	case d.From:
 		if src, ok := site.File(t); ok {
-			b.entry.Program = src.Text
+			b.entry.Program, b.entry.FromFile = src.Text, true
 		}
 	case t.Kind == grammar.Raw || t.Kind == grammar.String:
 		b.entry.Program = t.Text

@@ -94,8 +94,8 @@ func Scenarios(ctx context.Context, a, b *outcome.Scenario, options Options) (*P
 		return p, nil
 	}
 	options.Game = cmp.Or(options.Game, &game.Game{})
-	c := comparer{Options: options, ids: map[string]int32{}, saved: coverageOf(a, b, options.Game)}
-	p.Outcome = a.Outcome != b.Outcome || a.Passed != b.Passed && !options.Final && !options.AnyVerdict
+	c := comparer{Options: options, ids: map[string]int32{}, saved: coverageOf(a, b, options.Game), anySaved: a.Saved || b.Saved}
+	p.Outcome = a.Outcome != b.Outcome || a.Passed != b.Passed && !options.Final && !options.AnyVerdict && !p.Unknown()
 	p.Facts, p.Gaps = c.facts(a.Facts, b.Facts), c.gaps(a, b)
 	if options.Final {
 		return p, nil
@@ -111,6 +111,9 @@ func Scenarios(ctx context.Context, a, b *outcome.Scenario, options Options) (*P
 	}
 	return p, context.Cause(ctx)
 }
+
+// Unknown reports whether one of the runs has neither passed nor failed.
+func (p *Pair) Unknown() bool { return p.A != nil && p.A.Unknown || p.B != nil && p.B.Unknown }
 
 // except returns the differences that are not among some others.
 func except(facts, others []Fact) []Fact {
@@ -133,6 +136,8 @@ type comparer struct {
 	Options
 	saved *coverage // nil unless a saved run is compared with a played one
 	ids   map[string]int32
+
+	anySaved bool
 }
 
 // comparesValue reports whether a fact counts, given the key of its name.
@@ -177,6 +182,9 @@ func (c *comparer) keys(s *outcome.Scenario) []key {
 	acts := make([]key, len(s.Acts))
 	for i, act := range s.Acts {
 		command := name.Key(act.Command)
+		if c.anySaved {
+			command = cmp.Or(c.Game.SavedAs[command], command)
+		}
 		changes := strings.Join(c.spell(act.Changes), "\x00")
 		acts[i] = key{c.id(command), c.id(command + "\x00" + string(act.Reason) + "\x00" + changes)}
 	}

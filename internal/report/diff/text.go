@@ -75,8 +75,11 @@ func (t text) beat(side string, s *outcome.Scenario, step int, beat, other *outc
 }
 
 func verdict(s *outcome.Scenario) string {
-	if s.Passed {
+	switch {
+	case s.Passed:
 		return s.Outcome + " (passed)"
+	case s.Unknown:
+		return s.Outcome + " (unknown)"
 	}
 	return s.Outcome + " (failed)"
 }

@@ -29,6 +29,7 @@ func (o *Outcome) Add(s *Scenario) {
 type Scenario struct {
 	Name, Outcome string
 	Passed        bool
+	Unknown       bool // it was played, and has neither passed nor failed
 	Steps         []Step
 	Acts          []Act
 	Files         []string
@@ -79,6 +80,7 @@ func Record(ctx context.Context, session *interp.Session) (*Scenario, error) {
 		step, err := session.Next(ctx)
 		if step == nil {
 			s.Outcome, s.Passed, s.Facts = session.State().Outcome().Name, session.Passed(), session.Facts()
+			s.Unknown = session.Verdict() == interp.Unknown
 			return s, err
 		}
 		if step.Command == nil {

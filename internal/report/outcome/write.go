@@ -20,9 +20,9 @@ import (
 // Format is the version of the JSON form.
 const Format = 1
 
-// Write plays scenarios and streams them, a step to a line, and reports whether
-// all passed. A run that stops midway is still written whole, with its error.
-func Write(ctx context.Context, out io.Writer, program *interp.Program, scenarios []string, options interp.Options) (bool, error) {
+// Write plays scenarios and streams them, a step to a line, and returns their
+// verdict. A run that stops midway is still written whole, with its error.
+func Write(ctx context.Context, out io.Writer, program *interp.Program, scenarios []string, options interp.Options) (interp.Verdict, error) {
 	w := writer{out: out}
 	return w.all(ctx, program, scenarios, options)
 }
@@ -35,26 +35,25 @@ func Save(ctx context.Context, out io.Writer, program *interp.Program, scenarios
 	return err
 }
 
-func (w *writer) all(ctx context.Context, program *interp.Program, scenarios []string, options interp.Options) (passed bool, err error) {
+func (w *writer) all(ctx context.Context, program *interp.Program, scenarios []string, options interp.Options) (verdict interp.Verdict, err error) {
 	options.Detail = engine.Changes
 	run := program.Run(options)
 	w.buf = fmt.Appendf(nil, `{"format": %d, "game": %q, "scenarios": [`, Format, program.Game())
-	passed = true
 	for i := 0; i < len(scenarios) && err == nil; i++ {
 		var session *interp.Session
 		session, err = run.Start(ctx, scenarios[i])
 		if err != nil && i == 0 {
-			return false, err // nothing has been written yet
+			return interp.Unknown, err // nothing has been written yet
 		}
 		if err != nil {
 			break
 		}
 		w.comma(i, "\n  ")
 		err = w.scenario(ctx, session)
-		passed = passed && session.Passed()
+		verdict = max(verdict, session.Verdict())
 	}
 	w.buf = append(w.buf, "]}\n"...)
-	return passed && err == nil, cmp.Or(err, w.flush())
+	return verdict, cmp.Or(err, w.flush())
 }
 
 // A writer encodes by hand, as a run may have millions of steps, and objects must keep their order.

@@ -61,8 +61,11 @@ func (s Style) Changes(changes []engine.Change) string {
 // Verdict says how a session has ended: "won after 9 steps: passed".
 func (s Style) Verdict(session *interp.Session) string {
 	result := s.Bad("failed")
-	if session.Passed() {
+	switch session.Verdict() {
+	case interp.Passed:
 		result = s.Good("passed")
+	case interp.Unknown:
+		result = s.Warn("unknown")
 	}
 	return fmt.Sprintf("%s after %s: %s", session.State().Outcome().Name, prose.Count(session.Steps(), "step"), result)
 }
