@@ -8,17 +8,19 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/latch/latch/grammar"
 	"github.com/latch/latch/internal/base/prose"
 	"github.com/latch/latch/internal/base/safefile"
+	"github.com/latch/latch/internal/base/watch"
 	"github.com/latch/latch/internal/report/render"
 	"github.com/latch/latch/interp"
 )
 
-// open starts afresh on a script.
-func (r *repl) open(ctx context.Context, src *grammar.Source, scenario string) error {
+// open starts afresh on a script, whose path is "" if it is not from a file.
+func (r *repl) open(ctx context.Context, src *grammar.Source, path, scenario string) error {
 	program, err := interp.Load(src, r.Config)
 	if err != nil {
 		return err
@@ -28,8 +30,40 @@ func (r *repl) open(ctx context.Context, src *grammar.Source, scenario string) e
 		return err
 	}
 	r.Debugger, r.unsaved, r.waiting, r.lines, r.stops, r.watches, r.marks = d, false, nil, nil, nil, nil, nil
-	r.seating = seating{}
+	r.path, r.seating = path, seating{}
+	r.noteFiles()
 	return nil
+}
+
+// noteFiles remembers how the files that have just been read stand on disk.
+func (r *repl) noteFiles() {
+	r.files = &watch.Files{}
+	for _, path := range r.sourcePaths() {
+		r.files.Add(path)
+	}
+}
+
+func (r *repl) sourcePaths() []string {
+	paths := []string{r.path}
+	for _, src := range r.Program().Sources()[1:] {
+		paths = append(paths, src.Name)
+	}
+	return paths
+}
+
+// checkEdits returns an error if to save to a path would undo edits that were made on disk since the script was read.
+func (r *repl) checkEdits(path string) error {
+	if slices.ContainsFunc(r.sourcePaths(), func(read string) bool { return sameFile(path, read) }) && r.files.Changed() {
+		return fmt.Errorf("not saved: the script has changed on disk, and saving to %s would drop that; "+
+			"reload first, which keeps what you typed, or save under another name", path)
+	}
+	return nil
+}
+
+func sameFile(a, b string) bool {
+	infoA, _ := os.Stat(a)
+	infoB, _ := os.Stat(b)
+	return os.SameFile(infoA, infoB)
 }
 
 // begin starts an empty level of a game.
@@ -38,10 +72,9 @@ func (r *repl) begin(ctx context.Context, text string) error {
 	if _, err := interp.Load(src, r.Config); err != nil || !r.mayDiscard("Start a new level", false) {
 		return err
 	}
-	if err := r.open(ctx, src, ""); err != nil {
+	if err := r.open(ctx, src, "", ""); err != nil {
 		return err
 	}
-	r.path = ""
 	r.printf("A new %s level. Type its declarations; help language lists them.\n", r.Program().Game())
 	return nil
 }
@@ -67,12 +100,16 @@ func (r *repl) load(ctx context.Context, text string) error {
 	if err != nil || !r.mayDiscard("Load", false) {
 		return err
 	}
-	if err := r.open(ctx, src, ""); err != nil {
-		return err
+	if !isFile {
+		path = ""
+	} else if r.unsaved && r.input.interactive() {
+		// It may have been edited while the question waited.
+		if src, _, err = r.Open(path); err != nil {
+			return err
+		}
 	}
-	r.path = ""
-	if isFile {
-		r.path = path
+	if err := r.open(ctx, src, path, ""); err != nil {
+		return err
 	}
 	r.describe()
 	return nil
@@ -93,6 +130,7 @@ func (r *repl) reload(ctx context.Context, _ string) error {
 	if err != nil {
 		return err
 	}
+	r.noteFiles()
 	r.printf("Reloaded %s, at step %s.", r.path, prose.Number(r.Steps()))
 	if n := r.Amendments(); n > 0 {
 		r.printf(" What you declared at the prompt still applies; load drops it.")
@@ -135,10 +173,11 @@ func (r *repl) saveAs(ctx context.Context, text string) error {
 	if err != nil {
 		return err
 	}
-	target, _ := os.Stat(path)
-	loaded, _ := os.Stat(r.path)
+	if err := r.checkEdits(path); err != nil {
+		return err
+	}
 	streams := safefile.Streams{Out: r.Out, Err: r.Err}
-	replacesScript := streams.Replaces(path) && os.SameFile(target, loaded)
+	replacesScript := streams.Replaces(path) && sameFile(path, r.path)
 	r.out.Flush()
 	if streams.Replaces(path) {
 		question := path + " exists. Replace it?"
@@ -150,6 +189,9 @@ func (r *repl) saveAs(ctx context.Context, text string) error {
 			r.printf("Not saved: %s is left as it was.\n", path)
 			r.saveFailed = r.saveFailed || errors.Is(err, errUnanswered)
 			return nil
+		}
+		if err := r.checkEdits(path); err != nil { // while the question waited
+			return err
 		}
 	}
 	if err := streams.Write(ctx, path, safefile.Text(script)); err != nil {
@@ -164,7 +206,7 @@ func (r *repl) saveAs(ctx context.Context, text string) error {
 		return nil
 	}
 	// The script now holds what was typed, so start afresh on it. Otherwise a reload would play those steps twice.
-	if err := r.open(ctx, &grammar.Source{Name: r.path, Text: script}, ""); err != nil {
+	if err := r.open(ctx, &grammar.Source{Name: r.path, Text: script}, r.path, ""); err != nil {
 		return err
 	}
 	return r.Step(ctx, math.MaxInt, &interp.Observer{})

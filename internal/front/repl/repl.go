@@ -17,6 +17,7 @@ import (
 	"github.com/latch/latch/grammar"
 	"github.com/latch/latch/internal/base/name"
 	"github.com/latch/latch/internal/base/prose"
+	"github.com/latch/latch/internal/base/watch"
 	"github.com/latch/latch/internal/games/game"
 	"github.com/latch/latch/internal/report/render"
 	"github.com/latch/latch/interp"
@@ -46,7 +47,8 @@ type repl struct {
 	out   *bufio.Writer
 	style render.Style
 
-	path       string // of the script, or ""
+	path       string       // of the script, or ""
+	files      *watch.Files // the script and its includes, as they were when they were read
 	unsaved    bool
 	saveFailed bool
 	waiting    []string // declarations that did not fit the level as it was
@@ -63,8 +65,8 @@ type repl struct {
 // typed is only shown. But if a save has failed in piped input, Run returns an error at the end,
 // since nobody was watching.
 func Run(ctx context.Context, src *grammar.Source, options Options) error {
-	r := &repl{Options: options, out: options.Buffer, style: render.StyleOf(options.Out), path: options.Path}
-	if err := r.open(ctx, src, options.First); err != nil {
+	r := &repl{Options: options, out: options.Buffer, style: render.StyleOf(options.Out)}
+	if err := r.open(ctx, src, options.Path, options.First); err != nil {
 		return err
 	}
 	in, err := r.newInput(ctx)
