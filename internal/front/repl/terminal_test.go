@@ -32,6 +32,20 @@ func TestCompletionKnowsTheRoom(t *testing.T) {
 	screen.Await("inventory = C")
 }
 
+func TestTabListsTheChoices(t *testing.T) {
+	screen := start(t, t.TempDir())
+	screen.Type("re\t")
+	screen.Await("redo", "reset", "reload", "]> re")
+	screen.Type("l\t\r")
+	screen.Await("did not come from a file")
+}
+
+func TestCtrlZWithoutAShellToReturnTo(t *testing.T) {
+	screen := start(t, t.TempDir())
+	screen.Type("take\x1a C\r")
+	screen.Await("1  take C")
+}
+
 func TestHistoryPersistsInAPrivateFolder(t *testing.T) {
 	home := t.TempDir()
 	screen := start(t, home)
@@ -103,6 +117,55 @@ func TestPastedBlock(t *testing.T) {
 	screen.Await("4  drop C", "[4 · room 0]> ")
 	screen.Type("\x1b[200~take\tC\rgo\t2\r\x1b[201~")
 	screen.Await("6  go 2", "[6 · room 2]> ")
+}
+
+func TestSaveKeepsEditsMadeOnDisk(t *testing.T) {
+	home := t.TempDir()
+	write := func(file, text string) {
+		if err := os.WriteFile(filepath.Join(home, file), []byte(text), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	write("a.latch", `include "b.latch"`)
+	write("b.latch", "room 0: A")
+	screen := start(t, home, "repl", "a.latch")
+	screen.Type("take A\r")
+	screen.Await("[1 · room 0]> ")
+	refused := func(keys string) {
+		t.Helper()
+		screen.Type(keys)
+		screen.Await("not saved: the script has changed on disk", "]> ")
+	}
+	reload := func() {
+		screen.Type("reload\r")
+		screen.Await("Reloaded", "]> ")
+	}
+
+	write("a.latch", `include "b.latch"; nonsense`)
+	refused("save ./a.latch\r")
+	refused("reload\rsave a.latch\r") // a reload that fails takes nothing in
+	write("a.latch", `include "b.latch"; room 1: B`)
+	reload()
+
+	write("b.latch", "room 0: A C")
+	refused("save b.latch\r")
+	refused("save a.latch\r")
+	reload()
+
+	screen.Type("save a.latch\r")
+	screen.Await("[y/N] ")
+	write("a.latch", `include "b.latch"; room 1: B D`)
+	refused("y\r")
+	reload()
+
+	screen.Type("save a.latch\ry\rsave a.latch\ry\r")
+	screen.Await("Saved 1 step", "Saved 1 step")
+	saved, _ := os.ReadFile(filepath.Join(home, "a.latch"))
+	for _, want := range []string{"room 0: A C", "room 1: B D", "take A"} {
+		if !strings.Contains(string(saved), want) {
+			t.Errorf("the saved script lacks %q:\n%s", want, saved)
+		}
+	}
 }
 
 func TestReloadKeepsThePlace(t *testing.T) {
