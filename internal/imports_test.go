@@ -33,7 +33,7 @@ var imports = map[string]string{
 	"plan/puzzle":       "engine/adventure",
 	"plan/relax":        "engine/adventure plan/budget plan/task plan/props plan/puzzle",
 	"plan/pddl":         "engine engine/adventure plan/task plan/props plan/relax plan/puzzle",
-	"plan/shorten":      "engine engine/adventure plan/budget plan/task",
+	"plan/shorten":      "engine/adventure plan/budget plan/task",
 	"plan/search":       "engine/adventure plan/budget plan/task plan/props",
 	"plan/search/...":   "engine engine/adventure plan/budget plan/task plan/props plan/search plan/puzzle",
 	"plan/search/astar": "engine engine/adventure plan/budget plan/task plan/props plan/search plan/puzzle plan/search/corridor",

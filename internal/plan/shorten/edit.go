@@ -3,7 +3,7 @@ package shorten
 import (
 	"slices"
 
-	"github.com/latch/latch/engine/adventure"
+	"github.com/latch/latch/internal/plan/task"
 )
 
 // An edit changes a trial at random, and reports whether it found a change to make.
@@ -25,7 +25,7 @@ var edits = []edit{
 	{2, (*trial).add},
 }
 
-// laterGain is how many commands an edit may hope to save beyond the tasks that it changes, if it adds or removes a step.
+// laterGain is how many commands an edit may hope to save beyond the stops that it changes, if it adds or removes a step.
 const laterGain = 10
 
 // edit begins a trial with one edit, and reports whether it found one to make.
@@ -39,23 +39,23 @@ func (t *trial) edit() bool {
 	choice := t.random.IntN(total)
 	for _, e := range edits {
 		if choice < e.weight {
-			return len(t.tasks) > 1 && e.apply(t)
+			return len(t.stops) > 1 && e.apply(t)
 		}
 		choice -= e.weight
 	}
 	return false
 }
 
-// anyTask returns the index of a task other than the goal.
-func (t *trial) anyTask() int { return t.random.IntN(len(t.tasks) - 1) }
+// anyStop returns the index of a stop other than the goal.
+func (t *trial) anyStop() int { return t.random.IntN(len(t.stops) - 1) }
 
-// span returns a number of tasks, more often a small one.
+// span returns a number of stops, more often a small one.
 func (t *trial) span() int { return 1 + t.random.IntN(2<<t.random.IntN(6)) }
 
-// join returns about how many more steps the walk to the base's task j would take from where task i begins.
+// join returns about how many more steps the walk to the base's stop j would take from where stop i begins.
 func (t *trial) join(i, j int) int {
-	k := &t.base.tasks[j]
-	return t.distance(t.base.states[i].at, k.room) - len(k.route.edges)
+	k := &t.base.stops[j]
+	return t.distance(t.base.states[i].At, k.room) - len(k.route.edges)
 }
 
 // slack returns how much longer than the base the trial may be.
@@ -64,18 +64,18 @@ func (t *trial) slack() int { return t.limit - t.base.length() }
 // tries is how often an edit draws its places, until they look no worse than is allowed.
 const tries = 40
 
-// exchange swaps two stretches of tasks that follow one another.
+// exchange swaps two stretches of stops that follow one another.
 func (t *trial) exchange() bool {
 	for range tries {
-		i := t.anyTask()
+		i := t.anyStop()
 		j := i + t.span()
 		k := j + t.span()
 		t.work += 5
-		if k >= len(t.tasks) || t.tasks[i].route == stay && t.tasks[j].route == stay && t.tasks[k].route == stay && !t.chance(8) {
+		if k >= len(t.stops) || t.stops[i].route == stay && t.stops[j].route == stay && t.stops[k].route == stay && !t.chance(8) {
 			continue
 		}
 		if t.join(i, j)+t.join(k, i)+t.join(j, k) <= t.slack() {
-			t.spare = append(append(t.spare[:0], t.tasks[j:k]...), t.tasks[i:j]...)
+			t.spare = append(append(t.spare[:0], t.stops[j:k]...), t.stops[i:j]...)
 			t.replace(i, k, t.spare...)
 			return true
 		}
@@ -83,33 +83,33 @@ func (t *trial) exchange() bool {
 	return false
 }
 
-// shift moves one task, or all those of one visit to a room, to where the player passes by at another time.
+// shift moves one stop, or all those of one visit to a room, to where the player passes by at another time.
 func (t *trial) shift() bool {
-	i := t.anyTask()
+	i := t.anyStop()
 	j := i + 1
 	if t.chance(2) {
-		for i > 0 && t.tasks[i].route == stay {
+		for i > 0 && t.stops[i].route == stay {
 			i--
 		}
-		for j < len(t.tasks)-1 && t.tasks[j].route == stay {
+		for j < len(t.stops)-1 && t.stops[j].route == stay {
 			j++
 		}
 	}
-	saved := -t.join(i, j) + len(t.tasks[i].route.edges)
+	saved := -t.join(i, j) + len(t.stops[i].route.edges)
 	for range tries {
 		to := i + t.random.IntN(2*horizon) - horizon
-		if t.tasks[i].floats {
+		if t.stops[i].floats {
 			to = i + t.span()*(1-2*t.random.IntN(2))
 		}
-		if to < 0 || to >= len(t.tasks) || to >= i && to <= j {
+		if to < 0 || to >= len(t.stops) || to >= i && to <= j {
 			continue
 		}
 		t.work += 3
-		added := t.distance(t.base.states[to].at, t.tasks[i].room) + t.join(j, to)
-		if added-saved > t.slack() && !(t.tasks[i].floats && j == i+1) {
+		added := t.distance(t.base.states[to].At, t.stops[i].room) + t.join(j, to)
+		if added-saved > t.slack() && !(t.stops[i].floats && j == i+1) {
 			continue
 		}
-		t.spare = append(t.spare[:0], t.tasks[i:j]...)
+		t.spare = append(t.spare[:0], t.stops[i:j]...)
 		t.replace(i, j)
 		if to > i {
 			to -= j - i
@@ -120,23 +120,23 @@ func (t *trial) shift() bool {
 	return false
 }
 
-// reverse makes a stretch of visits in the opposite order, with the tasks of each as they were.
+// reverse makes a stretch of visits in the opposite order, with the stops of each as they were.
 func (t *trial) reverse() bool {
 	for range tries {
-		i := t.anyTask()
+		i := t.anyStop()
 		j := i + 1 + t.span()
 		t.work += 4
-		if j >= len(t.tasks) || t.tasks[i].route == stay || t.tasks[j].route == stay {
+		if j >= len(t.stops) || t.stops[i].route == stay || t.stops[j].route == stay {
 			continue
 		}
-		ends := t.distance(t.base.states[i].at, t.tasks[j-1].room) + t.distance(t.tasks[i].room, t.tasks[j].room)
-		if ends-len(t.tasks[i].route.edges)-len(t.tasks[j].route.edges) > t.slack() {
+		ends := t.distance(t.base.states[i].At, t.stops[j-1].room) + t.distance(t.stops[i].room, t.stops[j].room)
+		if ends-len(t.stops[i].route.edges)-len(t.stops[j].route.edges) > t.slack() {
 			continue
 		}
 		t.spare = t.spare[:0]
 		for start, end := j-1, j; start >= i; start-- {
-			if t.tasks[start].route != stay {
-				t.spare, end = append(t.spare, t.tasks[start:end]...), start
+			if t.stops[start].route != stay {
+				t.spare, end = append(t.spare, t.stops[start:end]...), start
 			}
 		}
 		t.replace(i, j, t.spare...)
@@ -145,10 +145,10 @@ func (t *trial) reverse() bool {
 	return false
 }
 
-// remove leaves out one task, for good.
+// remove leaves out one stop, for good.
 func (t *trial) remove() bool {
-	i := t.anyTask()
-	t.banned = t.tasks[i].op
+	i := t.anyStop()
+	t.banned = t.stops[i].op
 	t.replace(i, i+1)
 	if t.chance(4) {
 		t.hope, t.repairs = t.hope+laterGain, 3*t.repairs
@@ -156,24 +156,24 @@ func (t *trial) remove() bool {
 	return true
 }
 
-// ruin leaves out a stretch of tasks. Repairs bring back those that are needed, wherever they fit best.
+// ruin leaves out a stretch of stops. Repairs bring back those that are needed, wherever they fit best.
 func (t *trial) ruin() bool {
-	i := t.anyTask()
-	j := min(i+1+t.random.IntN(6), len(t.tasks)-1)
+	i := t.anyStop()
+	j := min(i+1+t.random.IntN(6), len(t.stops)-1)
 	t.replace(i, j)
 	t.repairs += 2 * (j - i)
 	return true
 }
 
-// replan leaves out the takes and drops of one item over a stretch of tasks, so that repairs plan its way anew.
+// replan leaves out the takes and drops of one item over a stretch of stops, so that repairs plan its way anew.
 func (t *trial) replan() bool {
-	first := t.anyTask()
-	o := t.tasks[first].op
+	first := t.anyStop()
+	o := t.stops[first].op
 	if o.kind == usesRule {
 		return false
 	}
-	for i := min(len(t.tasks)-2, first+2*t.span()); i >= first; i-- {
-		if other := t.tasks[i].op; other.kind != usesRule && other.item == o.item {
+	for i := min(len(t.stops)-2, first+2*t.span()); i >= first; i-- {
+		if other := t.stops[i].op; other.kind != usesRule && other.item == o.item {
 			t.replace(i, i+1)
 			t.repairs++
 		}
@@ -181,45 +181,45 @@ func (t *trial) replan() bool {
 	return true
 }
 
-// substitute does a task in another room, if it can be done there.
+// substitute does a stop in another room, if it can be done there.
 func (t *trial) substitute() bool {
 	for range tries / 4 {
-		i := t.random.IntN(len(t.tasks))
-		k := t.tasks[i]
+		i := t.random.IntN(len(t.stops))
+		k := t.stops[i]
 		if room := t.otherRoom(i); room != k.room || k.floats {
-			t.replace(i, i+1, newTask(k.op, room))
+			t.replace(i, i+1, newStop(k.op, room))
 			return true
 		}
 	}
 	return false
 }
 
-// otherRoom returns a room for a task of the base, or NoRoom for any.
-func (t *trial) otherRoom(i int) adventure.Room {
-	k := t.tasks[i]
+// otherRoom returns a room for a stop of the base, or NoRoom for any.
+func (t *trial) otherRoom(i int) task.Room {
+	k := t.stops[i]
 	t.work += 3
 	switch {
 	case k.op.kind == takes:
-		spots := t.base.states[i].spots(k.op.item)
-		return spots[t.random.IntN(len(spots))].room
-	case k.op.rooms != nil:
-		return k.op.rooms[t.random.IntN(len(k.op.rooms))]
-	case !k.floats && t.chance(2) || i == len(t.tasks)-1:
-		return adventure.NoRoom
+		spots := t.spots(t.base.states[i], k.op.item)
+		return spots[t.random.IntN(len(spots))].Room
+	case k.op.Rooms != nil:
+		return k.op.Rooms[t.random.IntN(len(k.op.Rooms))]
+	case !k.floats && t.chance(2) || i == len(t.stops)-1:
+		return task.NoRoom
 	}
-	if edges := t.tasks[i+t.random.IntN(2)].route.edges; len(edges) > 0 {
-		return edges[t.random.IntN(len(edges))].to
+	if edges := t.stops[i+t.random.IntN(2)].route.edges; len(edges) > 0 {
+		return edges[t.random.IntN(len(edges))].To
 	}
 	return k.room
 }
 
-// relocate takes out a few tasks in rooms near one another, and puts each back where it adds least.
+// relocate takes out a few stops in rooms near one another, and puts each back where it adds least.
 func (t *trial) relocate() bool {
-	centre := t.anyTask()
-	room, radius := t.tasks[centre].room, t.random.IntN(4)
+	centre := t.anyStop()
+	room, radius := t.stops[centre].room, t.random.IntN(4)
 	t.spare = t.spare[:0]
-	for i := min(len(t.tasks)-2, centre+horizon/2); i >= max(0, centre-horizon/2) && len(t.spare) < 8; i-- {
-		if k := t.tasks[i]; i == centre || !k.floats && t.distance(k.room, room) <= radius && t.chance(2) {
+	for i := min(len(t.stops)-2, centre+horizon/2); i >= max(0, centre-horizon/2) && len(t.spare) < 8; i-- {
+		if k := t.stops[i]; i == centre || !k.floats && t.distance(k.room, room) <= radius && t.chance(2) {
 			t.spare = append(t.spare, k)
 			t.replace(i, i+1)
 		}
@@ -232,12 +232,12 @@ func (t *trial) relocate() bool {
 // shortcut opens a door that would make one of the walks shorter.
 func (t *trial) shortcut() bool {
 	for range tries {
-		i := t.random.IntN(len(t.tasks))
+		i := t.random.IntN(len(t.stops))
 		t.work += 2
 		if excess := -t.join(i, i); excess > 1+t.random.IntN(10) {
-			t.replace(i, i+1, t.tasks[i])
+			t.replace(i, i+1, t.stops[i])
 			t.hope, t.repairs, t.how = excess+laterGain, t.repairs+3, bold
-			return t.openDoor(t.before(i), t.tasks[i].room, 1+t.random.IntN(excess)) || t.hasTolls
+			return t.openDoor(t.before(i), t.stops[i].room, 1+t.random.IntN(excess)) || t.hasTolls
 		}
 	}
 	return false
@@ -245,27 +245,28 @@ func (t *trial) shortcut() bool {
 
 // add does something more on the way, which may open a door or free the bag.
 func (t *trial) add() bool {
-	i := t.random.IntN(len(t.tasks))
+	i := t.random.IntN(len(t.stops))
 	s := t.base.states[i]
-	var k task
-	if len(s.lying) > 0 && t.chance(2) {
-		p := s.lying[t.random.IntN(len(s.lying))]
-		k = newTask(t.takes[p.item], p.room)
-	} else if id := t.random.IntN(len(t.atoms) + 1); id < len(t.atoms) {
-		ops := t.achievers[id][index(!s.bits.has(int32(id)))]
+	var k stop
+	if len(s.Lying) > 0 && t.chance(2) {
+		p := s.Lying[t.random.IntN(len(s.Lying))]
+		k = newStop(t.takes[p.Item], p.Room)
+	} else {
+		flag := task.Flag(t.random.IntN(len(t.atoms)))
+		ops := t.achievers[flag][index(!s.Flags.Has(flag))]
 		if len(ops) == 0 {
 			return false
 		}
-		k = newTask(ops[t.random.IntN(len(ops))], adventure.NoRoom)
-		if k.op.rooms != nil {
-			k = newTask(k.op, k.op.rooms[t.random.IntN(len(k.op.rooms))])
+		k = newStop(ops[t.random.IntN(len(ops))], task.NoRoom)
+		if k.op.Rooms != nil {
+			k = newStop(k.op, k.op.Rooms[t.random.IntN(len(k.op.Rooms))])
 		}
 	}
-	isSame := func(other task) bool { return other.op == k.op && other.room == k.room }
-	if k.op == nil || k.op.kind == takes && k.floats || slices.ContainsFunc(t.tasks[i:], isSame) {
+	isSame := func(other stop) bool { return other.op == k.op && other.room == k.room }
+	if k.op.kind == takes && k.floats || slices.ContainsFunc(t.stops[i:], isSame) {
 		return false
 	}
-	t.replace(i, i+1, t.tasks[i])
+	t.replace(i, i+1, t.stops[i])
 	at, cost := t.cheapest(k, max(0, i-horizon))
 	t.replace(at, at, k)
 	t.hope += cost + laterGain

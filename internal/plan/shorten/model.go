@@ -3,37 +3,31 @@ package shorten
 import (
 	"slices"
 
-	"github.com/latch/latch/engine/adventure"
+	"github.com/latch/latch/internal/plan/task"
 )
 
-// A model is a level compiled for quick play.
+// A model is a task prepared for quick play. Each test of a count in a fixed place becomes a derived flag, which a state
+// keeps up to date. So almost every test is one bit, and a route can say by a mask which tests it depends on.
 type model struct {
-	level   *adventure.Level
-	atoms   []atom
-	atomIDs map[atom]int32
-	// flagAtoms has each flag's atom, or unread. The other lists have the atoms that count one item, and those that count all.
-	flagAtoms             []int32
-	heldAtoms, lyingAtoms [][]int32
-	bagAtoms, roomAtoms   []int32
-	// watched has the items that a condition looks for in whatever room the player is in.
-	watched []bool
-
-	takes, drops []*op // by item
-	byRule       map[*adventure.Rule]*op
-	rules        []*op
-	afterGo      []*op
-	goal         *op
-	lose         adventure.Cond
-	alive        *formula   // the level is not lost
-	aliveIn      []*formula // the same by room, made on demand
-	// achievers has, for each atom, the ops that can make it false and those that can make it true.
+	task *task.Task
+	// atoms has the test that each flag stands for: first the task's own flags, then the derived ones.
+	atoms   []task.Test
+	derived map[task.Test]task.Flag
+	isRead  []bool        // by flag of the task; the others are left as they are, so that more states are equal
+	readers [][]task.Flag // by item: the derived flags that count it
+	// achievers has, for each flag, the ops that can clear it and those that can set it.
 	achievers [][2][]*op
+
+	ops          map[*task.Operator]*op
+	takes, drops []*op // by item
+	triggers     []*op
+	goal         *op
+	alive        *task.Formula // the level is not lost
 
 	exits    [][]edge // by the room that they leave
 	anywhere []edge   // those that leave any room
+	hasTolls bool     // some edge changes more than the room
 }
-
-const unread = -1
 
 type opKind int8
 
@@ -44,277 +38,170 @@ const (
 	ends // it stands for the goal, and is no command
 )
 
-// An op is one way to carry out a command.
+// An op is an operator of the model.
 type op struct {
-	kind    opKind
-	command *adventure.Command
-	rule    *adventure.Rule
-	item    adventure.Item // taken or dropped
-	// when says that the engine would carry out the command in this way, but for a take's fitting and finding its item.
-	when  *formula
-	rooms []adventure.Room // where it can be done, or nil for anywhere
-	// gains has what it adds to the bag and the counters, after what it takes from them.
-	gains []heap
-	reads []adventure.Item // the items that it may need held
+	*task.Operator
+	kind opKind
+	item task.Item // taken or dropped
+	// when is the precondition, but for a take's fitting and finding its item.
+	when  *task.Formula
+	reads []task.Item // the items that it may need held
 }
 
-type heap struct {
-	item  adventure.Item
-	count int
-}
-
-func (o *op) moves() bool { return o.rule != nil && o.rule.Goes != adventure.NoRoom }
+func (o *op) moves() bool { return o.To != task.NoRoom }
 
 // An edge is an op that moves the player, as a part of a walk.
 type edge struct {
 	*op
-	to adventure.Room
+	To task.Room // the op's, kept at hand for the router
 	// open says that it can be taken without losing, and quiet that it would also change nothing but the room.
-	open, quiet *formula
+	open, quiet *task.Formula
 }
 
-func newModel(l *adventure.Level, without []adventure.Item) *model {
+func newModel(t *task.Task) *model {
 	m := &model{
-		level: l, atomIDs: map[atom]int32{}, byRule: map[*adventure.Rule]*op{}, watched: make([]bool, len(l.Items)),
-		aliveIn: make([]*formula, len(l.Rooms)), exits: make([][]edge, len(l.Rooms)),
+		task: t, derived: map[task.Test]task.Flag{}, isRead: make([]bool, t.Flags), readers: make([][]task.Flag, len(t.Items)),
+		ops: map[*task.Operator]*op{}, exits: make([][]edge, t.Rooms),
 	}
-	m.lose = adventure.Cond{Op: adventure.Any, Args: []adventure.Cond{l.Lose}}
-	for _, item := range without {
-		m.lose.Args = append(m.lose.Args, holding(item, 1))
+	for flag := range task.Flag(t.Flags) {
+		m.atoms = append(m.atoms, task.FlagIs(flag, true).Test)
 	}
-	m.alive = m.compile(m.lose, false, adventure.NoRoom)
-	m.goal = m.newOp(op{kind: ends}, m.compile(l.Goal, true, adventure.NoRoom))
-	for i, design := range l.Items {
-		item := adventure.Item(i)
-		mayTake := m.compile(conjunction(design.Take), true, adventure.NoRoom)
-		mayDrop := allOf(m.compile(conjunction(design.Drop), true, adventure.NoRoom), m.compile(holding(item, 1), true, adventure.NoRoom))
-		if design.Counter != nil {
-			mayTake, mayDrop = constant(false), constant(false)
+	m.alive = m.compile(t.Lose.Not())
+	m.goal = m.newOp(&task.Operator{Rooms: t.Goal.Rooms(), Delta: task.Delta{To: task.NoRoom}}, ends, t.Goal)
+	m.takes = slices.Repeat([]*op{{Operator: m.goal.Operator, when: task.Never}}, len(t.Items)) // for what cannot be carried
+	m.drops = slices.Clone(m.takes)
+	for _, o := range t.Operators {
+		switch {
+		case !o.IsCarrying():
+			m.newOp(o, usesRule, o.Precondition(o.From))
+		case o == t.Takes[o.Item()]:
+			m.takes[o.Item()] = m.newOp(o, takes, o.Guard)
+		default:
+			m.drops[o.Item()] = m.newOp(o, drops, o.Own())
 		}
-		m.takes = append(m.takes, m.newOp(op{kind: takes, item: item, command: l.Take(item)}, mayTake))
-		m.drops = append(m.drops, m.newOp(op{kind: drops, item: item, command: l.Drop(item)}, mayDrop))
 	}
-	m.addRules()
-	for _, r := range l.AfterGo {
-		m.afterGo = append(m.afterGo, m.ruleOp(r, m.compile(m.possible(r), true, adventure.NoRoom)))
+	for _, o := range t.Triggers {
+		m.triggers = append(m.triggers, m.newOp(o, usesRule, o.Precondition(task.NoRoom)))
 	}
 	m.addEdges()
-	m.indexAtoms()
-	m.indexAchievers()
+	m.achievers = make([][2][]*op, len(m.atoms))
+	for _, o := range t.Operators {
+		m.addAchiever(m.ops[o])
+	}
 	return m
 }
 
-func holding(item adventure.Item, n int) adventure.Cond {
-	return adventure.Cond{Op: adventure.Has, Place: adventure.Inventory, Item: item, N: n}
-}
-
-func conjunction(checks []adventure.Check) adventure.Cond {
-	all := adventure.Cond{Op: adventure.All}
-	for _, check := range checks {
-		all.Args = append(all.Args, check.Cond)
-	}
-	return all
-}
-
-func tally(items []adventure.Item) (heaps []heap) {
-	for _, item := range slices.Sorted(slices.Values(items)) {
-		if len(heaps) == 0 || heaps[len(heaps)-1].item != item {
-			heaps = append(heaps, heap{item: item})
+// compile puts derived flags in the place of a formula's tests of counts, but for those of what lies here.
+func (m *model) compile(f *task.Formula) *task.Formula {
+	return f.Rewrite(func(test *task.Formula) *task.Formula {
+		if test.Kind == task.IsSet {
+			m.isRead[test.Flag] = true
+		} else if test.Kind != task.At && test.Place != task.Here {
+			return task.FlagIs(m.derive(task.Test{Var: test.Var, N: test.N}), !test.Negated)
 		}
-		heaps[len(heaps)-1].count++
-	}
-	return heaps
+		return test
+	})
 }
 
-func (m *model) watch(item adventure.Item) {
-	for i := range m.watched {
-		m.watched[i] = m.watched[i] || item == allItems || item == adventure.Item(i)
+func (m *model) derive(atom task.Test) task.Flag {
+	if atom.Kind == task.Load {
+		atom.Place = task.Inventory
 	}
-}
-
-func (m *model) newOp(o op, when *formula) *op {
-	o.when, o.rooms = when, when.rooms()
-	var read func(*formula)
-	read = func(f *formula) {
-		if item, ok := m.heldItem(f); ok {
-			o.reads = append(o.reads, item)
-		}
-		for _, arg := range f.args {
-			read(arg)
+	flag, isKnown := m.derived[atom]
+	if isKnown {
+		return flag
+	}
+	flag = task.Flag(len(m.atoms))
+	m.derived[atom], m.atoms = flag, append(m.atoms, atom)
+	for item := range task.Item(len(m.readers)) {
+		if isTotal(atom) || atom.Item == item {
+			m.readers[item] = append(m.readers[item], flag)
 		}
 	}
-	read(when)
-	return &o
+	return flag
 }
 
-// heldItem returns the item that a test wants held, if it is such a test.
-func (m *model) heldItem(test *formula) (adventure.Item, bool) {
-	if test.kind != isAtom || !test.want {
-		return 0, false
-	}
-	a := m.atoms[test.atom]
-	return a.item, a.place == adventure.Inventory && a.item >= 0
-}
+// isTotal reports whether an atom counts items of every kind.
+func isTotal(atom task.Test) bool { return atom.Kind == task.Size || atom.Kind == task.Load }
 
-// possible returns the condition that a rule's checks hold, what it spends is held, and what it gives fits.
-func (m *model) possible(r *adventure.Rule) adventure.Cond {
-	all, growth := conjunction(r.If), 0
-	for _, h := range tally(r.Price()) {
-		all.Args = append(all.Args, holding(h.item, h.count))
-		growth -= h.count * m.level.Weight(h.item)
+func (m *model) newOp(operator *task.Operator, kind opKind, when *task.Formula) *op {
+	o := &op{Operator: operator, kind: kind, when: m.compile(when)}
+	if kind == takes || kind == drops {
+		o.item = o.Item()
 	}
-	for _, item := range r.Gives {
-		growth += m.level.Weight(item)
+	for test := range o.when.Tests() {
+		o.reads = m.addHeld(o.reads, test)
 	}
-	if growth > 0 && m.level.Capacity != adventure.Unlimited {
-		all.Args = append(all.Args, adventure.Cond{Op: adventure.Weighs, N: m.level.Capacity - growth + 1}.Negated())
-	}
-	return all
-}
-
-// addRules makes an op of each rule. It is used only if none of its command's earlier rules is.
-func (m *model) addRules() {
-	type key struct {
-		command *adventure.Command
-		from    adventure.Room
-	}
-	unclaimed := map[key]*formula{}
-	for _, r := range m.level.Rules {
-		k, claims := key{r.Command, r.From}, m.possible(r)
-		if unclaimed[k] == nil {
-			unclaimed[k] = constant(true)
-		}
-		o := m.ruleOp(r, allOf(m.compile(claims, true, r.From), unclaimed[k]))
-		if r.Command.Verb == adventure.Combine {
-			claims = conjunction(r.If)
-		}
-		unclaimed[k] = allOf(m.compile(claims, false, r.From), unclaimed[k])
-		m.byRule[r], m.rules = o, append(m.rules, o)
-	}
-}
-
-func (m *model) ruleOp(r *adventure.Rule, when *formula) *op {
-	o := m.newOp(op{kind: usesRule, command: r.Command, rule: r}, when)
-	if r.From != adventure.NoRoom {
-		o.rooms = []adventure.Room{r.From}
-	}
-	for _, h := range tally(r.Spends) {
-		o.gains = append(o.gains, heap{h.item, -h.count})
-	}
-	o.gains = append(o.gains, tally(r.Gives)...)
+	m.ops[operator] = o
 	return o
 }
 
+// addHeld adds to a list the item that a test wants held, if it is such a test.
+func (m *model) addHeld(items []task.Item, test *task.Formula) []task.Item {
+	if a := m.atoms[test.Flag]; test.Kind == task.IsSet && !test.Negated && a.IsHeld() && !slices.Contains(items, a.Item) {
+		return append(items, a.Item)
+	}
+	return items
+}
+
 func (m *model) addEdges() {
-	for _, o := range m.rules {
-		if !o.moves() || o.when.isNever() {
+	aliveIn := make([]*task.Formula, m.task.Rooms)
+	for _, rule := range m.task.Rules {
+		o := m.ops[rule]
+		if !o.moves() || o.when == task.Never {
 			continue
 		}
-		e := edge{op: o, to: o.rule.Goes}
-		if m.aliveIn[e.to] == nil {
-			m.aliveIn[e.to] = m.compile(m.lose, false, e.to)
+		if aliveIn[o.To] == nil {
+			aliveIn[o.To] = m.compile(m.task.Lose.Not().In(o.To))
 		}
-		e.open = allOf(o.when, m.aliveIn[e.to])
-		e.quiet = allOf(e.open, m.changesNothing(o.rule))
-		if o.rooms == nil {
+		open, isIdle := task.And(o.when, aliveIn[o.To]), m.changesNothing(o)
+		e := edge{o, o.To, open, task.And(open, isIdle)}
+		m.hasTolls = m.hasTolls || isIdle != task.Always
+		if o.Rooms == nil {
 			m.anywhere = append(m.anywhere, e)
 		}
-		for _, from := range o.rooms {
+		for _, from := range o.Rooms {
 			m.exits[from] = append(m.exits[from], e)
 		}
 	}
 }
 
-// changesNothing returns the formula that a rule would change nothing that any condition reads.
-func (m *model) changesNothing(r *adventure.Rule) *formula {
-	if len(r.Spends)+len(r.Gives)+len(r.Puts) > 0 {
-		return constant(false)
-	}
-	var already []*formula
-	for _, flag := range slices.Concat(r.Sets, r.Clears, r.Toggles) {
-		a := atom{place: adventure.NoRoom, flag: flag}
-		if _, isRead := m.atomIDs[a]; !isRead {
-			continue
-		}
-		if slices.Contains(r.Toggles, flag) {
-			return constant(false)
-		}
-		already = append(already, m.test(a, !slices.Contains(r.Clears, flag)))
-	}
-	return allOf(already...)
-}
-
-func (m *model) indexAtoms() {
-	m.flagAtoms = slices.Repeat([]int32{unread}, m.level.AllFlags)
-	m.heldAtoms, m.lyingAtoms = make([][]int32, len(m.level.Items)), make([][]int32, len(m.level.Items))
-	for i, a := range m.atoms {
-		switch id := int32(i); {
-		case a.place == adventure.NoRoom:
-			m.flagAtoms[a.flag] = id
-		case a.place == adventure.Inventory && a.item < 0:
-			m.bagAtoms = append(m.bagAtoms, id)
-		case a.place == adventure.Inventory:
-			m.heldAtoms[a.item] = append(m.heldAtoms[a.item], id)
-		case a.item < 0:
-			m.roomAtoms = append(m.roomAtoms, id)
+// changesNothing returns the formula that an op would change nothing that any condition reads, but for the player's room.
+func (m *model) changesNothing(o *op) *task.Formula {
+	var already []*task.Formula
+	for _, e := range o.Effects {
+		switch {
+		case e.Kind == task.At || e.Kind == task.IsSet && !m.isRead[e.Flag]:
+		case e.Kind == task.IsSet && e.Op == task.Assign:
+			already = append(already, task.FlagIs(e.Flag, e.N > 0))
 		default:
-			m.lyingAtoms[a.item] = append(m.lyingAtoms[a.item], id)
+			return task.Never
 		}
 	}
+	return task.And(already...)
 }
 
-func (m *model) indexAchievers() {
-	m.achievers = make([][2][]*op, len(m.atoms))
-	add := func(o *op, want bool, atoms ...int32) {
-		for _, id := range atoms {
-			if id != unread && !o.when.isNever() {
-				list := &m.achievers[id][index(want)]
-				*list = append(*list, o)
-			}
+func (m *model) addAchiever(o *op) {
+	add := func(flag task.Flag, value bool) {
+		if list := &m.achievers[flag][index(value)]; o.when != task.Never {
+			*list = append(*list, o)
 		}
 	}
-	for item := range m.level.Items {
-		for _, o := range []*op{m.takes[item], m.drops[item]} {
-			add(o, o.kind == takes, m.heldAtoms[item]...)
-			add(o, o.kind == drops, m.lyingAtoms[item]...)
-		}
-	}
-	for _, o := range m.rules {
-		for _, h := range o.gains {
-			if net := o.net(h.item); net != 0 {
-				add(o, net > 0, m.heldAtoms[h.item]...)
-			}
-		}
-		for _, flag := range slices.Concat(o.rule.Sets, o.rule.Toggles) {
-			add(o, true, m.flagAtoms[flag])
-		}
-		for _, flag := range slices.Concat(o.rule.Clears, o.rule.Toggles) {
-			add(o, false, m.flagAtoms[flag])
-		}
-		for _, put := range o.rule.Puts {
-			for _, id := range m.lyingAtoms[put.Item] {
-				if m.atoms[id].place == put.Room {
-					add(o, true, id)
+	for _, e := range o.Effects {
+		switch {
+		case e.Kind == task.Count:
+			for _, flag := range m.readers[e.Item] {
+				if a := m.atoms[flag]; a.Var == e.Var || a.IsLying() && e.Place == task.Here {
+					add(flag, e.N > 0)
 				}
 			}
+		case e.Kind == task.IsSet && m.isRead[e.Flag]:
+			add(e.Flag, e.N > 0)
+			if e.Op == task.Toggle {
+				add(e.Flag, e.N <= 0)
+			}
 		}
 	}
-}
-
-// net returns how many more of an item the player holds after an op.
-func (o *op) net(item adventure.Item) (n int) {
-	switch {
-	case o.kind == takes && o.item == item:
-		return 1
-	case o.kind == drops && o.item == item:
-		return -1
-	}
-	for _, h := range o.gains {
-		if h.item == item {
-			n += h.count
-		}
-	}
-	return n
 }
 
 func index(value bool) int {

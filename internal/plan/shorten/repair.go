@@ -3,28 +3,28 @@ package shorten
 import (
 	"slices"
 
-	"github.com/latch/latch/engine/adventure"
+	"github.com/latch/latch/internal/plan/task"
 )
 
-// A task that cannot be done is a flaw in a trial. It is mended by changing
-// the tasks round it in one of the ways that could help, chosen partly at random.
+// A stop that cannot be done is a flaw in a trial. It is mended by changing
+// the stops round it in one of the ways that could help, chosen partly at random.
 
 const (
 	impossible = 1 << 12 // as a cost
-	horizon    = 120     // how many tasks away a repair or an edit may reach
+	horizon    = 120     // how many stops away a repair or an edit may reach
 )
 
 // chance reports true one time in n.
 func (t *trial) chance(n int) bool { return t.random.IntN(n) == 0 }
 
-// mendTask mends the next task, which a state does not allow.
-func (t *trial) mendTask(s *state) outcome {
-	k := t.tasks[t.done]
+// mendStop mends the next stop, which a state does not allow.
+func (t *trial) mendStop(s *state) outcome {
+	k := t.stops[t.done]
 	if s.holds(k.op.when, k.room) {
 		return t.spend(t.makeRoom)
 	}
 	// A drop that was only to make room has done so already.
-	if k.op.kind == drops && k.floats && s.held[k.op.item] == 0 {
+	if k.op.kind == drops && k.floats && s.Held[k.op.item] == 0 {
 		t.replace(t.done, t.done+1)
 		return mended
 	}
@@ -51,15 +51,15 @@ func (t *trial) spend(repair func() bool) outcome {
 	return mended
 }
 
-// giveUp removes the next task. If it was needed, that will show as another flaw.
+// giveUp removes the next stop. If it was needed, that will show as another flaw.
 func (t *trial) giveUp() bool {
 	t.replace(t.done, t.done+1)
 	return true
 }
 
-// mendWalk mends the next task, to whose room there is no walk.
+// mendWalk mends the next stop, to whose room there is no walk.
 func (t *trial) mendWalk(s *state) outcome {
-	k := t.tasks[t.done]
+	k := t.stops[t.done]
 	return t.spend(func() bool {
 		if k.op.kind != ends && t.chance(t.oddsOfKeeping(k.op)) {
 			return t.giveUp()
@@ -69,7 +69,7 @@ func (t *trial) mendWalk(s *state) outcome {
 }
 
 // openDoor sets about opening a door on the way to a room. The way is chosen as if each thing that it lacks took so many commands.
-func (t *trial) openDoor(s *state, to adventure.Room, price int) bool {
+func (t *trial) openDoor(s *state, to task.Room, price int) bool {
 	door, ok := t.firstShut(s, to, func(door shutDoor) int {
 		t.work += 6
 		return min(impossible, price*t.lack(s, door.open, door.from))
@@ -77,24 +77,24 @@ func (t *trial) openDoor(s *state, to adventure.Room, price int) bool {
 	return ok && t.achieve(t.pick(s, door.open, door.from), door.from)
 }
 
-// mend sets about making a formula hold in a room, by the time of the next task.
-func (t *trial) mend(s *state, f *formula, room adventure.Room) outcome {
+// mend sets about making a formula hold in a room, by the time of the next stop.
+func (t *trial) mend(s *state, f *task.Formula, room task.Room) outcome {
 	return t.spend(func() bool { return t.lack(s, f, room) < impossible && t.achieve(t.pick(s, f, room), room) })
 }
 
 // lack returns about how many tests must change for a formula to hold, or at least [impossible].
-func (t *trial) lack(s *state, f *formula, room adventure.Room) int {
-	if f.kind != isAtLeast {
+func (t *trial) lack(s *state, f *task.Formula, room task.Room) int {
+	if f.Kind != task.Quorum {
 		switch {
 		case s.holds(f, room):
 			return 0
-		case f.kind == isAt || f.kind == isAtom && !t.canAchieve(f.literal):
+		case f.Kind == task.At || f.Kind == task.IsSet && !t.canAchieve(f):
 			return impossible
 		}
 		return 1
 	}
 	sum, least, met := 0, impossible, 0
-	for _, arg := range f.args {
+	for _, arg := range f.Args {
 		own := t.lack(s, arg, room)
 		sum += own
 		if own == 0 {
@@ -104,112 +104,111 @@ func (t *trial) lack(s *state, f *formula, room adventure.Room) int {
 		}
 	}
 	switch {
-	case met >= f.need:
+	case met >= f.N:
 		return 0
-	case f.need == len(f.args):
+	case f.N == len(f.Args):
 		return min(sum, impossible)
 	}
-	return min((f.need-met)*least, impossible)
+	return min((f.N-met)*least, impossible)
 }
 
-func (t *trial) canAchieve(l literal) bool {
-	if a := &t.atoms[l.atom]; a.item < 0 {
-		return !l.want && a.place == adventure.Inventory
+func (t *trial) canAchieve(test *task.Formula) bool {
+	if a := t.atoms[test.Flag]; isTotal(a) {
+		return test.Negated && a.Place == task.Inventory
 	}
-	ops := t.achievers[l.atom][index(l.want)]
+	ops := t.achievers[test.Flag][index(!test.Negated)]
 	return len(ops) > 1 || len(ops) == 1 && ops[0] != t.banned
 }
 
 // pick returns a test that keeps a formula from holding, from one of its cheaper alternatives.
-func (t *trial) pick(s *state, f *formula, room adventure.Room) *formula {
-	for f.kind == isAtLeast && len(f.args) > 0 {
-		best, least := f.args[0], 4*impossible
-		for _, arg := range f.args {
+func (t *trial) pick(s *state, f *task.Formula, room task.Room) *task.Formula {
+	for len(f.Args) > 0 {
+		best, least := f.Args[0], 4*impossible
+		for _, arg := range f.Args {
 			if lack := t.lack(s, arg, room); lack > 0 {
 				if cost := 2*lack + t.random.IntN(4); cost < least {
 					best, least = arg, cost
 				}
 			}
 		}
-		t.work += 2 * len(f.args)
+		t.work += 2 * len(f.Args)
 		f = best
 	}
 	return f
 }
 
-// achieve changes the tasks so that a test may hold by the time of the next one, in a room.
-func (t *trial) achieve(test *formula, room adventure.Room) bool {
-	if test.kind == isLyingNow && test.item >= 0 {
-		o := t.takes[test.item]
-		if test.want {
-			o = t.drops[test.item]
+// achieve changes the stops so that a test may hold by the time of the next one, in a room.
+func (t *trial) achieve(test *task.Formula, room task.Room) bool {
+	if test.IsLying() {
+		o := t.drops[test.Item]
+		if test.Negated {
+			o = t.takes[test.Item]
 		}
-		t.replace(t.done, t.done, newTask(o, max(room, test.room)))
+		t.replace(t.done, t.done, newStop(o, room))
 		return true
 	}
-	if test.kind != isAtom {
+	if test.Kind != task.IsSet {
 		return false
 	}
-	a := t.atoms[test.atom]
-	if a.item < 0 {
-		return !test.want && a.place == adventure.Inventory && t.makeRoom()
+	a := t.atoms[test.Flag]
+	if isTotal(a) {
+		return t.canAchieve(test) && t.makeRoom()
 	}
-	ops := t.achievers[test.atom][index(test.want)]
-	first := t.sinceTrue(test.literal)
-	if first > 0 && t.before(first-1).bits.has(test.atom) == test.want && t.chance(3) {
+	ops, first := t.achievers[test.Flag][index(!test.Negated)], t.sinceTrue(test)
+	if first > 0 && t.before(first-1).Flags.Has(test.Flag) != test.Negated && t.chance(3) {
 		return t.undo(first - 1)
 	}
-	if a.place == adventure.Inventory && !test.want {
-		first = max(first, t.sinceUsed(a.item))
+	if a.IsHeld() && test.Negated {
+		first = max(first, t.sinceUsed(a.Item))
 	}
 	later := t.findLater(ops, a)
 	switch {
 	case later < 0 || t.chance(8):
 		return t.insertBest(ops, a, first, room)
-	case t.chance(2) && t.tasks[t.done].op.kind != ends:
-		t.move(t.done, t.cheapestLater(t.tasks[t.done], later+1))
+	case t.chance(2) && t.stops[t.done].op.kind != ends:
+		t.move(t.done, t.cheapestLater(t.stops[t.done], later+1))
 		return true
 	}
-	k := t.tasks[later]
+	k := t.stops[later]
 	at, cost := t.cheapest(k, first)
 	t.move(later, at)
 	return cost < impossible
 }
 
-// undo removes a task that has made a test false, or puts it off until after the next.
+// undo removes a stop that has made a test false, or puts it off until after the next.
 func (t *trial) undo(i int) bool {
-	if t.chance(2) || t.done == len(t.tasks)-1 {
+	if t.chance(2) || t.done == len(t.stops)-1 {
 		t.replace(i, i+1)
 	} else {
-		t.move(i, t.cheapestLater(t.tasks[i], t.done+1))
+		t.move(i, t.cheapestLater(t.stops[i], t.done+1))
 	}
 	return true
 }
 
-// sinceTrue returns the first task before which a literal was false, and has been since.
-func (t *trial) sinceTrue(l literal) int {
+// sinceTrue returns the first stop before which the test of a flag was false, and has been since.
+func (t *trial) sinceTrue(test *task.Formula) int {
 	i := t.done
-	for i > max(0, t.done-horizon) && t.before(i-1).bits.has(l.atom) != l.want {
+	for i > max(0, t.done-horizon) && t.before(i-1).Flags.Has(test.Flag) == test.Negated {
 		i--
 	}
 	t.work += (t.done - i) / 2
 	return i
 }
 
-// sinceUsed returns the first task before which an item could have been dropped.
-func (t *trial) sinceUsed(item adventure.Item) int {
+// sinceUsed returns the first stop before which an item could have been dropped.
+func (t *trial) sinceUsed(item task.Item) int {
 	i := t.done
-	for i > max(0, t.done-horizon) && t.before(i - 1).held[item] > 0 && !t.tasks[i-1].uses(item) {
+	for i > max(0, t.done-horizon) && t.before(i - 1).Held[item] > 0 && !t.stops[i-1].uses(item) {
 		i--
 	}
 	t.work += t.done - i
 	return i
 }
 
-// findLater returns the first task after the next that achieves an atom by one of some ops, or -1.
-func (t *trial) findLater(ops []*op, a atom) int {
-	for i := t.done + 1; i < min(len(t.tasks), t.done+horizon); i++ {
-		if k := &t.tasks[i]; slices.Contains(ops, k.op) && (a.place < 0 || k.op.kind == usesRule || k.room == a.place) {
+// findLater returns the first stop after the next that achieves an atom by one of some ops, or -1.
+func (t *trial) findLater(ops []*op, a task.Test) int {
+	for i := t.done + 1; i < min(len(t.stops), t.done+horizon); i++ {
+		if k := &t.stops[i]; slices.Contains(ops, k.op) && (!a.IsLying() || k.op.kind == usesRule || k.room == a.Place) {
 			t.work += (i - t.done) / 2
 			return i
 		}
@@ -218,13 +217,13 @@ func (t *trial) findLater(ops []*op, a atom) int {
 	return -1
 }
 
-// insertBest adds a task that achieves an atom by one of some ops, at the place from first on where that costs least.
+// insertBest adds a stop that achieves an atom by one of some ops, at the place from first on where that costs least.
 // The room is where the atom is wanted.
-func (t *trial) insertBest(ops []*op, a atom, first int, room adventure.Room) bool {
-	var best task
+func (t *trial) insertBest(ops []*op, a task.Test, first int, room task.Room) bool {
+	var best stop
 	bestAt, least := 0, impossible
-	consider := func(o *op, room adventure.Room) {
-		k := newTask(o, room)
+	consider := func(o *op, room task.Room) {
+		k := newStop(o, room)
 		if at, cost := t.cheapest(k, first); cost < least {
 			best, bestAt, least = k, at, cost
 		}
@@ -233,18 +232,18 @@ func (t *trial) insertBest(ops []*op, a atom, first int, room adventure.Room) bo
 	for _, o := range sample(t, ops, most) {
 		switch {
 		case o == t.banned:
-		case o.kind != usesRule && a.place >= 0:
-			consider(o, a.place)
+		case o.kind != usesRule && a.IsLying():
+			consider(o, a.Place)
 		case o.kind == takes:
-			for _, p := range sample(t, t.before(t.done).spots(o.item), most) {
-				consider(o, p.room)
+			for _, p := range sample(t, t.spots(t.before(t.done), o.item), most) {
+				consider(o, p.Room)
 			}
 		case o.kind == drops && t.chance(2):
 			consider(o, room)
-		case o.rooms == nil:
-			consider(o, adventure.NoRoom)
+		case o.Rooms == nil:
+			consider(o, task.NoRoom)
 		default:
-			for _, room := range sample(t, o.rooms, most) {
+			for _, room := range sample(t, o.Rooms, most) {
 				consider(o, room)
 			}
 		}
@@ -264,49 +263,49 @@ func sample[T any](t *trial, list []T, most int) []T {
 	return list[start : start+most]
 }
 
-// nextRoom returns the room of the first task from i on that has one, or else NoRoom.
-func (t *trial) nextRoom(i int) adventure.Room {
-	for ; i < len(t.tasks); i++ {
-		if !t.tasks[i].floats {
-			return t.tasks[i].room
+// nextRoom returns the room of the first stop from i on that has one, or else NoRoom.
+func (t *trial) nextRoom(i int) task.Room {
+	for ; i < len(t.stops); i++ {
+		if !t.stops[i].floats {
+			return t.stops[i].room
 		}
 	}
-	return adventure.NoRoom
+	return task.NoRoom
 }
 
-// detour returns the steps that a task would add between two rooms, if every door were open.
-func (t *trial) detour(from adventure.Room, k *task, to adventure.Room) int {
+// detour returns the steps that a stop would add between two rooms, if every door were open.
+func (t *trial) detour(from task.Room, k *stop, to task.Room) int {
 	switch {
 	case k.floats:
 		return 0
-	case to == adventure.NoRoom:
+	case to == task.NoRoom:
 		return t.distance(from, k.room)
 	}
 	return t.distance(from, k.room) + t.distance(k.end(), to) - t.distance(from, to)
 }
 
-// cheapest returns the place for a task, from first up to the next task, where it adds about the fewest commands.
-func (t *trial) cheapest(k task, first int) (best, least int) {
+// cheapest returns the place for a stop, from first up to the next stop, where it adds about the fewest commands.
+func (t *trial) cheapest(k stop, first int) (best, least int) {
 	const unready = 6 // the price of each thing that is lacking there
 	best, least = t.done, impossible
 	next, load := t.nextRoom(t.done), 0
 	for i := t.done; i >= first; i-- {
 		s := t.before(i)
-		if !t.tasks[i].floats {
-			next = t.tasks[i].room
+		if !t.stops[i].floats {
+			next = t.stops[i].room
 		}
 		load = max(load, s.load)
 		cost := t.random.IntN(3)
-		if k.op.kind == takes && load+t.level.Weight(k.op.item) > t.level.Capacity {
+		if k.op.kind == takes && load+k.op.Growth > t.task.Capacity {
 			cost += 2
 		}
 		t.work += 3
 		if k.floats {
-			k.room = s.at
-		} else if cost+t.detour(s.at, &k, next) >= least {
+			k.room = s.At
+		} else if cost+t.detour(s.At, &k, next) >= least {
 			continue
 		}
-		if k.op.kind == takes && s.lyingIn(k.room, k.op.item) == 0 {
+		if k.op.kind == takes && s.Count(k.room, k.op.item) == 0 {
 			continue
 		}
 		t.work += 4
@@ -321,23 +320,23 @@ func (t *trial) cheapest(k task, first int) (best, least int) {
 	return best, least
 }
 
-// realDetour is like detour, for the place before task i, but goes there by the doors that are open in a state.
-func (t *trial) realDetour(s *state, k *task, i int, next adventure.Room) int {
+// realDetour is like detour, for the place before stop i, but goes there by the doors that are open in a state.
+func (t *trial) realDetour(s *state, k *stop, i int, next task.Room) int {
 	const shut = 30 // the price of opening a way
-	steps := t.detour(s.at, k, next)
-	there := t.route(s, s.at, k.room, manner(index(t.hasTolls)))
+	steps := t.detour(s.At, k, next)
+	there := t.route(s, s.At, k.room, manner(index(t.hasTolls)))
 	if !there.found {
 		return steps + shut
 	}
-	return steps + len(there.edges) - t.distance(s.at, k.room)
+	return steps + len(there.edges) - t.distance(s.At, k.room)
 }
 
 // cheapestLater is like cheapest for the places from first on, where the states are not known yet.
-func (t *trial) cheapestLater(k task, first int) (best int) {
-	first = min(first, len(t.tasks)-1)
+func (t *trial) cheapestLater(k stop, first int) (best int) {
+	first = min(first, len(t.stops)-1)
 	best, least := first, impossible
-	for i := first; i < min(len(t.tasks), first+horizon/3) && !k.floats; i++ {
-		if cost := t.detour(t.tasks[i-1].end(), &k, t.nextRoom(i)) + (i-first)/6 + t.random.IntN(2); cost < least {
+	for i := first; i < min(len(t.stops), first+horizon/3) && !k.floats; i++ {
+		if cost := t.detour(t.stops[i-1].end(), &k, t.nextRoom(i)) + (i-first)/6 + t.random.IntN(2); cost < least {
 			best, least = i, cost
 		}
 		t.work += 3
@@ -345,13 +344,13 @@ func (t *trial) cheapestLater(k task, first int) (best int) {
 	return best
 }
 
-// makeRoom has the player let go of something before the next task: what it costs least to be without.
+// makeRoom has the player let go of something before the next stop: what it costs least to be without.
 func (t *trial) makeRoom() bool {
 	s := t.before(t.done)
 	best, least := parting{}, impossible
-	for i, n := range s.held {
-		item := adventure.Item(i)
-		if n == 0 || t.drops[item].when.isNever() || slices.Contains(t.tasks[t.done].op.reads, item) && n == 1 {
+	for i, n := range s.Held {
+		item := task.Item(i)
+		if n == 0 || t.drops[item].when == task.Never || slices.Contains(t.stops[t.done].op.reads, item) && n == 1 {
 			continue
 		}
 		p := t.partWith(item)
@@ -369,29 +368,29 @@ func (t *trial) makeRoom() bool {
 	return true
 }
 
-// A parting is a way to be without an item at the next task.
+// A parting is a way to be without an item at the next stop.
 type parting struct {
-	drop     task
+	drop     stop
 	at       int // where it goes
 	replaces int // a later drop, or -1
 	cost     int
 }
 
-func (t *trial) partWith(item adventure.Item) parting {
+func (t *trial) partWith(item task.Item) parting {
 	first, use := t.sinceUsed(item), t.done+1
-	for use < len(t.tasks) && !t.tasks[use].uses(item) {
+	for use < len(t.stops) && !t.stops[use].uses(item) {
 		use++
 	}
 	t.work += use - t.done
-	p := parting{drop: newTask(t.drops[item], adventure.NoRoom), at: t.done, replaces: -1, cost: 1}
-	if t.tasks[t.done].uses(item) {
-		// The walk to the next task needs it, so it is left there.
-		p.drop, first = newTask(t.drops[item], t.tasks[t.done].room), t.done
+	p := parting{drop: newStop(t.drops[item], task.NoRoom), at: t.done, replaces: -1, cost: 1}
+	if t.stops[t.done].uses(item) {
+		// The walk to the next stop needs it, so it is left there.
+		p.drop, first = newStop(t.drops[item], t.stops[t.done].room), t.done
 	}
-	if use == len(t.tasks) {
+	if use == len(t.stops) {
 		return p
 	}
-	k := t.tasks[use]
+	k := t.stops[use]
 	if k.op == p.drop.op && !slices.Contains(k.route.reads, item) {
 		if k.floats {
 			p.replaces, p.cost = use, 0
@@ -404,13 +403,13 @@ func (t *trial) partWith(item adventure.Item) parting {
 	// It must be fetched again, so it is best left where the player will pass.
 	p.cost = impossible
 	for i := t.done; i >= max(first, t.done-8); i-- {
-		back := newTask(t.takes[item], t.before(i).at)
+		back := newStop(t.takes[item], t.before(i).At)
 		if i == t.done && (!p.drop.floats || t.chance(2)) {
-			back.room = t.tasks[i].room
+			back.room = t.stops[i].room
 		}
 		for j := use; j > max(t.done, use-12); j-- {
-			if cost := 2 + t.detour(t.tasks[j-1].end(), &back, t.tasks[j].room); cost < p.cost {
-				p.drop.room, p.drop.floats, p.at, p.cost = back.room, back.room == t.before(i).at, i, cost
+			if cost := 2 + t.detour(t.stops[j-1].end(), &back, t.stops[j].room); cost < p.cost {
+				p.drop.room, p.drop.floats, p.at, p.cost = back.room, back.room == t.before(i).At, i, cost
 			}
 			t.work += 2
 		}

@@ -4,22 +4,23 @@ import (
 	"math"
 	"slices"
 
-	"github.com/latch/latch/engine/adventure"
+	"github.com/latch/latch/internal/base/bitset"
+	"github.com/latch/latch/internal/plan/task"
 )
 
 // A route is a shortest walk between two rooms, or the finding that there is none.
-// It comes with the atoms that decided the search: those that open its own doors,
+// It comes with the flags that decided the search: those that open its own doors,
 // and those that shut each door which could have made it shorter. It is right
 // for every state that agrees on them, so that few walks are searched for twice.
 type route struct {
 	found bool
 	edges []*edge
-	reads []adventure.Item // what must be held on the way
+	reads []task.Item // what must be held on the way
 
-	mask, values bitset
-	// If what lies in the rooms on the way was read too, the state must also have this hash of the watched items.
+	mask, values bitset.Set[task.Flag]
+	// If what lies in the rooms on the way was read too, the state must also have this hash.
 	readsRooms bool
-	watched    uint64
+	hash       uint64
 }
 
 // stay is the route from a room to itself.
@@ -27,11 +28,11 @@ var stay = &route{found: true}
 
 func (r *route) suits(s *state) bool {
 	for i, mask := range r.mask {
-		if s.bits[i]&mask != r.values[i] {
+		if s.Flags[i]&mask != r.values[i] {
 			return false
 		}
 	}
-	return !r.readsRooms || r.watched == s.watched
+	return !r.readsRooms || r.hash == s.hash
 }
 
 // A manner says which edges a walk may use.
@@ -42,7 +43,7 @@ const (
 	bold                  // all that are open, such as a toll door
 )
 
-func (e *edge) gate(how manner) *formula {
+func (e *edge) gate(how manner) *task.Formula {
 	if how == careful {
 		return e.quiet
 	}
@@ -55,12 +56,11 @@ type router struct {
 	work               int // done so far, in a budget's units
 	cached, mostCached int // bytes
 	goals              []*destination
-	entries            [][]adventure.Room // for each room, those with an edge into it
-	isWarp             []bool             // an edge leads there from anywhere
-	hasTolls           bool               // some edge changes more than the room
+	entries            [][]task.Room // for each room, those with an edge into it
+	isWarp             []bool        // an edge leads there from anywhere
 	visits             []visit
 	search             int32 // counts them, so that visits need no clearing
-	buckets            [][]adventure.Room
+	buckets            [][]task.Room
 	shutDoors          []shutDoor
 }
 
@@ -76,13 +76,13 @@ type visit struct {
 	search int32
 	cost   int32
 	isDone bool
-	from   adventure.Room
+	from   task.Room
 	by     *edge
 }
 
 type shutDoor struct {
 	*edge
-	from adventure.Room
+	from task.Room
 }
 
 const (
@@ -90,36 +90,29 @@ const (
 	mostRoutes = 24             // that are kept for two rooms
 )
 
-func newRouter(m *model, mostCached int64) *router {
-	n := len(m.level.Rooms)
-	r := &router{model: m, goals: make([]*destination, n), entries: make([][]adventure.Room, n), isWarp: make([]bool, n)}
+func newRouter(m *model, mostCached int64) router {
+	n := m.task.Rooms
+	r := router{model: m, goals: make([]*destination, n), entries: make([][]task.Room, n), isWarp: make([]bool, n)}
 	r.visits, r.mostCached = make([]visit, n), int(mostCached)
 	for from, exits := range m.exits {
 		for _, e := range exits {
-			r.entries[e.to] = append(r.entries[e.to], adventure.Room(from))
+			r.entries[e.To] = append(r.entries[e.To], task.Room(from))
 		}
 	}
 	for _, e := range m.anywhere {
-		r.isWarp[e.to] = true
+		r.isWarp[e.To] = true
 	}
-	r.hasTolls = slices.ContainsFunc(m.rules, func(o *op) bool { return o.moves() && !m.changesNothing(o.rule).isAlways() })
 	return r
 }
 
 // distance returns a length that no walk between two rooms is shorter than.
-func (r *router) distance(from, to adventure.Room) int {
-	d := r.goals[to]
-	if d == nil {
-		d = r.measure(to)
-	}
-	return int(d.distance[from])
-}
+func (r *router) distance(from, to task.Room) int { return int(r.destination(to).distance[from]) }
 
-func (r *router) measure(to adventure.Room) *destination {
+func (r *router) measure(to task.Room) *destination {
 	d := &destination{distance: slices.Repeat([]uint16{far}, len(r.goals)), routes: map[origin]*[]*route{}}
 	d.distance[to] = 0
 	byWarp := uint16(far)
-	for todo := []adventure.Room{to}; len(todo) > 0; todo = todo[1:] {
+	for todo := []task.Room{to}; len(todo) > 0; todo = todo[1:] {
 		next := min(d.distance[todo[0]]+1, far-1)
 		if r.isWarp[todo[0]] {
 			byWarp = min(byWarp, next)
@@ -148,7 +141,7 @@ func (r *router) keep(bytes int) {
 	}
 }
 
-func (r *router) destination(to adventure.Room) *destination {
+func (r *router) destination(to task.Room) *destination {
 	if d := r.goals[to]; d != nil {
 		return d
 	}
@@ -156,7 +149,7 @@ func (r *router) destination(to adventure.Room) *destination {
 }
 
 // route returns a shortest walk between two rooms, with the doors as they are in a state.
-func (r *router) route(s *state, from, to adventure.Room, how manner) *route {
+func (r *router) route(s *state, from, to task.Room, how manner) *route {
 	if from == to {
 		return stay
 	}
@@ -179,28 +172,26 @@ func (r *router) route(s *state, from, to adventure.Room, how manner) *route {
 	if len(*known) == mostRoutes {
 		*known = (*known)[:mostRoutes-1]
 	} else {
-		r.keep(200 + 16*len(s.bits) + 8*len(found.edges))
+		r.keep(200 + 16*len(s.Flags) + 8*len(found.edges))
 	}
 	*known = slices.Insert(*known, 0, found)
 	return found
 }
 
 // certify searches for a route, and notes what it depends on.
-func (r *router) certify(s *state, from, to adventure.Room, how manner) *route {
-	words := make(bitset, 2*len(s.bits))
-	found := &route{mask: words[:len(s.bits)], values: words[len(s.bits):], watched: s.watched}
-	note := func(test *formula) {
-		if test.kind == isAtom {
-			found.mask.set(test.atom, true)
-			found.values.set(test.atom, s.bits.has(test.atom))
+func (r *router) certify(s *state, from, to task.Room, how manner) *route {
+	words := make(bitset.Set[task.Flag], 2*len(s.Flags))
+	found := &route{mask: words[:len(s.Flags)], values: words[len(s.Flags):], hash: s.hash}
+	note := func(test *task.Formula) {
+		if test.Kind == task.IsSet {
+			found.mask.Add(test.Flag)
+			found.values.Put(test.Flag, s.Flags.Has(test.Flag))
 		}
-		found.readsRooms = found.readsRooms || test.kind == isLyingNow
+		found.readsRooms = found.readsRooms || test.Place == task.Here
 	}
-	noteHeld := func(test *formula) {
+	noteHeld := func(test *task.Formula) {
 		note(test)
-		if item, ok := r.heldItem(test); ok && !slices.Contains(found.reads, item) {
-			found.reads = append(found.reads, item)
-		}
+		found.reads = r.addHeld(found.reads, test)
 	}
 	found.found = r.explore(s, from, to, how, nil)
 	length := math.MaxInt
@@ -214,8 +205,8 @@ func (r *router) certify(s *state, from, to adventure.Room, how manner) *route {
 		}
 	}
 	for _, door := range r.shutDoors {
-		cost, beyond := r.visits[door.from].cost+1, &r.visits[door.to]
-		if int(cost)+r.distance(door.to, to) < length && (beyond.search != r.search || cost < beyond.cost) {
+		cost, beyond := r.visits[door.from].cost+1, &r.visits[door.To]
+		if int(cost)+r.distance(door.To, to) < length && (beyond.search != r.search || cost < beyond.cost) {
 			s.witness(door.gate(how), door.from, false, note)
 			r.work += 8
 		}
@@ -226,7 +217,7 @@ func (r *router) certify(s *state, from, to adventure.Room, how manner) *route {
 
 // explore is the search, and leaves its tree in r.visits. If there is a
 // penalty, shut doors may be passed for so many more steps, up to [impossible].
-func (r *router) explore(s *state, from, to adventure.Room, how manner, penalty func(shutDoor) int) bool {
+func (r *router) explore(s *state, from, to task.Room, how manner, penalty func(shutDoor) int) bool {
 	distance := r.destination(to).distance
 	r.search++
 	r.shutDoors = r.shutDoors[:0]
@@ -234,19 +225,19 @@ func (r *router) explore(s *state, from, to adventure.Room, how manner, penalty 
 		r.buckets[i] = r.buckets[i][:0]
 	}
 	r.buckets = r.buckets[:0]
-	reach := func(room adventure.Room, v visit) {
+	reach := func(room task.Room, v visit) {
 		rank := int(v.cost) + int(distance[room]) - int(distance[from])
 		if rank >= len(r.buckets) {
 			r.buckets = slices.Grow(r.buckets, rank+1-len(r.buckets))[:rank+1]
 		}
 		r.visits[room], r.buckets[rank] = v, append(r.buckets[rank], room)
 	}
-	expand := func(room adventure.Room, edges []edge) {
+	expand := func(room task.Room, edges []edge) {
 		r.work += 1 + 2*len(edges)
 		for i := range edges {
 			e, cost := &edges[i], r.visits[room].cost+1
-			old := &r.visits[e.to]
-			if distance[e.to] == far || old.search == r.search && old.cost <= cost {
+			old := &r.visits[e.To]
+			if distance[e.To] == far || old.search == r.search && old.cost <= cost {
 				continue
 			}
 			if !s.holds(e.gate(how), room) {
@@ -260,7 +251,7 @@ func (r *router) explore(s *state, from, to adventure.Room, how manner, penalty 
 					continue
 				}
 			}
-			reach(e.to, visit{search: r.search, cost: cost, from: room, by: e})
+			reach(e.To, visit{search: r.search, cost: cost, from: room, by: e})
 		}
 	}
 	reach(from, visit{search: r.search})
@@ -283,11 +274,11 @@ func (r *router) explore(s *state, from, to adventure.Room, how manner, penalty 
 }
 
 // firstShut returns the first shut door on the way that is cheapest when each has a penalty.
-func (r *router) firstShut(s *state, to adventure.Room, penalty func(shutDoor) int) (first shutDoor, ok bool) {
-	if !r.explore(s, s.at, to, bold, penalty) {
+func (r *router) firstShut(s *state, to task.Room, penalty func(shutDoor) int) (first shutDoor, ok bool) {
+	if !r.explore(s, s.At, to, bold, penalty) {
 		return first, false
 	}
-	for room := to; room != s.at; room = r.visits[room].from {
+	for room := to; room != s.At; room = r.visits[room].from {
 		if v := &r.visits[room]; !s.holds(v.by.open, v.from) {
 			first, ok = shutDoor{v.by, v.from}, true
 		}

@@ -4,12 +4,12 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
-	"time"
 
 	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/plan/budget"
 	"github.com/latch/latch/internal/plan/shorten"
 	"github.com/latch/latch/internal/plan/solver"
+	"github.com/latch/latch/internal/plan/task"
 	"github.com/latch/latch/internal/testkit"
 	"github.com/latch/latch/internal/testkit/levels"
 	"github.com/latch/latch/interp"
@@ -38,19 +38,20 @@ func TestShortensRamblingWins(t *testing.T) {
 			continue
 		}
 		start, distance := g.States[0], g.Distances()
+		compiled := task.Compile(start)
 		var without []adventure.Item
 		if items := len(start.Level().Items); seed%4 == 0 && items > 0 {
 			without = append(without, adventure.Item(random.IntN(items)))
-			distance = g.DistancesWithout(without[0])
+			compiled, distance = compiled.Avoiding(task.Holding(without[0], 1)), g.DistancesWithout(without[0])
 		}
-		if distance[0] <= 0 {
+		if distance[0] <= 0 || !shorten.Supports(compiled) {
 			continue
 		}
-		x := shorten.New(start, ramble(g, distance, random), without, plenty)
+		x := shorten.New(compiled, ramble(g, distance, random), plenty)
 		for i := 0; i < 20 && (i < 2 || len(x.Win()) > distance[0]); i++ {
 			x.Run(budget.Millisecond / 2)
 		}
-		// The engine turns down a wrong win, so a fault in the model shows as a plan that is shorter than the win.
+		// The task turns down a wrong win, so a fault in the model shows as a plan that is shorter than the win.
 		if planned, ok := x.Planned(); !ok || planned < len(x.Win()) {
 			t.Fatalf("seed %d: the plan takes %d, %t, but the win is %v\n%s", seed, planned, ok, x.Win(), text)
 		}
@@ -99,8 +100,10 @@ func TestBeatsKnownWinsOfRealLevels(t *testing.T) {
 		{"stories/zork1", 282, 2000},
 	} {
 		start, win := firstWin(t, c.name)
-		b := budget.New(t.Context(), budget.Limits{Timeout: time.Hour}).Within(c.effort * budget.Millisecond)
-		win = shorten.Shorten(b, start, win, c.most)
+		x := shorten.New(task.Compile(start), win, plenty)
+		for len(win) > c.most && x.Work() < c.effort*budget.Millisecond && x.Run(budget.Millisecond) {
+			win = x.Win()
+		}
 		if len(win) > c.most || !levels.After(start, win...).Won() {
 			t.Errorf("%s: the win takes %d commands, and should take at most %d", c.name, len(win), c.most)
 		}
@@ -111,7 +114,7 @@ func TestSameWorkGivesSameWin(t *testing.T) {
 	start, win := firstWin(t, "made/rooms300-capacity3")
 	var texts [2][]string
 	for i := range texts {
-		g := shorten.Start(shorten.New(start, win, nil, plenty))
+		g := shorten.Start(shorten.New(task.Compile(start), win, plenty))
 		g.After((20 + 20*i) * budget.Millisecond)
 		for _, cmd := range g.After(20 * budget.Millisecond).Win {
 			texts[i] = append(texts[i], cmd.String())
@@ -127,7 +130,7 @@ func TestKeepsWinThatIsTooLargeForItsMemory(t *testing.T) {
 	start := levels.Start(t, "room a\nroom b\ndoor a <-> b\ngoal at b and has key\nroom a: key\n")
 	l := start.Level()
 	win := []*adventure.Command{l.Go(1), l.Go(0), l.Take(0), l.Go(1)}
-	if x := shorten.New(start, win, nil, 100); x.Run(budget.Millisecond) || len(x.Win()) != 4 {
+	if x := shorten.New(task.Compile(start), win, 100); x.Run(budget.Millisecond) || len(x.Win()) != 4 {
 		t.Errorf("with no memory the win is %v", x.Win())
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/latch/latch/internal/plan/budget"
 	"github.com/latch/latch/internal/plan/search/astar"
 	"github.com/latch/latch/internal/plan/shorten"
+	"github.com/latch/latch/internal/plan/task"
 )
 
 // Shortest finds a shortest win that never holds certain items, or proves that
@@ -83,7 +84,7 @@ func (q *squeeze) lowerBest(b *budget.Budget) (isSettled bool) {
 	if !b.Wait(shortenAfter) {
 		return false
 	}
-	q.shortener = shorten.Start(shorten.New(q.from, q.best.Commands, q.without, b.MaxMemory/8))
+	q.shortener = shorten.Start(shorten.New(taskWithout(q.from, q.without), q.best.Commands, b.MaxMemory/8))
 	for work := 0; ; {
 		// The exact search reads the clock and counts the work for as long as it runs.
 		if q.failure == nil && !b.Wait(lag*budget.Millisecond) || q.failure != nil && !b.Spend(budget.Millisecond) {
@@ -99,6 +100,15 @@ func (q *squeeze) lowerBest(b *budget.Budget) (isSettled bool) {
 			return false
 		}
 	}
+}
+
+// taskWithout returns the task of winning from a state without ever holding certain items.
+func taskWithout(s *adventure.State, items []adventure.Item) *task.Task {
+	t := task.Compile(s)
+	for _, item := range items {
+		t = t.Avoiding(task.Holding(item, 1))
+	}
+	return t
 }
 
 func (q *squeeze) stop() {

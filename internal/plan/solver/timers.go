@@ -74,7 +74,7 @@ func (x *Solver) beatTimers(b *budget.Budget, s *adventure.State, timers, withou
 	if !slow.Winnable {
 		return nil
 	}
-	shortener := shorten.New(untimed.start, slow.Commands, without, b.MaxMemory/8)
+	shortener := shorten.New(taskWithout(untimed.start, without), slow.Commands, b.MaxMemory/8)
 	for tried, goesOn := -1, true; ; {
 		if win := shortener.Win(); len(win) != tried {
 			tried = len(win)
