@@ -9,8 +9,9 @@ import (
 	"github.com/latch/latch/grammar"
 	"github.com/latch/latch/internal/base/name"
 	"github.com/latch/latch/internal/games/game"
+	"github.com/latch/latch/internal/plan/props"
 	"github.com/latch/latch/internal/plan/puzzle"
-	"github.com/latch/latch/internal/plan/relax"
+	"github.com/latch/latch/internal/plan/task"
 )
 
 // Review warns of what is allowed, but is probably not meant.
@@ -25,7 +26,7 @@ func (b *binding) Review(site *game.Site) {
 // reviewCopies warns of rules that make a second of something, or make things without end.
 func (b *binding) reviewCopies(site *game.Site) {
 	d := &b.design
-	census := sync.OnceValue(func() *relax.Census { return relax.NewCensus(b.level.Start()) })
+	census := sync.OnceValue(func() *props.Census { return props.CensusOf(task.Compile(b.level.Start())) })
 	unconditional := map[string]bool{}
 	for i, r := range d.Recipes {
 		b.warnOfCopies(site, census, b.origins.recipes[i].Span(), "recipe", rules.Effect{Spends: r.Inputs, Gives: r.Outputs})
@@ -62,7 +63,7 @@ func made(e rules.Effect) []rules.Item {
 	return items
 }
 
-func (b *binding) warnOfCopies(site *game.Site, census func() *relax.Census, at grammar.Span, what string, e rules.Effect) {
+func (b *binding) warnOfCopies(site *game.Site, census func() *props.Census, at grammar.Span, what string, e rules.Effect) {
 	gives := slices.DeleteFunc(made(e), b.isCountable)
 	for i, item := range gives {
 		placed, exists := b.origins.firstPlaced(item)

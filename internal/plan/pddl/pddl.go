@@ -23,8 +23,9 @@ import (
 	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/base/name"
 	"github.com/latch/latch/internal/base/prose"
+	"github.com/latch/latch/internal/plan/props"
 	"github.com/latch/latch/internal/plan/puzzle"
-	"github.com/latch/latch/internal/plan/relax"
+	compiled "github.com/latch/latch/internal/plan/task"
 )
 
 // mostNumbers bounds the counts, as planners make a copy of an action for each value.
@@ -108,7 +109,7 @@ func Export(ctx context.Context, start *adventure.State, maxMemory int64) (domai
 
 // chooseCounts works out what has to be counted, and how far.
 func (t *task) chooseCounts() error {
-	supply, census := puzzle.SupplyOf(t.start), relax.NewCensus(t.start)
+	supply, census := puzzle.SupplyOf(t.start), props.CensusOf(compiled.Compile(t.start))
 	allItems := 0
 	for item := range adventure.Item(len(t.Items)) {
 		most := min(supply.Ever[item], census.Most(item))

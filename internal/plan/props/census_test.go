@@ -1,11 +1,10 @@
-package relax_test
+package props_test
 
 import (
 	"testing"
 
-	"github.com/latch/latch/engine/adventure"
-	"github.com/latch/latch/internal/plan/puzzle"
-	"github.com/latch/latch/internal/plan/relax"
+	"github.com/latch/latch/internal/plan/props"
+	"github.com/latch/latch/internal/plan/task"
 	"github.com/latch/latch/internal/testkit/levels"
 )
 
@@ -13,14 +12,16 @@ func TestCensusFollowsAnItemThroughItsForms(t *testing.T) {
 	const lend = "action lend spends egg sets lent\n"
 	for rules, want := range map[string]int{
 		lend + "action recover if lent gives egg clears lent":                       1,
-		lend + "action recover if lent gives egg egg clears lent":                   relax.Endless,
-		lend + "action recover if lent gives egg":                                   relax.Endless,
-		lend + "action recover if lent or at a gives egg clears lent":               relax.Endless,
-		lend + "action recover if lent gives egg clears lent\naction lie sets lent": relax.Endless,
+		lend + "action recover if lent gives egg egg clears lent":                   task.Unlimited,
+		lend + "action recover if lent gives egg":                                   task.Unlimited,
+		lend + "action recover if lent or at a gives egg clears lent":               task.Unlimited,
+		lend + "action recover if lent gives egg clears lent\naction lie sets lent": task.Unlimited,
 		"recipe egg -> hen; recipe hen -> egg":                                      1,
 		"action lay if not laid gives egg sets laid":                                2,
+		"counter grain: 0 max 3; action open once gives 3 grain; action feed spends grain sets fed\n" +
+			"action lay if fed gives egg clears fed": 4,
 	} {
-		if got := relax.NewCensus(levels.Start(t, "room a: egg\ngoal false\n"+rules)).Most(0); got != want {
+		if got := props.CensusOf(task.Compile(levels.Start(t, "room a: egg\ngoal false\n"+rules))).Most(0); got != want {
 			t.Errorf("at most %d eggs, want %d, with\n%s", got, want, rules)
 		}
 	}
@@ -36,15 +37,14 @@ func TestCensusHoldsByBruteForce(t *testing.T) {
 		}
 		seen := make([]int, len(start.Level().Items))
 		for _, s := range graph.States {
-			counts := make([]int, len(seen))
-			for _, stock := range puzzle.PositionOf(s).Stock() {
-				counts[stock.Item] += stock.Count
-				seen[stock.Item] = max(seen[stock.Item], counts[stock.Item])
+			state := task.StateOf(s)
+			for item := range seen {
+				seen[item] = max(seen[item], state.Total(task.Item(item)))
 			}
 		}
-		census := relax.NewCensus(start)
+		census := props.CensusOf(task.Compile(start))
 		for item, n := range seen {
-			if most := census.Most(adventure.Item(item)); most < n {
+			if most := census.Most(task.Item(item)); most < n {
 				t.Errorf("seed %d: there can be %d %s, not just %d, in\n%s", seed, n, start.Level().Items[item].Name, most, text)
 			}
 		}
