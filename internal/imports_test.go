@@ -32,7 +32,7 @@ var imports = map[string]string{
 	"plan/props":        "plan/task",
 	"plan/puzzle":       "engine/adventure",
 	"plan/relax":        "engine/adventure plan/budget plan/task plan/props plan/puzzle",
-	"plan/pddl":         "engine engine/adventure plan/task plan/props plan/relax plan/puzzle",
+	"plan/pddl":         "engine engine/adventure plan/task plan/props",
 	"plan/shorten":      "engine/adventure plan/budget plan/task",
 	"plan/search":       "engine/adventure plan/budget plan/task plan/props",
 	"plan/search/...":   "engine engine/adventure plan/budget plan/task plan/props plan/search plan/puzzle",

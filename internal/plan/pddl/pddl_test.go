@@ -3,6 +3,7 @@ package pddl_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"reflect"
 	"slices"
 	"strings"
@@ -11,7 +12,8 @@ import (
 	"github.com/latch/latch/engine"
 	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/plan/pddl"
-	"github.com/latch/latch/internal/plan/puzzle"
+	"github.com/latch/latch/internal/plan/task"
+	"github.com/latch/latch/internal/testkit"
 	"github.com/latch/latch/internal/testkit/levels"
 )
 
@@ -38,7 +40,7 @@ func playBoth(t *testing.T, text, domain, problem string, states int) (won bool)
 		}
 		won = won || p.state.Won()
 		for _, n := range next {
-			if key := puzzle.Key(n.state); !seen[key] {
+			if key := task.StateOf(n.state).Key(); !seen[key] {
 				seen[key], todo = true, append(todo, n)
 			}
 		}
@@ -91,7 +93,7 @@ func TestRandomLevelsPlayTheSameInPDDL(t *testing.T) {
 	wins := 0
 	for seed := range uint64(seeds) {
 		text := levels.Any(seed)
-		domain, problem, err := pddl.Export(t.Context(), levels.Start(t, text), 1<<30)
+		domain, problem, err := pddl.Export(t.Context(), task.Compile(levels.Start(t, text)), 1<<30)
 		if err != nil {
 			if !strings.Contains(err.Error(), "without any bound") {
 				t.Fatal(err, text)
@@ -131,6 +133,9 @@ func TestEachFormPlaysTheSameInPDDL(t *testing.T) {
 			every go if at a clears dark; action wait if at a once sets dark puts soot in c; lose at c and here = soot`},
 		{"toggles", "(flip ?old1", `room hall; goal a and b and c
 			action x toggles a b; action y toggles b c; action z once toggles a sets b clears c`},
+		{"a bound by way of a counter and a flag", "(holds item-shoes", `counter gems: 0; room wood; room cave; goal at cave and has shoes
+			action open once gives 3 gems; action toss spends gems sets caught
+			door wood -> cave if caught gives shoes clears caught; door cave -> wood`},
 		{"a few of many, as cases", "(or (and (held", "room hall: a b c d e; goal has 3 of a, b, c, d, e and not has 2 of a, b, c"},
 		{"a few of many, derived", ":derived", `room hall: ` + dozen + `; room keep; start hall with m; define home: here has a
 			for x in ` + dozen + ` { define "got-$x": has $x }
@@ -138,7 +143,7 @@ func TestEachFormPlaysTheSameInPDDL(t *testing.T) {
 			goal at keep and 4 of home, got-` + strings.ReplaceAll(dozen, " ", " got-")},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			domain, problem, err := pddl.Export(t.Context(), levels.Start(t, c.text), 1<<30)
+			domain, problem, err := pddl.Export(t.Context(), task.Compile(levels.Start(t, c.text)), 1<<30)
 			if err != nil || !strings.Contains(domain, c.uses) {
 				t.Fatalf("%v; want %q in\n%s", err, c.uses, domain)
 			}
@@ -155,7 +160,7 @@ func TestALargeQuorumStaysSmall(t *testing.T) {
 		items = append(items, fmt.Sprint("i", i))
 	}
 	list := strings.Join(items, ", ")
-	domain, _, err := pddl.Export(t.Context(), levels.Start(t, "room a: "+list+"\ngoal has 30 of "+list), 1<<30)
+	domain, _, err := pddl.Export(t.Context(), task.Compile(levels.Start(t, "room a: "+list+"\ngoal has 30 of "+list)), 1<<30)
 	if err != nil || len(domain) > 250_000 {
 		t.Errorf("got %d bytes, and %v", len(domain), err)
 	}
@@ -163,7 +168,19 @@ func TestALargeQuorumStaysSmall(t *testing.T) {
 
 func TestACounterNeedsABound(t *testing.T) {
 	const text = "counter gold: 0; room a; action mine gives gold; action buy spends 5 gold sets rich; goal rich"
-	if _, _, err := pddl.Export(t.Context(), levels.Start(t, text), 1<<30); err == nil || !strings.Contains(err.Error(), "give it a max") {
+	if _, _, err := pddl.Export(t.Context(), task.Compile(levels.Start(t, text)), 1<<30); err == nil || !strings.Contains(err.Error(), "give it a max") {
 		t.Errorf("got %v", err)
 	}
+}
+
+func TestKingsQuestPlaysTheSameInPDDL(t *testing.T) {
+	text, err := os.ReadFile(testkit.Shared(t, "real/ports/kq5.latch"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	domain, problem, err := pddl.Export(t.Context(), task.Compile(levels.Start(t, string(text))), 1<<30)
+	if err != nil {
+		t.Fatal(err)
+	}
+	playBoth(t, string(text), domain, problem, 25)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/engine/adventure/solve"
 	"github.com/latch/latch/internal/plan/pddl"
+	"github.com/latch/latch/internal/plan/task"
 	"github.com/latch/latch/internal/testkit/levels"
 )
 
@@ -41,7 +42,7 @@ func planner(t testing.TB) string {
 
 // plan exports a level, and returns the planner's answer and its whole time. The answer is "" if time ran out.
 func (s search) plan(t testing.TB, start *adventure.State) (answer string, took time.Duration) {
-	domain, problem, err := pddl.Export(context.Background(), start, 2<<30)
+	domain, problem, err := pddl.Export(context.Background(), task.Compile(start), 2<<30)
 	if err != nil {
 		return "", 0
 	}

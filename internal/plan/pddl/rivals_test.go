@@ -5,16 +5,17 @@ import (
 	"testing"
 
 	"github.com/latch/latch/internal/plan/pddl"
+	"github.com/latch/latch/internal/plan/task"
 	"github.com/latch/latch/internal/testkit/levels"
 )
 
 func TestARuleRulesOutJustTheEarlierOnesThatCouldBeUsed(t *testing.T) {
-	domain, _, err := pddl.Export(t.Context(), levels.Start(t, `room a; room b; room c; goal at c
+	domain, _, err := pddl.Export(t.Context(), task.Compile(levels.Start(t, `room a; room b; room c; goal at c
 		action jump if at a and first sets first
 		action jump if second sets second
 		action jump if (at b or at c) and third sets third
 		action jump if at c and fourth sets fourth
-		action jump if fifth sets fifth`), 1<<30)
+		action jump if fifth sets fifth`)), 1<<30)
 	if err != nil {
 		t.Fatal(err)
 	}
