@@ -50,19 +50,21 @@ func typeKeys(t *testing.T, width int, history, keys string) (lines []string) {
 }
 
 func TestEditingKeys(t *testing.T) {
+	long := strings.Repeat("pasted ", 10)
 	for keys, want := range map[string]string{
-		"\t\t\vx":            "x",
-		"a\x14b":             "ab",
-		"take \t\t\x1b[B":    "take ",
-		"ab\x14":             "ba",
-		"aéc\x02\x02\x14-":   "éa-c",
-		"t\t":                "ta",
-		"tak\t鍵\t束\t":        "take 鍵束 ",
-		"d\t":                "dir/",
-		"aéc\x01\x06\x1b[3~": "ac",
-		"a\x0f\x1c\x1b\x14":  "a",
-		"\x12\ax":            "x",
-		"one\rtwo\r\x12on":   "one",
+		"\t\t\vx":                     "x",
+		"a\x14b":                      "ab",
+		"take \t\t\x1b[B":             "take ",
+		"ab\x14":                      "ba",
+		"aéc\x02\x02\x14-":            "éa-c",
+		"t\t":                         "ta",
+		"tak\t鍵\t束\t":                 "take 鍵束 ",
+		"d\t":                         "dir/",
+		"aéc\x01\x06\x1b[3~":          "ac",
+		"a\x0f\x1c\x1b\x14":           "a",
+		"\x12\ax":                     "x",
+		"one\rtwo\r\x12on":            "one",
+		"\x1b" + long + "\x05" + long: long + long,
 	} {
 		if lines := typeKeys(t, 80, "", keys+"\rend\r"); lines[len(lines)-1] != want {
 			t.Errorf("%q gives %q, want %q", keys, lines, want)

@@ -21,7 +21,7 @@ const (
 )
 
 const (
-	escape               = '\x1b'
+	escape, unusedKey    = '\x1b', '\x1f'
 	pasteStart, pasteEnd = "\x1b[200~", "\x1b[201~"
 )
 
@@ -145,7 +145,8 @@ func (k *keyboard) translateText() {
 	}
 	select {
 	case k.pastes <- text:
-		k.ready = utf8.AppendRune(k.ready, pasteRune)
+		// An unfinished escape sequence swallows a key, so one that does nothing goes first.
+		k.ready = utf8.AppendRune(append(k.ready, unusedKey), pasteRune)
 	case <-k.closed:
 	}
 }
