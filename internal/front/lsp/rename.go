@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -163,9 +164,64 @@ func (r *renaming) check(d *document, sym interp.Symbol) error {
 	if before, _ := errors.AsType[grammar.Errors](errBefore); len(mistakes) > len(before) {
 		return errors.New(mistakes[0].Message)
 	}
+	return r.compare(d.script.Program, after)
+}
+
+// A reference is a place in a script, and the symbol that is named there.
+type reference struct {
+	path                string
+	offset, end, symbol int
+}
+
+// numbered returns each symbol's place among a program's, which a new name does not change.
+func numbered(p *interp.Program) map[interp.Symbol]int {
+	numbers := map[interp.Symbol]int{}
+	for i, sym := range p.Symbols() {
+		numbers[sym] = i
+	}
+	return numbers
+}
+
+// compare returns an error unless every name in a script stands for what it did, and nothing else has become a name.
+func (r *renaming) compare(before, after *interp.Program) error {
+	errMeaning := errors.New("the script would mean something else")
 	// Some names also mean something without being mentioned, such as the letter that opens a numbered room.
-	if len(after.Symbols()) != len(others) || len(after.Mentions()) != len(d.script.Mentions) {
-		return errors.New("the script would mean something else")
+	was, is := numbered(before), numbered(after)
+	if len(was) != len(is) {
+		return errMeaning
+	}
+	now, kept := map[reference]bool{}, map[reference]bool{}
+	for _, m := range after.Mentions() {
+		now[reference{m.Span.Source.Name, m.Span.Offset, m.Span.End, is[m.Symbol]}] = true
+	}
+	moves := map[*grammar.Source]func(int) int{}
+	for _, src := range before.Sources() {
+		moves[src] = r.moves(src.Name)
+	}
+	for _, m := range before.Mentions() {
+		move := moves[m.Span.Source]
+		ref := reference{m.Span.Source.Name, move(m.Span.Offset), move(m.Span.End), was[m.Symbol]}
+		if !now[ref] {
+			line, _ := m.Span.Position()
+			return fmt.Errorf("%s would no longer mean the %s, at %s:%d", m.Span.Text(), m.Kind, filepath.Base(ref.path), line)
+		}
+		kept[ref] = true
+	}
+	if len(kept) != len(now) {
+		return errMeaning
 	}
 	return nil
+}
+
+// moves returns a function that says where an offset in a file would be after the renaming.
+func (r *renaming) moves(path string) func(offset int) int {
+	edits := r.edits[r.fileOf(path)]
+	starts, growth := slices.Sorted(maps.Keys(edits)), []int{0}
+	for i, start := range starts {
+		growth = append(growth, growth[i]+len(r.spelt)-(edits[start].end-start))
+	}
+	return func(offset int) int {
+		passed, _ := slices.BinarySearch(starts, offset)
+		return offset + growth[passed]
+	}
 }
