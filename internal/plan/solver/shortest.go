@@ -5,7 +5,7 @@ import (
 
 	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/plan/budget"
-	"github.com/latch/latch/internal/plan/search/astar"
+	"github.com/latch/latch/internal/plan/search"
 	"github.com/latch/latch/internal/plan/shorten"
 	"github.com/latch/latch/internal/plan/task"
 )
@@ -19,7 +19,7 @@ func (x *Solver) Shortest(b *budget.Budget, s *adventure.State, without ...adven
 	q := &squeeze{Solver: x, from: s, without: without}
 	defer q.stop()
 	isSettled := b.Race(q.raiseBound, q.lowerBest)
-	if q.proof.Found {
+	if q.proof.Verdict == search.Solvable {
 		return replayed(s, Result{true, q.proof.Commands, q.proof.Bound})
 	}
 	if isSettled && !q.best.Winnable {
@@ -47,7 +47,7 @@ type squeeze struct {
 	from    *adventure.State
 	without []adventure.Item
 
-	proof     astar.Result
+	proof     search.Result
 	failure   error // why the exact search has ended without an answer
 	proofWork int   // what it had done by then
 
@@ -66,7 +66,7 @@ const (
 )
 
 func (q *squeeze) raiseBound(b *budget.Budget) (isSettled bool) {
-	q.proof, q.failure = astar.Shortest(b, q.from, q.without)
+	q.proof, q.failure = runExact(b, q.from, search.Query{Question: search.ShortestWin, Without: q.without})
 	q.proofWork = b.Spent()
 	return q.failure == nil
 }

@@ -17,8 +17,11 @@ import (
 	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/plan/budget"
 	"github.com/latch/latch/internal/plan/puzzle"
+	"github.com/latch/latch/internal/plan/search"
 	"github.com/latch/latch/internal/plan/search/astar"
+	"github.com/latch/latch/internal/plan/search/corridor"
 	"github.com/latch/latch/internal/plan/search/region"
+	"github.com/latch/latch/internal/plan/task"
 )
 
 // A Solver answers questions about one state and all that can follow from it.
@@ -124,8 +127,8 @@ func (x *Solver) search(b *budget.Budget, s *adventure.State, without []adventur
 		if x.Only == Regions || x.Only == Both && !b.Wait(headStart(s.Level(), timers)) {
 			return false
 		}
-		found, err := astar.Any(b, s, without)
-		return keep(&result, &failure, Result{Winnable: found.Found, Commands: found.Commands}, err)
+		found, err := runExact(b, s, search.Query{Question: search.AnyWin, Without: without})
+		return keep(&result, &failure, Result{Winnable: found.Verdict == search.Solvable, Commands: found.Commands}, err)
 	}
 	byTimers := func(b *budget.Budget) bool {
 		if x.Only == Exact || len(timers) == 0 || !b.Wait(budget.Millisecond) {
@@ -148,6 +151,37 @@ func (x *Solver) search(b *budget.Budget, s *adventure.State, without []adventur
 		return replayed(s, result)
 	}
 	return result, nil
+}
+
+// runExact puts a query about a state to the search for classic levels, or else to A*.
+func runExact(b *budget.Budget, s *adventure.State, q search.Query) (search.Result, error) {
+	t, l := task.Compile(s), astar.DefaultLimits
+	q.From = t.Start
+	if classic := corridor.New(t); classic.Supports(q) {
+		return classic.Run(b, q)
+	}
+	for _, size := range []*int{&l.Rooms, &l.Landmarks, &l.Copies, &l.AbstractFrom, &l.RouteStates} {
+		*size = b.Threshold(*size)
+	}
+	return astar.New(t, l).Run(b, q)
+}
+
+// A position is a task's state as the search over regions takes it.
+type position struct{ state *task.State }
+
+func (p position) At() adventure.Room             { return p.state.At }
+func (p position) IsSet(flag adventure.Flag) bool { return p.state.Flags.Has(flag) }
+
+func (p position) Stock() (stock []puzzle.Stock) {
+	for item, n := range p.state.Held {
+		if n > 0 {
+			stock = append(stock, puzzle.Stock{Place: adventure.Inventory, Item: adventure.Item(item), Count: int(n)})
+		}
+	}
+	for _, s := range p.state.Lying {
+		stock = append(stock, puzzle.Stock{Place: s.Room, Item: s.Item, Count: int(s.Count)})
+	}
+	return stock
 }
 
 // headStart returns the work that the other searches do before the exact one joins a race.

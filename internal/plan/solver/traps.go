@@ -7,9 +7,11 @@ import (
 
 	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/plan/budget"
+	"github.com/latch/latch/internal/plan/props"
 	"github.com/latch/latch/internal/plan/puzzle"
-	"github.com/latch/latch/internal/plan/search/astar"
+	"github.com/latch/latch/internal/plan/search"
 	"github.com/latch/latch/internal/plan/search/region"
+	"github.com/latch/latch/internal/plan/task"
 )
 
 // A Trap is a way to get stuck: a win is left before its last command, and none after it.
@@ -195,9 +197,12 @@ func (t *trapper) bySweep(b *budget.Budget) bool {
 	if !t.Thorough && len(t.Safety.Traps) > 0 {
 		b.Limit(briefSweep)
 	}
-	sweep := astar.Sweep{Thrifty: t.thrifty}
-	sweep.Found = func(commands []*adventure.Command) bool {
-		t.add(commands, true)
+	sweep := &search.TrapOptions{}
+	if t.NoDrops {
+		sweep.Drops = props.DropsOf(task.Compile(t.start))
+	}
+	sweep.Found = func(trap search.Trap) bool {
+		t.add(trap.Commands, true)
 		return t.fault == nil && t.shortest < t.Most
 	}
 	sweep.Covered = func(length int) bool {
@@ -207,19 +212,25 @@ func (t *trapper) bySweep(b *budget.Budget) bool {
 	if t.Only == Both {
 		sweep.Judge = t.judge
 	}
-	isComplete, err := sweep.Run(b, t.start)
+	result, err := runExact(b, t.start, search.Query{Question: search.Traps, TrapOptions: sweep})
+	isComplete := result.IsComplete
 	t.Complete, t.failure = t.Complete || isComplete, cmp.Or(t.failure, err)
 	return isComplete || t.shortest == t.Most || t.fault != nil
 }
 
 // judge asks the search over regions about a position of the sweep.
-func (t *trapper) judge(b *budget.Budget, p puzzle.Position) (winnable, known bool) {
+func (t *trapper) judge(b *budget.Budget, s *task.State) search.Verdict {
 	regions, err := t.judges(b)
 	if err != nil {
-		return false, false
+		return search.Unknown
 	}
-	verdict, _ := regions.Decide(b, p)
-	return verdict == region.Winnable, verdict != region.Unknown
+	switch verdict, _ := regions.Decide(b, position{s}); verdict {
+	case region.Winnable:
+		return search.Solvable
+	case region.Unknown:
+		return search.Unknown
+	}
+	return search.Unsolvable
 }
 
 // judges returns a solver for the sweep alone, since the hunt's may be in the middle of a question.

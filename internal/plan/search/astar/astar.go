@@ -1,62 +1,74 @@
-// Package astar answers the questions about an adventure level that need a
-// shortest length: the shortest win, and the shortest traps.
+// Package astar finds optimal plans by A* (Hart, Nilsson and Raphael, 1968), any plan by weighted A*, and the shortest
+// traps by breadth-first search.
 //
-// Start with [Shortest]. The search is A*. What makes these levels large is
-// where things are dropped, so it does not choose: an item stays in the bag until
-// its place is needed, and is then taken to lie in any room that the player has
-// been in since it was last used. docs/shortest.md says why that, and each bound
-// and pruning rule, is sound. Classic levels are handed to package corridor.
+// What makes these tasks large is where things are dropped, so the search does not choose: an item stays in the bag until
+// its place is needed, and is then taken to lie in any room that the player has been in since it was last used.
+// docs/shortest.md says why that, and each heuristic and pruning rule, is sound.
 package astar
 
 import (
-	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/plan/budget"
-	"github.com/latch/latch/internal/plan/search/corridor"
+	"github.com/latch/latch/internal/plan/search"
+	"github.com/latch/latch/internal/plan/task"
 )
 
-// A Result is what a search has found.
-type Result struct {
-	Found    bool
-	Commands []*adventure.Command
-	// Bound is a length that no win is shorter than.
-	Bound int
+// Limits are the sizes at which the search changes its method. They change its speed, and never its answers.
+type Limits struct {
+	Rooms        int // how many have a bit in a set of rooms; at most 64
+	Landmarks    int // how many facts other than rooms can be landmarks; at most 192
+	Copies       int // how many of an item there may be, if it is to take room in the abstraction's bag
+	AbstractFrom int // how many nodes the search makes before it builds the abstraction
+	RouteStates  int // how many relaxed states the route heuristic may make for one evaluation
 }
 
-// Shortest finds a shortest win that never holds some items, or proves that there
-// is none. The state must be neither won nor lost, and must not hold those items.
-func Shortest(b *budget.Budget, start *adventure.State, without []adventure.Item) (Result, error) {
-	if level, ok := corridor.Compile(start, without); ok {
-		commands, bound, err := level.Shortest(b)
-		return Result{commands != nil, commands, bound}, err
+// DefaultLimits are the limits for all but tests.
+var DefaultLimits = Limits{Rooms: 64, Landmarks: 192, Copies: 8, AbstractFrom: 1000, RouteStates: 1 << 14}
+
+const known = task.Doors | task.Flags | task.Toggles | task.Counters | task.Drains | task.Weights | task.Puts |
+	task.Guards | task.Triggers | task.Losing | task.RoomTests | task.Totals
+
+// A Search is a [search.Search]. It keeps nothing from one query to the next.
+type Search struct {
+	task   *task.Task
+	limits Limits
+}
+
+// New returns the search for a task.
+func New(t *task.Task, limits Limits) *Search { return &Search{t, limits} }
+
+// Supports implements [search.Search].
+func (s *Search) Supports(q search.Query) bool {
+	switch q.Question {
+	case search.Winnable, search.AnyWin, search.ShortestWin, search.Traps:
+		return s.task.Features.Within(known) && (q.Question != search.Traps || len(q.Without) == 0)
 	}
-	return solve(b, question{start: start, without: without}, false)
+	return false
 }
 
-// Any is like [Shortest], but takes the same states in a greedier order, for a win of any length.
-func Any(b *budget.Budget, start *adventure.State, without []adventure.Item) (Result, error) {
-	return solve(b, question{start: start, without: without}, true)
-}
-
-func solve(outer *budget.Budget, q question, greedy bool) (Result, error) {
+// Run implements [search.Search].
+func (s *Search) Run(outer *budget.Budget, q search.Query) (search.Result, error) {
 	b := outer.Part()
 	defer b.Release()
 	if err := b.Err(); err != nil {
-		return Result{}, err
+		return search.Result{}, err
 	}
-	q.thresholds = thresholdsOf(b)
-	x := newSearch(q, greedy)
-	commands, found, err := x.win(b, snapshotOf(q.start))
-	return Result{found, commands, x.bound}, err
+	p := problem{Task: s.task.From(q.From), limits: s.limits, without: q.Without}
+	if q.Question == search.Traps {
+		return sweep(b, p, q.TrapOptions)
+	}
+	return newBestFirst(p, q.Question != search.ShortestWin).solve(b, q.From)
 }
 
-// win searches until the path that it finds is a real one.
-func (x *search) win(b *budget.Budget, start snapshot) (commands []*adventure.Command, found bool, err error) {
-	for !found {
+// solve searches until the path that it finds is a real plan.
+func (x *bestFirst) solve(b *budget.Budget, start *task.State) (search.Result, error) {
+	for {
 		goal, err := x.run(b, start)
-		if goal == none {
-			return nil, false, err
+		if err != nil {
+			return search.Result{Bound: x.bound}, err
+		} else if goal == none {
+			return search.Result{Verdict: search.Unsolvable}, nil
+		} else if commands, isReal := x.realise(start, goal); isReal {
+			return search.Result{Verdict: search.Solvable, Commands: commands, Bound: x.bound}, nil
 		}
-		commands, found = x.realise(start, goal)
 	}
-	return commands, true, nil
 }

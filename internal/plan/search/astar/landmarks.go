@@ -3,7 +3,7 @@ package astar
 import (
 	"slices"
 
-	"github.com/latch/latch/engine/adventure"
+	"github.com/latch/latch/internal/plan/task"
 )
 
 // An estimate is a lower bound on the commands from a state to a win, in parts that no command counts in twice.
@@ -33,9 +33,9 @@ type estimator struct {
 	demand  []int
 	work    int // of the last estimate
 
-	ghosts   []adventure.Item // those that can be
-	wanted   []adventure.Item // those that matter
-	others   []fact           // the facts that cost something, items and rooms aside
+	ghosts   []task.Item // those that can be
+	wanted   []task.Item // those that matter
+	others   []fact      // the facts that cost something, items and rooms aside
 	spenders []spender
 	sticky   labels // holding what leaves the bag only by a drop that is not in acts
 }
@@ -50,7 +50,7 @@ func newEstimator(x *relaxation) *estimator {
 	n := len(x.label)
 	e := &estimator{relaxation: x, before: make([]labels, n), reached: make([]bool, n), queued: make([]bool, n), demand: make([]int, len(x.items))}
 	for i, it := range x.items {
-		item := adventure.Item(i)
+		item := task.Item(i)
 		if it.matters {
 			e.wanted = append(e.wanted, item)
 		}
@@ -70,10 +70,10 @@ func newEstimator(x *relaxation) *estimator {
 		if used, ok := x.used[r]; ok {
 			s := spender{rule: r, used: used}
 			for _, h := range r.spends {
-				s.load += h.count * x.items[h.item].weight
+				s.load += h.Count * x.items[h.Item].weight
 			}
 			for _, h := range r.gives {
-				if e.isSticky(h.item) {
+				if e.isSticky(h.Item) {
 					s.load--
 				}
 			}
@@ -83,7 +83,7 @@ func newEstimator(x *relaxation) *estimator {
 	return e
 }
 
-func (e *estimator) isSticky(item adventure.Item) bool {
+func (e *estimator) isSticky(item task.Item) bool {
 	it := &e.items[item]
 	return !it.spent && it.shown == nil && it.weight > 0
 }
@@ -139,7 +139,7 @@ func (e *estimator) propagate(s *state, spots []uint64) {
 		if int(f) >= len(e.rooms) {
 			continue
 		}
-		for _, there := range lying(spots, adventure.Room(f)) {
+		for _, there := range lying(spots, task.Room(f)) {
 			_, item := unspot(there)
 			e.reach(e.beside(item), &e.before[f])
 		}
@@ -168,7 +168,7 @@ func (e *estimator) estimate(s *state, spots []uint64) (est estimate, ok bool) {
 	est.acts = int32((shares + whole - 1) / whole)
 	if e.tight && !e.weighted {
 		e.findPeak(&est, &now)
-		est.drops = max(0, int32(e.stuck(s)-e.capacity)+est.peak)
+		est.drops = max(0, int32(e.stuck(s)-e.Capacity)+est.peak)
 	}
 	// Loose items that no one room can serve take a visit each.
 	est.served = est.needed[0]
@@ -181,7 +181,7 @@ func (e *estimator) estimate(s *state, spots []uint64) (est estimate, ok bool) {
 }
 
 // isNeeded reports whether landmarks say that every win uses a rule, or with nil holds an item.
-func (e *estimator) isNeeded(needed *labels, r *rule, item adventure.Item) bool {
+func (e *estimator) isNeeded(needed *labels, r *rule, item task.Item) bool {
 	f, ok := e.has(item), true
 	if r != nil {
 		f, ok = e.used[r]
@@ -190,7 +190,7 @@ func (e *estimator) isNeeded(needed *labels, r *rule, item adventure.Item) bool 
 }
 
 // canBeMade reports whether the relaxed level can still make an item.
-func (e *estimator) canBeMade(item adventure.Item) bool {
+func (e *estimator) canBeMade(item task.Item) bool {
 	return e.items[item].made && slices.ContainsFunc(e.makers[item], func(i int32) bool {
 		return all(e.ops[i].facts, func(f fact) bool { return e.reached[f] })
 	})
@@ -204,7 +204,7 @@ func (e *estimator) gains(s *state, spots []uint64, needed *labels) (shares int,
 	for _, sp := range e.spenders {
 		if needed.meets(&e.label[sp.used]) {
 			for _, h := range sp.spends {
-				e.demand[h.item] += h.count
+				e.demand[h.Item] += h.Count
 			}
 		}
 	}
@@ -225,7 +225,7 @@ func (e *estimator) gains(s *state, spots []uint64, needed *labels) (shares int,
 	return shares, true
 }
 
-func lyingAbout(s *state, spots []uint64, item adventure.Item) (n int) {
+func lyingAbout(s *state, spots []uint64, item task.Item) (n int) {
 	for _, there := range spots {
 		if _, it := unspot(there); it == item {
 			n++

@@ -5,57 +5,43 @@ import (
 	"slices"
 
 	"github.com/latch/latch/engine/adventure"
-	"github.com/latch/latch/internal/plan/budget"
-	"github.com/latch/latch/internal/plan/puzzle"
+	"github.com/latch/latch/internal/plan/props"
+	"github.com/latch/latch/internal/plan/task"
 )
 
-// A question is a state to win from, and how to look at its level.
-type question struct {
-	start   *adventure.State
-	without []adventure.Item
+// A problem is a task that starts in the state of a query, and how to look at it.
+type problem struct {
+	*task.Task
+	limits  Limits
+	without []task.Item
 	// roaming says that searches will start from any state that start leads to.
 	roaming bool
 	// exact asks for every command and every drop just as the engine has them.
 	exact bool
 	// filling says that to fill the bag can be of use, whatever it is filled with.
 	filling bool
-	thresholds
 }
 
-// thresholds are the sizes at which the search changes its method.
-type thresholds struct {
-	mostRooms    int // that have a bit in a set of rooms
-	mostLabels   int // facts other than rooms that can be landmarks
-	mostCopies   int // of an item that takes room in the outline's bag
-	outlineAfter int // how many nodes it takes for a search to count as hard
-	fuel         int // how many worlds the walker may make for one state
-}
-
-func thresholdsOf(b *budget.Budget) thresholds {
-	return thresholds{b.Threshold(64), b.Threshold(192), b.Threshold(8), b.Threshold(1000), b.Threshold(1 << 14)}
-}
-
-// A model is a question made ready to search: what can matter to it, and how each item may be treated.
+// A model is a problem made ready to search: what is relevant to it, and how each item may be treated.
 type model struct {
-	question
-	level    *adventure.Level
-	goal     adventure.Cond
-	capacity int
-	items    []item
-	rooms    []room
-	flags    []bool // whether each is read by anything that matters
+	problem
+	items []item
+	rooms []room
+	flags []bool // whether each is read by anything that matters
+	tolls []bool // whether each flag only says that a toll is paid, and only its door asks
 
-	commands []*command       // the combines and actions
-	rules    []*rule          // all that matter
-	triggers []*rule          // those that follow every go
-	counters []adventure.Item // those that matter
+	rules    []*rule     // all that matter
+	actions  []*rule     // those of them that are not a go
+	triggers []*rule     // those that follow every go
+	counters []task.Item // those that matter
 
+	isMap    bool // it has doors, and no corridor
 	weighted bool // not every item weighs 1, so that there is no junk and there are no ghosts
 	tight    bool // the bag can be full
 	lazy     bool // and drops are put off until it is
 	plain    bool // every item that matters is free
 	direct   bool // any room is one go away, whatever room the player is in
-	numbers  []adventure.Room
+	numbers  []task.Room
 	words    int // in a state's bits
 }
 
@@ -67,19 +53,19 @@ type item struct {
 	// free says that holding one never does harm, and that it can always be dropped.
 	free bool
 	// shown has the rooms in which a condition looks for it, or Here for all.
-	shown       []adventure.Room
+	shown       []task.Room
 	spent, made bool
 	put         bool // a rule puts one in a room
 	weight      int
 	counter     bool
 	word        int  // of a counter that matters, in a state's bits
-	ceiling     int  // of a counter: see [puzzle.Ceiling]
+	ceiling     int  // of a counter: see [props.Ceiling]
 	opens       bool // a go needs it
 	uses        int  // by how many rules, guards and goals
 	supply      int  // a bound on how many there can ever be
-	guard       []heap
-	home        uint64 // the room where the only one lies at the start
-	ghost       int    // its bit in a state, or 0 if it is never a ghost
+	take, drop  *rule
+	home        uint64    // the room where the only one lies at the start
+	ghost       task.Flag // its bit in a state, or 0 if it is never a ghost
 }
 
 type room struct {
@@ -91,210 +77,152 @@ type room struct {
 
 // A way is a go from one room.
 type way struct {
-	*command
-	to adventure.Room
+	*rule
 	// pocket, if not 0, has the rooms that it leads into, from which the only way on is back through this room.
 	pocket uint64
 }
 
-// A command has its rules in the order in which the engine tries them.
-type command struct {
-	*adventure.Command
-	rules []*rule
-}
-
+// A rule is an operator, with what the search asks about it. Here a take gives its item, and a drop spends it.
 type rule struct {
-	*adventure.Rule
-	needs         []heap // what must be held, whichever way its conditions are met
-	spends, gives []heap // tools aside
-	growth        int    // of the weight that is held
-	bare          bool   // it does nothing but move the player
+	*task.Operator
+	pre           *task.Formula    // its precondition, but for its room and for space in the bag
+	needs         []task.ItemCount // what must be held, whichever way that is met
+	spends, gives []task.ItemCount
 	matters       bool
 	eager         bool // once it is sure to be used, it is best used at once
 }
 
-type heap struct {
-	item  adventure.Item
-	count int
-}
-
-func countIn(heaps []heap, item adventure.Item) int {
-	for _, h := range heaps {
-		if h.item == item {
-			return h.count
+func (m *model) newRule(o *task.Operator) *rule {
+	own := o.Own()
+	parts := []*task.Formula{own}
+	for rival := range o.Rivals(task.NoRoom) {
+		claim := rival.Own()
+		if m.tight {
+			claim = rival.Claim()
 		}
+		// What both ask for cannot decide between them, and so its items stay free.
+		parts = append(parts, claim.Given(own.Conjuncts()).Not())
 	}
-	return 0
+	return &rule{Operator: o, pre: task.And(parts...), needs: own.Required(), spends: o.Spends, gives: o.Gives}
 }
 
-// atLeast raises an item's count in a list to n.
-func atLeast(heaps []heap, item adventure.Item, n int) []heap {
-	if i := slices.IndexFunc(heaps, func(h heap) bool { return h.item == item }); i >= 0 {
-		heaps[i].count = max(heaps[i].count, n)
-	} else if n > 0 {
-		heaps = append(heaps, heap{item, n})
+// newCarrying returns the rules that take and drop an item.
+func (m *model) newCarrying(item task.Item) (take, drop *rule) {
+	one := []task.ItemCount{{Item: item, Count: 1}}
+	take, drop = &rule{Operator: m.Takes[item], pre: task.Never, gives: one}, &rule{Operator: m.Drops[item], pre: task.Never, needs: one, spends: one}
+	if take.Operator != nil {
+		take.pre, take.needs = take.Guard, take.Guard.Required()
 	}
-	return heaps
+	if drop.Operator != nil {
+		drop.pre = drop.Guard
+	}
+	return take, drop
 }
 
-func tally(items []adventure.Item) (heaps []heap) {
-	for _, item := range items {
-		heaps = atLeast(heaps, item, countIn(heaps, item)+1)
-	}
-	return heaps
-}
-
-// required adds what a condition, or with wanted false its opposite, cannot hold without.
-func required(needs []heap, c adventure.Cond, wanted bool) []heap {
-	switch {
-	case c.Op == adventure.Has && c.Place == adventure.Inventory && wanted:
-		return atLeast(needs, c.Item, c.N)
-	case c.Op == adventure.Not:
-		return required(needs, c.Args[0], !wanted)
-	case isConjunction(c, wanted):
-		for _, arg := range c.Args {
-			needs = required(needs, arg, wanted)
-		}
-	}
-	return needs
-}
-
-func isConjunction(c adventure.Cond, wanted bool) bool {
-	quorum, isJoint := puzzle.Quorum(c, wanted)
-	return isJoint && quorum == len(c.Args)
-}
-
-func allOf(checks []adventure.Check) adventure.Cond {
-	all := adventure.Cond{Op: adventure.All}
-	for _, check := range checks {
-		all.Args = append(all.Args, check.Cond)
-	}
-	return all
-}
-
-func (m *model) newRule(r *adventure.Rule) *rule {
-	spends, gives := tally(r.Spends), tally(r.Gives)
-	made := &rule{Rule: r, needs: required(tally(r.Price()), allOf(r.If), true)}
-	made.growth, made.bare = puzzle.Growth(m.level, r), !puzzle.HasEffect(r)
-	for _, h := range spends {
-		made.spends = atLeast(made.spends, h.item, h.count-countIn(gives, h.item))
-	}
-	for _, h := range gives {
-		made.gives = atLeast(made.gives, h.item, h.count-countIn(spends, h.item))
-	}
-	return made
-}
-
-func newModel(q question) *model {
-	l := q.start.Level()
+func newModel(p problem) *model {
+	supply := props.SupplyOf(p.Task)
 	m := &model{
-		question: q, level: l, goal: l.Goal, capacity: l.Capacity,
-		items: make([]item, len(l.Items)), rooms: make([]room, len(l.Rooms)), flags: make([]bool, l.AllFlags),
+		problem: p, items: make([]item, len(p.Items)), rooms: make([]room, p.Rooms), flags: make([]bool, p.Flags),
+		isMap: p.Features&task.Doors != 0, weighted: p.Features&task.Weights != 0, tight: p.Capacity < supply.Most,
 	}
-	for _, item := range q.without {
-		m.items[item].forbidden = true
-	}
-	commands := m.gather()
-	supply := puzzle.SupplyOf(q.start)
-	for i, ever := range supply.Ever {
+	for i, kind := range p.Items {
 		it := &m.items[i]
-		it.supply, it.weight, it.counter = ever, l.Weight(adventure.Item(i)), l.Items[i].Counter != nil
-		it.guard = required(nil, allOf(l.Items[i].Take), true)
+		it.supply, it.weight, it.counter, it.forbidden = supply.Ever[i], kind.Weight, kind.IsCounter, slices.Contains(p.without, task.Item(i))
+		it.take, it.drop = m.newCarrying(task.Item(i))
 	}
-	m.tight = m.capacity < supply.Most
-	m.weighted = puzzle.IsWeighted(l)
-	m.classify(commands)
-	m.narrow(commands)
-	m.connect(commands)
-	m.lazy = m.tight && len(m.numbers) <= m.mostRooms && !m.exact
+	rules := make([]*rule, len(p.Rules))
+	for i, o := range p.Rules {
+		rules[i] = m.newRule(o)
+	}
+	for _, o := range p.Triggers {
+		if len(o.Effects) > 0 {
+			m.triggers = append(m.triggers, m.newRule(o))
+		}
+	}
+	m.findTolls()
+	m.classify(rules)
+	m.narrow(rules)
+	m.connect(rules)
+	m.lazy = m.tight && len(m.numbers) <= m.limits.Rooms && !m.exact
 	m.layOut()
-	for _, r := range m.numbers {
-		for item := range q.start.Items(r) {
-			if it := &m.items[item]; it.supply == 1 && it.shown == nil {
-				it.home = m.rooms[r].bit
-			}
+	for _, stock := range p.Start.Lying {
+		if it := &m.items[stock.Item]; it.supply == 1 && it.shown == nil {
+			it.home = m.rooms[stock.Room].bit
 		}
 	}
 	return m
 }
 
+// findTolls fills in tolls. A transformed task may ask about such a flag anywhere.
+func (m *model) findTolls() {
+	m.tolls = make([]bool, m.Flags)
+	doors := make([]task.Origin, m.Flags)
+	for _, o := range m.Rules {
+		for _, flag := range o.Sets {
+			m.tolls[flag], doors[flag] = o.From != task.NoRoom && m.IsHidden(flag) && flag < m.Won, o.Origin
+		}
+	}
+	read := func(f *task.Formula, by task.Origin) {
+		for test := range f.Tests() {
+			if test.Kind == task.IsSet && doors[test.Flag] != by {
+				m.tolls[test.Flag] = false
+			}
+		}
+	}
+	read(m.Goal, task.Origin{})
+	read(m.Lose, task.Origin{})
+	for o := range m.All() {
+		read(o.Guard, o.Origin)
+	}
+}
+
 // layOut says what a state's bits are for: the flags, then the ghosts, then a word for each counter.
 func (m *model) layOut() {
-	bits := m.level.AllFlags + 1
+	bits := task.Flag(m.Flags)
 	for i := range m.items {
 		if it := &m.items[i]; m.lazy && !m.weighted && it.matters && it.free && !it.spent && !it.counter && it.shown == nil {
 			it.ghost, bits = bits, bits+1
 		}
 	}
-	m.words = (bits + 63) / 64
-	for counter := range puzzle.Counters(m.level) {
+	m.words = int(bits+63) / 64
+	for counter := range m.Counters() {
 		if it := &m.items[counter]; it.matters {
-			it.word, it.ceiling = m.words, puzzle.Ceiling(m.level, counter)
+			it.word, it.ceiling = m.words, props.Ceiling(m.Task, counter)
 			m.words, m.counters = m.words+1, append(m.counters, counter)
 		}
 	}
 }
 
-// gather groups the level's rules by command, and those of a go by the room that they leave as well.
-func (m *model) gather() (commands []*command) {
-	type key struct {
-		*adventure.Command
-		from adventure.Room
-	}
-	known := make(map[key]*command, len(m.level.Rules))
-	for _, r := range m.level.Rules {
-		c := known[key{r.Command, r.From}]
-		if c == nil {
-			c = &command{Command: r.Command}
-			known[key{r.Command, r.From}], commands = c, append(commands, c)
-		}
-		c.rules = append(c.rules, m.newRule(r))
-	}
-	for _, r := range m.level.AfterGo {
-		if puzzle.HasEffect(r) {
-			m.triggers = append(m.triggers, m.newRule(r))
-		}
-	}
-	return commands
-}
-
 // connect numbers the rooms that are kept, and gives each its ways.
-func (m *model) connect(commands []*command) {
+func (m *model) connect(rules []*rule) {
 	for r := range m.rooms {
 		if m.rooms[r].kept {
-			if len(m.numbers) < m.mostRooms {
+			if len(m.numbers) < m.limits.Rooms {
 				m.rooms[r].bit = 1 << len(m.numbers)
 			}
-			m.numbers = append(m.numbers, adventure.Room(r))
+			m.numbers = append(m.numbers, task.Room(r))
 		}
 	}
 	var corridor []way
-	for _, c := range commands {
-		first := c.rules[0]
-		if !first.matters {
-			continue
-		}
-		m.rules = append(m.rules, c.rules...)
-		switch {
-		case c.Verb != adventure.Go:
-			m.commands = append(m.commands, c)
-		case first.From == adventure.NoRoom:
-			corridor = append(corridor, way{command: c, to: c.Room})
-		default:
-			m.rooms[first.From].ways = append(m.rooms[first.From].ways, way{command: c, to: c.Room})
-		}
-	}
+	m.rules = slices.DeleteFunc(rules, func(r *rule) bool { return !r.matters })
 	for _, r := range m.rules {
-		r.eager = m.isEager(r)
+		switch r.eager = m.isEager(r); {
+		case !r.isGo():
+			m.actions = append(m.actions, r)
+		case r.From == task.NoRoom:
+			corridor = append(corridor, way{rule: r})
+		default:
+			m.rooms[r.From].ways = append(m.rooms[r.From].ways, way{rule: r})
+		}
 		for _, h := range r.needs {
-			m.items[h.item].opens = m.items[h.item].opens || r.Command.Verb == adventure.Go
+			m.items[h.Item].opens = m.items[h.Item].opens || r.isGo()
 		}
 	}
-	if len(m.level.Doors) == 0 {
+	if !m.isMap {
 		for r := range m.rooms {
 			m.rooms[r].ways = corridor
 		}
-	} else if m.plain && !m.exact && len(m.numbers) <= m.mostRooms {
+	} else if m.plain && !m.exact && len(m.numbers) <= m.limits.Rooms {
 		m.findPockets()
 	}
 }
@@ -304,8 +232,8 @@ func (m *model) findPockets() {
 	var named uint64
 	for i, r := range m.numbers {
 		for _, w := range m.rooms[r].ways {
-			beside[i] |= m.rooms[w.to].bit
-			beside[bits.TrailingZeros64(m.rooms[w.to].bit)] |= 1 << i
+			beside[i] |= m.rooms[w.To].bit
+			beside[bits.TrailingZeros64(m.rooms[w.To].bit)] |= 1 << i
 		}
 		if m.rooms[r].named {
 			named |= 1 << i
@@ -315,7 +243,7 @@ func (m *model) findPockets() {
 		for i := range m.rooms[r].ways {
 			w := &m.rooms[r].ways[i]
 			var side uint64
-			for todo := m.rooms[w.to].bit; todo != 0; todo &^= side | m.rooms[r].bit {
+			for todo := m.rooms[w.To].bit; todo != 0; todo &^= side | m.rooms[r].bit {
 				side |= todo & -todo
 				todo |= beside[bits.TrailingZeros64(todo)]
 			}
@@ -329,26 +257,34 @@ func (m *model) findPockets() {
 // isEager reports whether a rule turns the only ones of some items, which are good for nothing else, into at most one.
 func (m *model) isEager(r *rule) bool {
 	// The product must be able to follow an input wherever that is dropped and taken again.
-	simple := func(h heap) bool {
-		it := &m.items[h.item]
-		return it.free && it.shown == nil && !it.counter && h.count == 1 && len(m.level.Items[h.item].Take) == 0
+	simple := func(h task.ItemCount) bool {
+		it := &m.items[h.Item]
+		return it.free && it.shown == nil && !it.counter && h.Count == 1 && it.take.pre == task.Always
 	}
-	single := func(h heap) bool { return simple(h) && m.items[h.item].supply == 1 && m.items[h.item].uses == 1 }
-	if m.exact || m.weighted && m.tight || r.Command.Verb != adventure.Combine {
+	single := func(h task.ItemCount) bool {
+		return simple(h) && m.items[h.Item].supply == 1 && m.items[h.Item].uses == 1
+	}
+	if m.exact || m.weighted && m.tight || r.Command.Verb != adventure.Combine || len(r.Effects) > len(r.spends)+len(r.gives) {
 		return false
 	}
 	return len(r.spends) > 0 && len(r.gives) <= 1 && all(r.gives, simple) && all(r.spends, single)
 }
 
-// isToll reports whether a rule does nothing but move the player, and perhaps pay one item.
+func (r *rule) isGo() bool { return r.Command.Verb == adventure.Go }
+
+// spendsSeveral reports whether a rule uses up more than one thing.
+func (r *rule) spendsSeveral() bool {
+	return len(r.spends) > 1 || len(r.spends) == 1 && r.spends[0].Count > 1
+}
+
+// isToll reports whether a rule is a go that does nothing else, except perhaps to pay one item.
 func (m *model) isToll(r *rule) bool {
-	isHidden := func(flag adventure.Flag) bool { return int(flag) >= len(m.level.Flags) }
-	return len(r.Spends) <= 1 && all(r.Sets, isHidden) && len(r.Gives)+len(r.Clears)+len(r.Toggles)+len(r.Puts) == 0
+	return r.isGo() && !r.spendsSeveral() && len(r.Effects) == 1+len(r.spends)+len(r.Sets) && all(r.Sets, func(flag task.Flag) bool { return m.tolls[flag] })
 }
 
 // beatsDrop reports whether a rule can make more room in the bag than one drop.
 func (m *model) beatsDrop(r *rule) bool {
-	return m.tight && (r.growth < -1 && !m.weighted || r.growth < 0 && m.weighted && len(r.Spends) > 1)
+	return m.tight && (r.Growth < -1 && !m.weighted || r.Growth < 0 && m.weighted && r.spendsSeveral())
 }
 
 func all[T any](list []T, holds func(T) bool) bool {

@@ -31,7 +31,7 @@ type distance struct{ least, most int32 }
 const hopeless = math.MaxInt32 / 2
 
 // newOutline returns nil if the level has no use for one.
-func newOutline(x *search) *outline {
+func newOutline(x *bestFirst) *outline {
 	if !x.lazy || x.weighted {
 		return nil
 	}
@@ -39,7 +39,7 @@ func newOutline(x *search) *outline {
 	if g == nil {
 		return nil
 	}
-	return &outline{scenes: g, room: x.capacity, known: map[pose]distance{}}
+	return &outline{scenes: g, room: x.Capacity, known: map[pose]distance{}}
 }
 
 // poseOf returns the pose for one of the search's states, which has these spots.

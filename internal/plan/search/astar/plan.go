@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/latch/latch/engine/adventure"
+	"github.com/latch/latch/internal/plan/task"
 )
 
 // A step is one move of a path, with the state that it is made in.
@@ -14,7 +15,7 @@ type step struct {
 }
 
 // retrace makes the moves that led to a node again, this time with an id on each token.
-func (x *search) retrace(goal int32) (steps []step) {
+func (x *bestFirst) retrace(goal int32) (steps []step) {
 	var path []int32
 	for id := goal; id != none; id = x.nodes[id].parent {
 		path = append(path, id)
@@ -47,8 +48,8 @@ func (x *search) retrace(goal int32) (steps []step) {
 }
 
 // banish makes the same ghosts in a state as another has.
-func (x *search) banish(s, like *state) {
-	x.haunt(s, func(item adventure.Item) bool { return x.isGhost(like, item) })
+func (x *bestFirst) banish(s, like *state) {
+	x.haunt(s, func(item task.Item) bool { return x.isGhost(like, item) })
 }
 
 func (s *state) equal(t *state) bool {
@@ -58,9 +59,9 @@ func (s *state) equal(t *state) bool {
 
 // schedule returns what to drop before each step. A token goes in the room
 // where it is next taken, at the last time that the player was there.
-func schedule(steps []step) [][]adventure.Item {
-	drops := make([][]adventure.Item, len(steps))
-	retaken := map[int32]adventure.Room{}
+func schedule(steps []step) [][]task.Item {
+	drops := make([][]task.Item, len(steps))
+	retaken := map[int32]task.Room{}
 	for i, s := range slices.Backward(steps) {
 		for _, t := range s.evicted {
 			at := i
@@ -76,41 +77,34 @@ func schedule(steps []step) [][]adventure.Item {
 	return drops
 }
 
-func (x *search) needsOf(s *step) []heap {
-	if s.rule != nil {
-		return s.rule.needs
-	} else if s.verb == adventure.Take {
-		return x.items[s.item].guard
-	}
-	return nil
-}
-
 // realise turns the path to a node into commands. It reports false if the path
 // leans on a ghost that is gone, after making that item wait longer to become one.
-func (x *search) realise(start snapshot, goal int32) (commands []*adventure.Command, real bool) {
+func (x *bestFirst) realise(start *task.State, goal int32) (commands []*adventure.Command, real bool) {
 	steps := x.retrace(goal)
 	drops := schedule(steps)
 	// The bag is followed for its junk and its ghosts, which no rule that follows a go reads or changes.
-	var bag []adventure.Item
-	add := func(heaps []heap) {
-		for _, h := range heaps {
-			if !x.items[h.item].counter {
-				bag = append(bag, slices.Repeat([]adventure.Item{h.item}, h.count)...)
+	var bag []task.Item
+	add := func(counts []task.ItemCount) {
+		for _, h := range counts {
+			if !x.items[h.Item].counter {
+				bag = append(bag, slices.Repeat([]task.Item{h.Item}, h.Count)...)
 			}
 		}
 	}
-	add(start.bag)
-	remove := func(item adventure.Item) {
+	for item, n := range start.Held {
+		add([]task.ItemCount{{Item: task.Item(item), Count: int(n)}})
+	}
+	remove := func(item task.Item) {
 		if i := slices.Index(bag, item); i >= 0 {
 			bag = slices.Delete(bag, i, i+1)
 		}
 	}
 	real = true
-	check := func(needs []heap, upTo int) {
+	check := func(needs []task.ItemCount, upTo int) {
 		for _, h := range needs {
-			if countIn(tally(bag), h.item) < h.count && x.items[h.item].ghost > 0 {
+			if x.items[h.Item].ghost > 0 && len(slices.DeleteFunc(slices.Clone(bag), func(i task.Item) bool { return i != h.Item })) < h.Count {
 				real = false
-				x.delay(h.item, steps[:upTo+1])
+				x.delay(h.Item, steps[:upTo+1])
 			}
 		}
 	}
@@ -118,48 +112,40 @@ func (x *search) realise(start snapshot, goal int32) (commands []*adventure.Comm
 		s := &steps[i]
 		for _, item := range drops[i] {
 			remove(item)
-			commands = append(commands, x.level.Drop(item))
+			commands = append(commands, x.Drops[item].Command)
 		}
 		for range s.junked {
 			item := x.leastWanted(bag, steps[i:])
 			remove(item)
-			commands = append(commands, x.level.Drop(item))
+			commands = append(commands, x.Drops[item].Command)
 		}
 		if x.lazy {
-			check(x.needsOf(s), i)
+			check(s.needs, i)
 		}
-		switch s.verb {
-		case adventure.Take:
-			bag, commands = append(bag, s.item), append(commands, x.level.Take(s.item))
-		case adventure.Drop:
-			remove(s.item)
-			commands = append(commands, x.level.Drop(s.item))
-		default:
-			for _, h := range s.rule.spends {
-				for range h.count {
-					remove(h.item)
-				}
+		for _, h := range s.spends {
+			for range h.Count {
+				remove(h.Item)
 			}
-			add(s.rule.gives)
-			commands = append(commands, s.rule.Command)
 		}
+		add(s.gives)
+		commands = append(commands, s.Command)
 	}
-	check(required(nil, x.goal, true), len(steps)-1)
+	check(x.Goal.Required(), len(steps)-1)
 	return commands, real
 }
 
 // leastWanted returns the junk in the bag whose next use is furthest off.
-func (x *search) leastWanted(bag []adventure.Item, rest []step) (least adventure.Item) {
+func (x *bestFirst) leastWanted(bag []task.Item, rest []step) (least task.Item) {
 	furthest := -1
 	for _, item := range bag {
 		if x.items[item].matters && !x.isGhost(&rest[0].before, item) {
 			continue
 		}
 		next := 0
-		for next < len(rest) && countIn(x.needsOf(&rest[next]), item) == 0 {
+		for next < len(rest) && task.CountIn(rest[next].needs, item) == 0 {
 			next++
 		}
-		if next == len(rest) && countIn(required(nil, x.goal, true), item) == 0 {
+		if next == len(rest) && task.CountIn(x.Goal.Required(), item) == 0 {
 			next++
 		}
 		if next > furthest {
@@ -170,7 +156,7 @@ func (x *search) leastWanted(bag []adventure.Item, rest []step) (least adventure
 }
 
 // delay keeps an item from becoming a ghost anywhere along these steps.
-func (x *search) delay(item adventure.Item, steps []step) {
+func (x *bestFirst) delay(item task.Item, steps []step) {
 	x.patience[item]--
 	for i := range steps {
 		x.patience[item] = min(x.patience[item], steps[i].acts-2)

@@ -5,8 +5,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/latch/latch/engine/adventure"
-	"github.com/latch/latch/internal/plan/puzzle"
+	"github.com/latch/latch/internal/plan/task"
 )
 
 // The bounds come from a relaxed level, in which nothing is ever used up or
@@ -35,17 +34,17 @@ type op struct {
 	term
 	adds  []fact
 	label labels // of adds
-	goes  adventure.Room
-	takes adventure.Item // or -1
-	walks bool           // it is a go that gains nothing
-	pays  bool           // it uses something up
+	goes  task.Room
+	takes task.Item // or -1
+	walks bool      // it is a go that gains nothing
+	pays  bool      // it uses something up
 }
 
 // A term is one way for a condition to hold.
 type term struct {
-	at    adventure.Room // or NoRoom
+	at    task.Room // or NoRoom
 	facts []fact
-	holds []heap
+	holds []task.ItemCount
 }
 
 // A relaxation numbers the facts: first being in each room, then holding each
@@ -70,11 +69,11 @@ type relaxation struct {
 // whole is the share that stands for one command. It divides evenly among up to six facts.
 const whole = 60
 
-func (x *relaxation) in(r adventure.Room) fact        { return fact(r) }
-func (x *relaxation) has(item adventure.Item) fact    { return fact(len(x.rooms) + 2*int(item)) }
-func (x *relaxation) beside(item adventure.Item) fact { return x.has(item) + 1 }
+func (x *relaxation) in(r task.Room) fact        { return fact(r) }
+func (x *relaxation) has(item task.Item) fact    { return fact(len(x.rooms) + 2*int(item)) }
+func (x *relaxation) beside(item task.Item) fact { return x.has(item) + 1 }
 
-func (x *relaxation) is(flag adventure.Flag, set bool) fact {
+func (x *relaxation) is(flag task.Flag, set bool) fact {
 	f := fact(len(x.rooms) + 2*len(x.items) + 2*int(flag))
 	if set {
 		f++
@@ -90,7 +89,7 @@ func (x *relaxation) newFact() fact {
 // name gives a fact a label, while there are any left.
 func (x *relaxation) name(f fact) {
 	if x.label[f] == (labels{}) && int(f) >= len(x.rooms) {
-		if x.labelled++; x.labelled <= x.mostLabels {
+		if x.labelled++; x.labelled <= x.limits.Landmarks {
 			x.label[f][1+(x.labelled-1)/64] = 1 << ((x.labelled - 1) % 64)
 		}
 	}
@@ -98,31 +97,31 @@ func (x *relaxation) name(f fact) {
 
 func relax(m *model) *relaxation {
 	x := &relaxation{model: m, shown: map[uint64]fact{}, used: map[*rule]fact{}}
-	x.won = x.is(adventure.Flag(len(m.flags)), false)
+	x.won = x.is(task.Flag(len(m.flags)), false)
 	x.label, x.share = make([]labels, x.won+1), slices.Repeat([]int{whole}, int(x.won+1))
 	for r, room := range m.rooms {
 		x.label[r][0] = room.bit
 	}
 	x.name(x.won)
-	x.add(x.terms(m.goal, true), op{adds: []fact{x.won}, goes: adventure.NoRoom, takes: -1}, nil, 0)
+	x.add(x.terms(m.Goal), op{adds: []fact{x.won}, goes: task.NoRoom, takes: -1}, nil, 0)
 	for _, r := range slices.Concat(m.rules, m.triggers) {
 		x.addRule(r)
 	}
 	taking := make([][]term, len(m.items))
 	for i, it := range m.items {
-		if item := adventure.Item(i); it.matters && !it.forbidden && !it.counter {
-			taking[i] = x.terms(allOf(m.level.Items[i].Take), true)
-			beside := []term{{at: adventure.NoRoom, facts: []fact{x.beside(item)}}}
-			x.add(x.product(taking[i], beside), op{adds: []fact{x.has(item)}, goes: adventure.NoRoom, takes: item}, nil, it.weight)
+		if item := task.Item(i); it.matters && !it.forbidden && !it.counter {
+			taking[i] = x.terms(it.take.pre)
+			beside := []term{{at: task.NoRoom, facts: []fact{x.beside(item)}}}
+			x.add(x.product(taking[i], beside), op{adds: []fact{x.has(item)}, goes: task.NoRoom, takes: item}, nil, it.weight)
 		}
 	}
 	for _, there := range slices.Sorted(maps.Keys(x.shown)) {
 		room, item := unspot(there)
-		x.add([]term{{at: room}}, op{adds: []fact{x.shown[there]}, goes: adventure.NoRoom, takes: -1}, []heap{{item, 1}}, 0)
+		x.add([]term{{at: room}}, op{adds: []fact{x.shown[there]}, goes: task.NoRoom, takes: -1}, m.items[item].drop.needs, 0)
 		if it := &m.items[item]; it.put {
 			// To take what has been put somewhere counts as a way to make it.
 			beside := []term{{at: room, facts: []fact{x.shown[there]}}}
-			x.add(x.product(taking[item], beside), op{adds: []fact{x.has(item)}, goes: adventure.NoRoom, takes: -1}, nil, it.weight)
+			x.add(x.product(taking[item], beside), op{adds: []fact{x.has(item)}, goes: task.NoRoom, takes: -1}, nil, it.weight)
 		}
 	}
 	x.share[x.won] = 0
@@ -140,7 +139,7 @@ func (x *relaxation) index() {
 				x.makers[(f-x.has(0))/2] = append(x.makers[(f-x.has(0))/2], int32(i))
 			}
 		}
-		if o.at != adventure.NoRoom {
+		if o.at != task.NoRoom {
 			o.facts = append(o.facts, x.in(o.at))
 		}
 		for _, f := range o.facts {
@@ -154,10 +153,10 @@ func (x *relaxation) index() {
 
 // measure finds the distances to the goal with every door open. NoRoom stands for all rooms.
 func (x *relaxation) measure() {
-	into, distance := map[adventure.Room][]adventure.Room{}, map[adventure.Room]int{}
-	var todo []adventure.Room
+	into, distance := map[task.Room][]task.Room{}, map[task.Room]int{}
+	var todo []task.Room
 	for _, o := range x.ops {
-		if o.goes != adventure.NoRoom {
+		if o.goes != task.NoRoom {
 			into[o.goes] = append(into[o.goes], o.at)
 		} else if slices.Contains(o.adds, x.won) {
 			distance[o.at], todo = 0, append(todo, o.at)
@@ -172,8 +171,8 @@ func (x *relaxation) measure() {
 	}
 	x.distance = make([]int, len(x.rooms))
 	for r := range x.distance {
-		own, found := distance[adventure.Room(r)]
-		if anywhere, ok := distance[adventure.NoRoom]; ok && (!found || anywhere < own) {
+		own, found := distance[task.Room(r)]
+		if anywhere, ok := distance[task.NoRoom]; ok && (!found || anywhere < own) {
 			own = anywhere
 		}
 		x.distance[r] = own
@@ -184,16 +183,16 @@ func (x *relaxation) addRule(r *rule) {
 	if x.isForbidden(r) {
 		return
 	}
-	o := op{goes: r.Goes, takes: -1, walks: r.Command.Verb == adventure.Go && x.isToll(r), pays: len(r.Spends) > 0}
+	o := op{goes: r.To, takes: -1, walks: x.isToll(r), pays: len(r.spends) > 0}
 	gains := 0
 	for _, h := range r.gives {
-		if x.items[h.item].matters {
-			o.adds, gains = append(o.adds, x.has(h.item)), gains+h.count-1
+		if x.items[h.Item].matters {
+			o.adds, gains = append(o.adds, x.has(h.Item)), gains+h.Count-1
 		}
 	}
 	for _, put := range r.Puts {
 		if x.items[put.Item].matters {
-			o.adds = append(o.adds, x.lies(put.Room, put.Item))
+			o.adds, gains = append(o.adds, x.lies(put.Room, put.Item)), gains+int(put.Count)-1
 		}
 	}
 	for _, flag := range slices.Concat(r.Sets, r.Clears) {
@@ -207,24 +206,24 @@ func (x *relaxation) addRule(r *rule) {
 		}
 	}
 	share := whole / max(1, len(o.adds)+gains)
-	if r.Goes != adventure.NoRoom || slices.Contains(x.triggers, r) {
+	if r.To != task.NoRoom || slices.Contains(x.triggers, r) {
 		share = 0 // the walk pays for it
 	}
 	for _, f := range o.adds {
 		x.share[f] = min(x.share[f], share)
 	}
-	if len(r.Spends) > 0 {
+	if len(r.spends) > 0 {
 		x.used[r] = x.newFact()
 		o.adds, x.share[x.used[r]] = append(o.adds, x.used[r]), 0
 	}
-	if r.Goes != adventure.NoRoom {
-		o.adds = append(o.adds, x.in(r.Goes))
+	if r.To != task.NoRoom {
+		o.adds = append(o.adds, x.in(r.To))
 	}
-	x.add(x.product(x.terms(allOf(r.If), true), []term{{at: r.From}}), o, r.needs, r.growth)
+	x.add(x.product(x.terms(r.Guard), []term{{at: r.From}}), o, r.needs, r.Growth)
 }
 
 // lies returns the fact that an item lies in a room.
-func (x *relaxation) lies(room adventure.Room, item adventure.Item) fact {
+func (x *relaxation) lies(room task.Room, item task.Item) fact {
 	if _, known := x.shown[spot(room, item)]; !known {
 		x.shown[spot(room, item)] = x.newFact()
 	}
@@ -232,16 +231,16 @@ func (x *relaxation) lies(room adventure.Room, item adventure.Item) fact {
 }
 
 // add adds an op for each term whose items exist and fit in the bag together.
-func (x *relaxation) add(terms []term, o op, needs []heap, growth int) {
+func (x *relaxation) add(terms []term, o op, needs []task.ItemCount, growth int) {
 	for _, f := range o.adds {
 		x.name(f)
 	}
-	for _, t := range x.product(terms, []term{{at: adventure.NoRoom, holds: needs}}) {
+	for _, t := range x.product(terms, []term{{at: task.NoRoom, holds: needs}}) {
 		size := max(0, growth)
 		for _, h := range t.holds {
-			size, t.facts = size+h.count*x.items[h.item].weight, append(t.facts, x.has(h.item))
+			size, t.facts = size+h.Count*x.items[h.Item].weight, append(t.facts, x.has(h.Item))
 		}
-		if size <= x.capacity && all(t.holds, func(h heap) bool { return h.count <= x.items[h.item].supply }) {
+		if size <= x.Capacity && all(t.holds, func(h task.ItemCount) bool { return h.Count <= x.items[h.Item].supply }) {
 			for _, f := range t.facts {
 				if o.takes < 0 || f != x.beside(o.takes) {
 					x.name(f)
@@ -255,43 +254,38 @@ func (x *relaxation) add(terms []term, o op, needs []heap, growth int) {
 	}
 }
 
-// terms returns the ways for a condition to come out as wanted. What the facts cannot tell is taken to be so.
-func (x *relaxation) terms(c adventure.Cond, wanted bool) []term {
+// terms returns a formula in disjunctive normal form. What the facts cannot tell, or would make that too long, is taken to hold.
+func (x *relaxation) terms(f *task.Formula) []term {
 	const most = 16
-	t := term{at: adventure.NoRoom}
-	switch quorum, isJoint := puzzle.Quorum(c, wanted); {
-	case c.Op == adventure.Not:
-		return x.terms(c.Args[0], !wanted)
-	case isJoint && quorum <= 0:
-	case isJoint && quorum == len(c.Args):
+	t := term{at: task.NoRoom}
+	switch {
+	case f.IsConjunction():
 		terms := []term{t}
-		for _, arg := range c.Args {
-			if next := x.terms(arg, wanted); len(terms)*len(next) <= most {
+		for _, arg := range f.Args {
+			if next := x.terms(arg); len(terms)*len(next) <= most {
 				terms = x.product(terms, next)
 			}
 		}
 		return terms
-	case isJoint: // one at the least
+	case f.Kind == task.Quorum: // one at the least
 		var terms []term
-		for _, arg := range c.Args {
-			terms = append(terms, x.terms(arg, wanted)...)
+		for _, arg := range f.Args {
+			terms = append(terms, x.terms(arg)...)
 		}
 		if len(terms) <= most {
 			return terms
 		}
-	case c.Op == adventure.IsSet:
-		t.facts = []fact{x.is(c.Flag, wanted)}
-	case !wanted:
-	case c.Op == adventure.Won:
+	case f.Kind == task.IsSet:
+		t.facts = []fact{x.is(f.Flag, !f.Negated)}
+	case f.Negated:
+	case f.Kind == task.At:
+		t.at = f.Place
+	case f.IsHeld():
+		t.holds = f.Required()
+	case f.IsLying() && f.N > x.items[f.Item].supply:
 		return nil
-	case c.Op == adventure.At:
-		t.at = c.Place
-	case c.Op == adventure.Has && c.Place == adventure.Inventory:
-		t.holds = []heap{{c.Item, c.N}}
-	case c.Op == adventure.Has && c.N > x.items[c.Item].supply:
-		return nil
-	case c.Op == adventure.Has && c.Place != adventure.Here:
-		t.facts = []fact{x.lies(c.Place, c.Item)}
+	case f.IsLying() && f.Place != task.Here:
+		t.facts = []fact{x.lies(f.Place, f.Item)}
 	}
 	return []term{t}
 }
@@ -299,12 +293,12 @@ func (x *relaxation) terms(c adventure.Cond, wanted bool) []term {
 func (x *relaxation) product(a, b []term) (terms []term) {
 	for _, s := range a {
 		for _, t := range b {
-			if s.at != t.at && s.at != adventure.NoRoom && t.at != adventure.NoRoom {
+			if s.at != t.at && s.at != task.NoRoom && t.at != task.NoRoom {
 				continue
 			}
-			both := term{max(s.at, t.at), slices.Concat(s.facts, t.facts), slices.Clone(s.holds)}
+			both := term{max(s.at, t.at), slices.Concat(s.facts, t.facts), s.holds}
 			for _, h := range t.holds {
-				both.holds = atLeast(both.holds, h.item, h.count)
+				both.holds = task.Raise(both.holds, h.Item, h.Count)
 			}
 			terms = append(terms, both)
 		}
@@ -324,7 +318,7 @@ func (x *relaxation) trueIn(s *state, spots []uint64, yield func(fact)) {
 	}
 	for flag, read := range x.flags {
 		if read {
-			yield(x.is(adventure.Flag(flag), s.bit(flag)))
+			yield(x.is(task.Flag(flag), s.bits.Has(task.Flag(flag))))
 		}
 	}
 	if len(x.shown) > 0 {

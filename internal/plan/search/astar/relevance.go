@@ -3,46 +3,39 @@ package astar
 import (
 	"slices"
 
-	"github.com/latch/latch/engine/adventure"
+	"github.com/latch/latch/internal/plan/task"
 )
 
 // classify finds the items that are free, and the rooms and flags that conditions refer to.
-func (m *model) classify(commands []*command) {
+func (m *model) classify(rules []*rule) {
 	c := classifier{model: m}
 	for i := range m.items {
-		m.items[i].free = len(m.level.Items[i].Drop) == 0 || !m.tight
+		m.items[i].free = m.items[i].drop.pre == task.Always || !m.tight || m.items[i].counter
 	}
-	c.read(m.goal, true, true)
-	for test := range m.level.Lose.Tests() {
-		c.both(test)
+	c.read(m.Goal, true)
+	c.readBothWays(m.Lose)
+	for _, it := range m.items {
+		c.read(it.take.pre, true)
+		c.read(it.drop.pre, false)
 	}
-	for _, it := range m.level.Items {
-		c.read(allOf(it.Take), true, true)
-		c.read(allOf(it.Drop), true, false)
-	}
-	m.direct = len(m.level.Doors) == 0 && len(m.triggers) == 0
+	m.direct = !m.isMap && len(m.triggers) == 0
 	for _, r := range m.triggers {
-		c.preempts(r)
+		// That a trigger does not apply can be of use too.
+		c.readBothWays(r.pre)
+		c.counts = c.counts || r.Growth > 0 && m.tight
 		c.everywhere = true
 		for _, h := range r.gives {
-			m.items[h.item].free = false
+			m.items[h.Item].free = false
 		}
 		for _, h := range r.spends {
-			m.items[h.item].fleeting = true
+			m.items[h.Item].fleeting, m.items[h.Item].free = true, false
 		}
 	}
-	for _, cmd := range commands {
-		for i, r := range cmd.rules {
-			cond := allOf(r.If)
-			c.read(cond, true, true)
-			c.nameRooms(r)
-			for test := range cond.Tests() {
-				m.direct = m.direct && (cmd.Verb != adventure.Go || test.Op != adventure.At && test.Place != adventure.Here)
-			}
-			if i < len(cmd.rules)-1 && cmd.Verb != adventure.Go {
-				c.preempts(r)
-			}
-		}
+	readsRoom := func(test *task.Formula) bool { return test.Kind == task.At || test.Place == task.Here }
+	for _, r := range rules {
+		c.read(r.pre, true)
+		c.nameRooms(r)
+		m.direct = m.direct && !(r.isGo() && r.pre.HasTest(readsRoom))
 	}
 	for i := range m.items {
 		m.items[i].free = m.items[i].free && !c.counts
@@ -63,75 +56,57 @@ func (c *classifier) nameRooms(r *rule) {
 	for _, put := range r.Puts {
 		c.rooms[put.Room].named = true
 	}
-	if r.Goes == adventure.NoRoom || r.Command.Verb == adventure.Go && c.isToll(r) {
+	if r.To == task.NoRoom || c.isToll(r) {
 		return
 	}
-	c.rooms[r.Goes].named = true
-	if r.From != adventure.NoRoom {
+	c.rooms[r.To].named = true
+	if r.From != task.NoRoom {
 		c.rooms[r.From].named = true
 	}
 }
 
-// read notes how a condition depends on the state. It is sure if the whole
-// cannot come out as wanted unless this part does.
-func (c *classifier) read(cond adventure.Cond, wanted, sure bool) {
-	switch cond.Op {
-	case adventure.Any, adventure.All, adventure.AtLeast, adventure.Not:
-		for _, arg := range cond.Args {
-			c.read(arg, wanted != (cond.Op == adventure.Not), sure && (cond.Op == adventure.Not || isConjunction(cond, wanted)))
+// read notes how a formula depends on the state. It is sure if the whole cannot hold unless this part does.
+func (c *classifier) read(f *task.Formula, sure bool) {
+	switch f.Kind {
+	case task.Quorum:
+		for _, arg := range f.Args {
+			c.read(arg, sure && f.IsConjunction())
 		}
-	case adventure.At:
-		c.rooms[cond.Place].named = true
-		c.everywhere = c.everywhere || !wanted
-	case adventure.Holds, adventure.Weighs:
+	case task.IsSet:
+	case task.At:
+		c.rooms[f.Place].named = true
+		c.everywhere = c.everywhere || f.Negated
+	case task.Size, task.Load:
 		c.counts, c.everywhere = true, true
-	case adventure.Has:
-		it := &c.items[cond.Item]
-		it.free = it.free && wanted && (sure || !c.tight || it.counter || cond.Place != adventure.Inventory)
-		if cond.Place != adventure.Inventory && !slices.Contains(it.shown, cond.Place) {
-			it.shown = append(it.shown, cond.Place)
+	case task.Count:
+		it := &c.items[f.Item]
+		it.free = it.free && !f.Negated && (sure || !c.tight || it.counter || f.IsLying())
+		if f.IsLying() && !slices.Contains(it.shown, f.Place) {
+			it.shown = append(it.shown, f.Place)
 		}
-		if cond.Place >= 0 {
-			c.rooms[cond.Place].named = true
+		if f.Place >= 0 {
+			c.rooms[f.Place].named = true
 		}
-		c.everywhere = c.everywhere || cond.Place == adventure.Here
+		c.everywhere = c.everywhere || f.Place == task.Here
+	default:
+		panic("astar: a test of an unknown kind")
 	}
 }
 
-func (c *classifier) both(test adventure.Cond) {
-	c.read(test, true, false)
-	c.read(test, false, false)
-}
-
-// preempts notes a rule whose failing can be of use: one that is tried before another, or that follows every go.
-func (c *classifier) preempts(r *rule) {
-	for test := range allOf(r.If).Tests() {
-		c.both(test)
-	}
-	for _, item := range r.Spends {
-		c.items[item].free = false
-	}
-	c.counts = c.counts || r.Command.Verb == adventure.Act && r.growth > 0 && c.tight
+func (c *classifier) readBothWays(f *task.Formula) {
+	c.read(f, false)
+	c.read(f.Not(), false)
 }
 
 // narrow marks the rooms, rules, items and flags that can matter, working back from the goal.
-func (m *model) narrow(commands []*command) {
-	n := narrower{model: m, byItem: make([][]*command, len(m.items)), byFlag: make([][]*command, len(m.flags))}
-	for _, c := range commands {
-		for _, r := range c.rules {
-			for _, h := range r.gives {
-				n.byItem[h.item] = append(n.byItem[h.item], c)
-			}
-			for _, h := range r.spends {
-				if !m.items[h.item].free {
-					n.byItem[h.item] = append(n.byItem[h.item], c)
-				}
-			}
-			for _, put := range r.Puts {
-				n.byItem[put.Item] = append(n.byItem[put.Item], c)
-			}
-			for _, flag := range slices.Concat(r.Sets, r.Clears, r.Toggles) {
-				n.byFlag[flag] = append(n.byFlag[flag], c)
+func (m *model) narrow(rules []*rule) {
+	n := narrower{model: m, byItem: make([][]*rule, len(m.items)), byFlag: make([][]*rule, len(m.flags))}
+	for _, r := range rules {
+		for _, e := range r.Effects {
+			if e.Kind == task.IsSet {
+				n.byFlag[e.Flag] = append(n.byFlag[e.Flag], r)
+			} else if e.Kind == task.Count && (e.N > 0 || !m.items[e.Item].free) {
+				n.byItem[e.Item] = append(n.byItem[e.Item], r)
 			}
 		}
 	}
@@ -139,28 +114,27 @@ func (m *model) narrow(commands []*command) {
 	for i := range m.items {
 		// What is held when a search starts, or is made, may have to be dropped, though nothing asks for it.
 		// That is junk, unless it is for a shortest trap or its weight must be known.
-		inTheWay := m.tight && (len(n.byItem[i]) > 0 || m.roaming || m.start.Count(adventure.Inventory, adventure.Item(i)) > 0)
+		inTheWay := m.tight && (len(n.byItem[i]) > 0 || m.roaming || m.Start.Held[i] > 0)
 		if it := &m.items[i]; it.supply > 0 && (!it.free || (m.exact || m.weighted) && inTheWay || m.filling) {
 			m.plain = m.plain && it.free
-			n.item(adventure.Item(i))
+			n.item(task.Item(i))
 		}
 	}
-	n.cond(m.goal)
-	n.cond(m.level.Lose)
+	n.formula(m.Goal)
+	n.formula(m.Lose)
 	for _, r := range m.triggers {
-		n.rule(r, 1)
+		n.rule(r)
 	}
-	isOfUse := func(r *rule) bool { return m.exact || r.Goes != adventure.NoRoom || m.beatsDrop(r) }
-	for _, c := range commands {
-		if c.Verb != adventure.Go && slices.ContainsFunc(c.rules, isOfUse) {
-			n.command(c)
+	for _, r := range rules {
+		if !r.isGo() && (m.exact || r.To != task.NoRoom || m.beatsDrop(r)) {
+			n.rule(r)
 		}
 	}
 	// A room that comes to matter brings in the keys to it, and they the rooms where they lie.
 	for round := 0; n.keepRooms(round > 100); round++ {
-		for _, c := range commands {
-			if from := c.rules[0].From; c.Verb == adventure.Go && m.rooms[c.Room].kept && (from == adventure.NoRoom || m.rooms[from].kept) {
-				n.command(c)
+		for _, r := range rules {
+			if r.isGo() && (r.From == task.NoRoom || m.rooms[r.From].kept) {
+				n.rule(r)
 			}
 		}
 	}
@@ -168,61 +142,50 @@ func (m *model) narrow(commands []*command) {
 
 type narrower struct {
 	*model
-	byItem, byFlag [][]*command // the commands that matter if it does
+	byItem, byFlag [][]*rule // the rules that matter if it does
 	kept           int
 }
 
-func (n *narrower) command(c *command) {
-	if c.rules[0].matters || c.Verb == adventure.Go && !n.rooms[c.Room].kept {
+// rule marks a rule and what it reads, and notes what it does to items.
+func (n *narrower) rule(r *rule) {
+	if r.matters || r.isGo() && !n.rooms[r.To].kept {
 		return
 	}
-	for _, r := range c.rules {
-		r.matters = true
-	}
-	for _, r := range c.rules {
-		n.rule(r, len(c.rules))
-	}
-}
-
-// rule marks what a rule reads, and notes what it does to items. It is one of some rivals.
-func (n *narrower) rule(r *rule, rivals int) {
-	n.cond(allOf(r.If))
-	for _, h := range tally(r.Spends) {
-		n.items[h.item].uses += rivals
-		n.item(h.item)
-	}
+	r.matters = true
+	n.formula(r.pre)
 	for _, h := range r.spends {
-		n.items[h.item].spent = true
+		n.items[h.Item].spent = true
+		n.item(h.Item)
 	}
 	for _, h := range r.gives {
-		n.items[h.item].made = true
+		n.items[h.Item].made = true
 	}
 	for _, put := range r.Puts {
 		n.items[put.Item].made, n.items[put.Item].put = true, true
 	}
 }
 
-func (n *narrower) item(item adventure.Item) {
+func (n *narrower) item(item task.Item) {
 	if n.items[item].matters {
 		return
 	}
 	n.items[item].matters = true
-	n.cond(allOf(n.level.Items[item].Take))
-	n.cond(allOf(n.level.Items[item].Drop))
-	for _, c := range n.byItem[item] {
-		n.command(c)
+	n.formula(n.items[item].take.pre)
+	n.formula(n.items[item].drop.pre)
+	for _, r := range n.byItem[item] {
+		n.rule(r)
 	}
 }
 
-func (n *narrower) cond(cond adventure.Cond) {
-	for test := range cond.Tests() {
-		if test.Op == adventure.Has {
+func (n *narrower) formula(f *task.Formula) {
+	for test := range f.Tests() {
+		if test.Kind == task.Count {
 			n.items[test.Item].uses++
 			n.item(test.Item)
-		} else if test.Op == adventure.IsSet && !n.flags[test.Flag] {
+		} else if test.Kind == task.IsSet && !n.flags[test.Flag] {
 			n.flags[test.Flag] = true
-			for _, c := range n.byFlag[test.Flag] {
-				n.command(c)
+			for _, r := range n.byFlag[test.Flag] {
+				n.rule(r)
 			}
 		}
 	}
@@ -230,24 +193,24 @@ func (n *narrower) cond(cond adventure.Cond) {
 
 // keepRooms keeps every room but the dead ends with nothing in them that matters, and reports whether that is more than before.
 func (n *narrower) keepRooms(every bool) bool {
-	beside := make([][]adventure.Room, len(n.rooms))
-	for _, d := range n.level.Doors {
-		if d.From != d.To && !slices.Contains(beside[d.From], d.To) {
+	beside := make([][]task.Room, len(n.rooms))
+	for _, d := range n.Rules {
+		if d.From != task.NoRoom && d.From != d.To && !slices.Contains(beside[d.From], d.To) {
 			beside[d.From], beside[d.To] = append(beside[d.From], d.To), append(beside[d.To], d.From)
 		}
 	}
-	every = every || n.roaming || n.exact || !n.plain || len(n.level.Doors) == 0
+	every = every || n.roaming || n.exact || !n.plain || !n.isMap
 	degree, kept := make([]int, len(n.rooms)), len(n.rooms)
 	for r := range n.rooms {
 		degree[r], n.rooms[r].kept = len(beside[r]), true
 	}
-	var peel func(adventure.Room)
-	peel = func(r adventure.Room) {
-		if every || !n.rooms[r].kept || degree[r] > 1 || n.rooms[r].named || r == n.start.At() {
+	var peel func(task.Room)
+	peel = func(r task.Room) {
+		if every || !n.rooms[r].kept || degree[r] > 1 || n.rooms[r].named || r == n.Start.At {
 			return
 		}
-		for item := range n.start.Items(r) {
-			if n.items[item].matters {
+		for _, stock := range n.Start.In(r) {
+			if n.items[stock.Item].matters {
 				return
 			}
 		}
@@ -258,7 +221,7 @@ func (n *narrower) keepRooms(every bool) bool {
 		}
 	}
 	for r := range n.rooms {
-		peel(adventure.Room(r))
+		peel(task.Room(r))
 	}
 	more := kept > n.kept
 	n.kept = kept

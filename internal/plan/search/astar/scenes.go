@@ -6,7 +6,8 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/latch/latch/engine/adventure"
+	"github.com/latch/latch/internal/base/intern"
+	"github.com/latch/latch/internal/plan/task"
 )
 
 // A scene is a state of the level without a bag: the player owns all that has
@@ -42,7 +43,7 @@ func (s slots) size() int { return bits.OnesCount64(uint64(s)) }
 // scenes is the graph of them, which grows as it is asked for.
 type scenes struct {
 	mover
-	search    *search
+	search    *bestFirst
 	estimator *estimator
 	slotsOf   []slots // by item
 	sticky    slots   // see [estimator.isSticky]
@@ -57,14 +58,14 @@ type scenes struct {
 }
 
 // newScenes returns nil if no item would take room in the bag.
-func newScenes(x *search) *scenes {
+func newScenes(x *bestFirst) *scenes {
 	g := &scenes{search: x, slotsOf: make([]slots, len(x.items))}
 	// An item without slots weighs nothing here.
 	weighed, used := *x.model, 0
 	weighed.items = slices.Clone(x.items)
 	for i := range weighed.items {
 		it := &weighed.items[i]
-		if it.matters && it.free && it.weight > 0 && it.supply <= min(x.mostCopies, 64-used) {
+		if it.matters && it.free && it.weight > 0 && it.supply <= min(x.limits.Copies, 64-used) {
 			g.slotsOf[i] = (1<<it.supply - 1) << used
 			used += it.supply
 		} else if it.matters {
@@ -76,31 +77,31 @@ func newScenes(x *search) *scenes {
 	}
 	g.estimator = newEstimator(relax(&weighed))
 	for i, own := range g.slotsOf {
-		if g.estimator.isSticky(adventure.Item(i)) {
+		if g.estimator.isSticky(task.Item(i)) {
 			g.sticky |= own
 		}
 	}
 	bagless := weighed
-	bagless.tight, bagless.lazy, bagless.capacity = false, false, math.MaxInt32
+	bagless.tight, bagless.lazy = false, false
 	g.model, g.visit = &bagless, g.addLink
 	return g
 }
 
 // first returns an item's first n slots.
-func (g *scenes) first(item adventure.Item, n int) slots {
+func (g *scenes) first(item task.Item, n int) slots {
 	own := g.slotsOf[item]
 	return own &^ (own << n)
 }
 
 // last returns the slots of the last n copies of an item that are owned in a state.
-func (g *scenes) last(s *state, h heap) slots {
-	_, owned := s.find(h.item)
-	return g.first(h.item, owned) &^ g.first(h.item, max(0, owned-h.count))
+func (g *scenes) last(s *state, item task.Item, n int) slots {
+	_, owned := s.find(item)
+	return g.first(item, owned) &^ g.first(item, max(0, owned-n))
 }
 
-func (g *scenes) lastOfEach(s *state, heaps []heap) (set slots) {
-	for _, h := range heaps {
-		set |= g.last(s, h)
+func (g *scenes) lastOfEach(s *state, counts []task.ItemCount) (set slots) {
+	for _, h := range counts {
+		set |= g.last(s, h.Item, h.Count)
 	}
 	return set
 }
@@ -115,9 +116,9 @@ func (g *scenes) of(s *state, spots []uint64) (id int32, bag slots) {
 	}
 	for _, t := range s.bag() {
 		_, held := s.find(t.item)
-		bag |= g.last(own, heap{t.item, held})
+		bag |= g.last(own, t.item, held)
 	}
-	own.placed, _ = g.spots.intern(spots)
+	own.placed, _ = g.spots.Intern(spots)
 	return g.add(own, none), bag
 }
 
@@ -135,13 +136,13 @@ func (g *scenes) add(s *state, known int32) int32 {
 	if known != none {
 		g.measure(&made, s, &g.estimates[known])
 	}
-	g.list = append(roomy(g.list, 1), made)
+	g.list = append(intern.Grow(g.list, 1), made)
 	return id
 }
 
 // assess returns the number of a new estimate, or none if no win is left.
 func (g *scenes) assess(s *state) int32 {
-	spots := g.spots.at(s.placed)
+	spots := g.spots.At(s.placed)
 	est, ok := g.estimator.estimate(s, spots)
 	g.search.budget.Spend(g.estimator.work)
 	if !ok {
@@ -150,7 +151,7 @@ func (g *scenes) assess(s *state) int32 {
 	if walker := g.search.walker; walker != nil {
 		est.world = walker.world(s, spots)
 	}
-	g.estimates = append(roomy(g.estimates, 1), est)
+	g.estimates = append(intern.Grow(g.estimates, 1), est)
 	return int32(len(g.estimates) - 1)
 }
 
@@ -162,10 +163,10 @@ func (g *scenes) measure(made *scene, s *state, est *estimate) {
 		if label := &e.label[e.has(t.item)]; est.needed.meets(label) {
 			// Another copy may come cheaper than by a take.
 			if e.share[e.has(t.item)] == whole {
-				made.needed |= g.last(s, heap{t.item, 1})
+				made.needed |= g.last(s, t.item, 1)
 			}
 			if est.beforePeak.meets(label) {
-				made.early |= g.last(s, heap{t.item, 1}) & g.sticky
+				made.early |= g.last(s, t.item, 1) & g.sticky
 			}
 		}
 	}
@@ -182,40 +183,29 @@ func (g *scenes) linksFrom(id int32) []link {
 	s := &g.current
 	g.unpack(s, id, nil)
 	g.from, g.links = id, g.links[:0]
-	if g.meets(s, &g.goal) {
-		g.links = append(g.links, link{to: none, needs: g.lastOfEach(s, required(nil, g.goal, true))})
+	if g.meets(s, g.Goal) {
+		g.links = append(g.links, link{to: none, needs: g.lastOfEach(s, g.Goal.Required())})
 	}
-	g.expand(s, adventure.NoRoom, nil)
+	g.expand(s, task.NoRoom, nil)
 	g.linkCount += len(g.links)
 	g.list[id].isExplored, g.list[id].links = true, slices.Clone(g.links)
 	return g.list[id].links
 }
 
 func (g *scenes) addLink(next *state, mv *move) {
-	if g.meets(next, &g.level.Lose) {
+	if g.meets(next, g.Lose) {
 		return
 	}
 	from, known := &g.current, g.list[g.from].estimate
-	var needs, spends, gives []heap
-	var l link
-	switch moved := []heap{{mv.item, 1}}; mv.verb {
-	case adventure.Take:
-		needs, gives = g.items[mv.item].guard, moved
-	case adventure.Drop:
-		needs, spends = moved, moved
-	default:
-		needs, spends, gives = mv.rule.needs, mv.rule.spends, mv.rule.gives
-		l.isEager = mv.rule.eager && g.estimator.isNeeded(&g.estimates[known].needed, mv.rule, 0) &&
-			g.lastOfEach(from, spends).size() == len(spends)
-	}
-	l.needs, l.spends, l.gives = g.lastOfEach(from, needs), g.lastOfEach(from, spends), g.lastOfEach(next, gives)
-	for _, h := range gives {
-		if it := &g.items[h.item]; !it.matters || g.isGhost(next, h.item) {
-			l.junk = int8(min(int(l.junk)+h.count*it.weight, math.MaxInt8))
+	l := link{needs: g.lastOfEach(from, mv.needs), spends: g.lastOfEach(from, mv.spends), gives: g.lastOfEach(next, mv.gives)}
+	l.isEager = mv.eager && g.estimator.isNeeded(&g.estimates[known].needed, mv.rule, 0) && l.spends.size() == len(mv.spends)
+	for _, h := range mv.gives {
+		if it := &g.items[h.Item]; !it.matters || g.isGhost(next, h.Item) {
+			l.junk = int8(min(int(l.junk)+h.Count*it.weight, math.MaxInt8))
 		}
 	}
 	// A walk that needs no key leaves the landmarks as they were, rooms aside, and the walker sees to those.
-	if g.search.walker == nil || !mv.isWalk() || len(needs) > 0 {
+	if g.search.walker == nil || !mv.isWalk() || len(mv.needs) > 0 {
 		known = none
 	}
 	l.to = g.retire(next, g.add(next, known))
@@ -231,12 +221,12 @@ func (g *scenes) retire(s *state, id int32) int32 {
 		return id
 	}
 	e, needed := g.estimator, &g.estimates[here.estimate].needed
-	g.haunt(s, func(item adventure.Item) bool { return !needed.meets(&e.label[e.has(item)]) })
+	g.haunt(s, func(item task.Item) bool { return !needed.meets(&e.label[e.has(item)]) })
 	s.junk = 0
 	return g.add(s, here.estimate)
 }
 
 func (g *scenes) bytes() int64 {
 	own := cap(g.list)*int(unsafe.Sizeof(scene{})) + cap(g.estimates)*int(unsafe.Sizeof(estimate{})) + g.linkCount*int(unsafe.Sizeof(link{}))
-	return g.cores.bytes() + g.spots.bytes() + int64(own)
+	return g.cores.Bytes() + g.spots.Bytes() + int64(own)
 }

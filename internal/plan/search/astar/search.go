@@ -7,7 +7,10 @@ import (
 	"unsafe"
 
 	"github.com/latch/latch/engine/adventure"
+	"github.com/latch/latch/internal/base/intern"
+	"github.com/latch/latch/internal/base/pqueue"
 	"github.com/latch/latch/internal/plan/budget"
+	"github.com/latch/latch/internal/plan/task"
 )
 
 // A node is a state that has been reached. Nodes with one core form a list, in
@@ -19,17 +22,17 @@ type node struct {
 	rooms        int    // where its tokens' rooms start
 	digest       uint64 // of those, so that most comparisons need not fetch them
 	cost         int32
-	from         adventure.Room // the room just walked in from, or NoRoom
-	left         int32          // a bound on the commands to a win
-	stage        int8           // how many times it has been expanded
+	from         task.Room // the room just walked in from, or NoRoom
+	left         int32     // a bound on the commands to a win
+	stage        int8      // how many times it has been expanded
 	beaten       bool
 	won          bool
 }
 
 const none = -1
 
-// A search is A* over a model's states, or a greedier search for any win.
-type search struct {
+// A bestFirst is A* over a model's states, or a greedier search for any win.
+type bestFirst struct {
 	mover
 	budget    *budget.Budget
 	estimator *estimator
@@ -45,31 +48,31 @@ type search struct {
 	lists     []int32  // by core
 	sets      []uint64 // the rooms of each node's tokens
 	estimates []estimate
-	open      queue
+	open      pqueue.Queue[struct{}] // each key has its node
 	parent    int32
 	current   state
 	later     bool // the node in hand has moves for a later stage
 	bound     int  // no win is shorter
 }
 
-func newSearch(q question, greedy bool) *search {
-	m := newModel(q)
-	x := &search{greedy: greedy, patience: slices.Repeat([]int32{math.MaxInt32}, len(m.items))}
+func newBestFirst(p problem, greedy bool) *bestFirst {
+	m := newModel(p)
+	x := &bestFirst{greedy: greedy, patience: slices.Repeat([]int32{math.MaxInt32}, len(m.items))}
 	x.model, x.estimator = m, newEstimator(relax(m))
-	x.walker = newWalker(x.estimator.relaxation, x.spots.at(x.load(snapshotOf(q.start)).placed))
+	x.walker = newWalker(x.estimator.relaxation, x.spots.At(x.load(p.Start).placed))
 	return x
 }
 
-func (x *search) bytes() int64 {
-	return x.cores.bytes() + x.spots.bytes() + x.walker.bytes() + x.outline.bytes() + 8*int64(cap(x.lists)) + 8*int64(cap(x.sets)+cap(x.open)) +
+func (x *bestFirst) bytes() int64 {
+	return x.cores.Bytes() + x.spots.Bytes() + x.walker.bytes() + x.outline.bytes() + 8*int64(cap(x.lists)) + 8*int64(cap(x.sets)+cap(x.open)) +
 		int64(unsafe.Sizeof(node{}))*int64(cap(x.nodes)) + int64(unsafe.Sizeof(estimate{}))*int64(cap(x.estimates))
 }
 
 // run searches from a state that is neither won nor lost, and returns the node that wins, or none.
-func (x *search) run(b *budget.Budget, start snapshot) (int32, error) {
+func (x *bestFirst) run(b *budget.Budget, start *task.State) (int32, error) {
 	x.budget, x.floors = b, x.floors[:0]
-	x.cores.reset()
-	x.spots.reset()
+	x.cores.Reset()
+	x.spots.Reset()
 	x.nodes, x.lists, x.sets, x.estimates, x.open = x.nodes[:0], x.lists[:0], x.sets[:0], x.estimates[:0], x.open[:0]
 	x.parent, x.visit = none, x.reach
 	if !x.greedy {
@@ -79,7 +82,7 @@ func (x *search) run(b *budget.Budget, start snapshot) (int32, error) {
 		x.reach(s, nil)
 	}
 	for len(x.open) > 0 {
-		top := x.open.pop()
+		top, _ := x.open.Pop()
 		x.parent = int32(^uint32(top))
 		n := x.nodes[x.parent]
 		if n.beaten {
@@ -98,7 +101,7 @@ func (x *search) run(b *budget.Budget, start snapshot) (int32, error) {
 		if err := x.check(); err != nil {
 			return none, err
 		}
-		if len(x.nodes) > x.outlineAfter && !x.isHard && !x.greedy {
+		if len(x.nodes) > x.limits.AbstractFrom && !x.isHard && !x.greedy {
 			x.isHard, x.outline = true, newOutline(x)
 		}
 		x.unpack(&x.current, n.core, x.sets[n.rooms:])
@@ -115,15 +118,15 @@ func (x *search) run(b *budget.Budget, start snapshot) (int32, error) {
 }
 
 // check counts a state against the budget.
-func (x *search) check() error {
+func (x *bestFirst) check() error {
 	x.budget.CountState()
 	x.budget.Hold(x.bytes())
-	x.budget.Spend(60 + 2*len(x.commands))
+	x.budget.Spend(60 + 2*len(x.actions))
 	return x.budget.Err()
 }
 
 // postpone puts the node in hand back in the queue, and reports true, if the outline shows that no win through it meets the bound.
-func (x *search) postpone(n *node) bool {
+func (x *bestFirst) postpone(n *node) bool {
 	// Where the outline has no win, its bound may rise without end.
 	const mostRise = 40
 	limit := int32(x.bound) - n.cost
@@ -133,7 +136,7 @@ func (x *search) postpone(n *node) bool {
 	floor := &x.floors[n.core]
 	if floor.least <= limit && floor.most > limit {
 		floor.most = limit
-		if least := x.outline.bound(x.outline.poseOf(&x.current, x.spots.at(x.current.placed)), limit); least > limit {
+		if least := x.outline.bound(x.outline.poseOf(&x.current, x.spots.At(x.current.placed)), limit); least > limit {
 			floor.least, floor.most = least, hopeless
 		}
 	}
@@ -143,24 +146,24 @@ func (x *search) postpone(n *node) bool {
 	return floor.least > limit
 }
 
-func (x *search) isNeeded(r *rule, item adventure.Item) bool {
+func (x *bestFirst) isNeeded(r *rule, item task.Item) bool {
 	return x.estimator.isNeeded(&x.estimates[x.nodes[x.parent].estimate].needed, r, item)
 }
 
 // reach adds the state that a move from the node in hand leads to, if it may be of use.
-func (x *search) reach(s *state, mv *move) {
+func (x *bestFirst) reach(s *state, mv *move) {
 	if !x.budget.Spend(25 + x.width(s)) {
 		return
 	}
-	n := node{parent: x.parent, from: adventure.NoRoom, estimate: none}
+	n := node{parent: x.parent, from: task.NoRoom, estimate: none}
 	if mv != nil {
-		if x.meets(s, &x.level.Lose) {
+		if x.meets(s, x.Lose) {
 			return
 		}
 		if n.cost = x.nodes[x.parent].cost + int32(mv.cost()); mv.isWalk() {
 			n.from = x.current.at
 		}
-		n.won = x.meets(s, &x.goal)
+		n.won = x.meets(s, x.Goal)
 	}
 	if !x.admits(&n, s) || x.floors[n.core].least >= hopeless {
 		return
@@ -177,7 +180,7 @@ func (x *search) reach(s *state, mv *move) {
 	x.enqueue(int32(len(x.nodes) - 1))
 }
 
-func (x *search) enqueue(id int32) {
+func (x *bestFirst) enqueue(id int32) {
 	n := &x.nodes[id]
 	if x.floors[n.core].least >= hopeless {
 		return
@@ -188,11 +191,11 @@ func (x *search) enqueue(id int32) {
 		rank += 4 * left
 	}
 	// Of equals, the nearest to a win comes first, and then the newest.
-	x.open.push(min(rank, 1<<20-1)<<44 | min(left, 1<<12-1)<<32 | uint64(^uint32(id)))
+	x.open.Push(min(rank, 1<<20-1)<<44|min(left, 1<<12-1)<<32|uint64(^uint32(id)), struct{}{})
 }
 
 // isDue reports whether a move belongs to the stage that the node in hand is at.
-func (x *search) isDue(mv *move) bool {
+func (x *bestFirst) isDue(mv *move) bool {
 	rise, stage := x.rise(mv), int(x.nodes[x.parent].stage)
 	x.later = x.later || rise > stage
 	return rise == stage
@@ -201,7 +204,7 @@ func (x *search) isDue(mv *move) bool {
 // rise counts the commands that a move is sure to add to those in the bound of
 // the node in hand. A node is expanded in stages, for one rise after another,
 // so that most of its moves are never made.
-func (x *search) rise(mv *move) (rise int) {
+func (x *bestFirst) rise(mv *move) (rise int) {
 	e, est := x.estimator, &x.estimates[x.nodes[x.parent].estimate]
 	sticky := mv.junked
 	for _, t := range mv.evicted {
@@ -217,53 +220,53 @@ func (x *search) rise(mv *move) (rise int) {
 	}
 	rise += max(0, sticky-int(est.drops))
 	switch {
-	case mv.verb == adventure.Take && e.label[e.has(mv.item)] != (labels{}) && !est.needed.meets(&e.label[e.has(mv.item)]):
+	case mv.Command.Verb == adventure.Take && e.label[e.has(mv.Item())] != (labels{}) && !est.needed.meets(&e.label[e.has(mv.Item())]):
 		rise++
-	case mv.verb == adventure.Go && x.walker == nil && est.needed[0] != 0 && x.direct && est.served&x.rooms[mv.rule.Goes].bit == 0:
+	case mv.isGo() && x.walker == nil && est.needed[0] != 0 && x.direct && est.served&x.rooms[mv.To].bit == 0:
 		rise++
 	}
 	return min(rise, 8)
 }
 
 // assess returns a bound on the commands that are left, and whether items have become ghosts.
-func (x *search) assess(n *node, s *state, mv *move) (left int, haunted, ok bool) {
+func (x *bestFirst) assess(n *node, s *state, mv *move) (left int, haunted, ok bool) {
 	var est estimate
 	if x.walker != nil && mv != nil && mv.isWalk() && mv.cost() == 1 {
 		// A walk leaves the landmarks as they were, rooms aside, and the walker sees to those.
 		n.estimate = x.nodes[x.parent].estimate
 		est = x.estimates[n.estimate]
 	} else {
-		spots := x.spots.at(s.placed)
+		spots := x.spots.At(s.placed)
 		est, ok = x.estimator.estimate(s, spots)
 		x.budget.Spend(x.estimator.work)
 		if !ok {
 			return 0, false, false
 		}
 		if x.walker != nil {
-			haunted = x.haunt(s, func(item adventure.Item) bool {
+			haunted = x.haunt(s, func(item task.Item) bool {
 				return est.acts < x.patience[item] && !est.needed.meets(&x.estimator.label[x.estimator.has(item)])
 			})
 			est.world = x.walker.world(s, spots)
 		}
-		n.estimate, x.estimates = int32(len(x.estimates)), append(roomy(x.estimates, 1), est)
+		n.estimate, x.estimates = int32(len(x.estimates)), append(intern.Grow(x.estimates, 1), est)
 	}
 	walk, ok := x.walkLeft(&est, s.at)
 	return int(est.acts+est.drops) + walk, haunted, ok
 }
 
 // walkLeft returns a bound on the moves from a room to a win, and false if there is none.
-func (x *search) walkLeft(est *estimate, at adventure.Room) (walk int, ok bool) {
+func (x *bestFirst) walkLeft(est *estimate, at task.Room) (walk int, ok bool) {
 	if x.walker == nil {
 		return max(bits.OnesCount64(est.needed[0])+int(est.visits), x.estimator.distance[at]), true
 	}
-	x.walker.fuel = x.thresholds.fuel
+	x.walker.fuel = x.limits.RouteStates
 	walk = x.walker.walk(est.world, x.rooms[at].bit)
-	x.budget.Spend(200 * (x.thresholds.fuel - x.walker.fuel))
+	x.budget.Spend(200 * (x.limits.RouteStates - x.walker.fuel))
 	return walk, walk < never
 }
 
 // admits finds a node's core, and reports whether no node is as good.
-func (x *search) admits(n *node, s *state) bool {
+func (x *bestFirst) admits(n *node, s *state) bool {
 	var isNew bool
 	if n.core, isNew = x.pack(s); isNew {
 		x.lists, x.floors = append(x.lists, none), append(x.floors, distance{0, hopeless})
@@ -285,7 +288,7 @@ func (x *search) admits(n *node, s *state) bool {
 
 // digest lays the tokens' rooms side by side in one word, overlapping if they
 // must. It also returns the bits that loose tokens alone have set or left clear.
-func (x *search) digest(s *state) (digest, loose uint64) {
+func (x *bestFirst) digest(s *state) (digest, loose uint64) {
 	if !x.lazy {
 		return 0, 0
 	}
@@ -298,7 +301,7 @@ func (x *search) digest(s *state) (digest, loose uint64) {
 	return digest, ^held
 }
 
-func (x *search) isAsLoose(s *state, other *node) bool {
+func (x *bestFirst) isAsLoose(s *state, other *node) bool {
 	for i := s.held; i < len(s.tokens); i++ {
 		if s.tokens[i].rooms != x.sets[other.rooms+i] {
 			return false
@@ -307,7 +310,7 @@ func (x *search) isAsLoose(s *state, other *node) bool {
 	return true
 }
 
-func (x *search) isWithin(s *state, other *node) bool {
+func (x *bestFirst) isWithin(s *state, other *node) bool {
 	for i := 0; x.lazy && i < len(s.tokens); i++ {
 		if s.tokens[i].rooms&^x.sets[other.rooms+i] != 0 {
 			return false
@@ -317,8 +320,8 @@ func (x *search) isWithin(s *state, other *node) bool {
 }
 
 // link adds a node to its core's list, in place of those that it is as good as.
-func (x *search) link(n node, s *state) {
-	n.rooms, x.sets = len(x.sets), roomy(x.sets, len(s.tokens))
+func (x *bestFirst) link(n node, s *state) {
+	n.rooms, x.sets = len(x.sets), intern.Grow(x.sets, len(s.tokens))
 	for i := 0; x.lazy && i < len(s.tokens); i++ {
 		x.sets = append(x.sets, s.tokens[i].rooms)
 	}
@@ -336,5 +339,5 @@ func (x *search) link(n node, s *state) {
 		}
 	}
 	n.next, x.lists[n.core] = x.lists[n.core], int32(len(x.nodes))
-	x.nodes = append(roomy(x.nodes, 1), n)
+	x.nodes = append(intern.Grow(x.nodes, 1), n)
 }

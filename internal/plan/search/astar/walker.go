@@ -4,7 +4,8 @@ import (
 	"math"
 	"math/bits"
 
-	"github.com/latch/latch/engine/adventure"
+	"github.com/latch/latch/internal/base/intern"
+	"github.com/latch/latch/internal/plan/task"
 )
 
 // A walker finds the shortest walk that wins the relaxed level, in which all
@@ -13,8 +14,8 @@ import (
 // is something to gain leads to another world, and each world's walks are kept.
 type walker struct {
 	*relaxation
-	worlds table   // the facts, then each item that does not lie at home, with where it does
-	walks  []int16 // for each world and room: 0 if not known, else one more than the walk
+	worlds intern.Table // the facts, then each item that does not lie at home, with where it does
+	walks  []int16      // for each world and room: 0 if not known, else one more than the walk
 	home   []uint64
 	hot    uint64 // the rooms in which an op can do more than elsewhere
 
@@ -23,7 +24,7 @@ type walker struct {
 	steady []shortOp // those that do not move, takes aside
 	takes  []shortOp
 	serves []service
-	wanted []adventure.Item
+	wanted []task.Item
 	fuel   int // how many more worlds this question may make
 	key    []uint64
 	where  []uint64
@@ -33,7 +34,7 @@ type walker struct {
 type shortOp struct {
 	needs, adds labels
 	at, goes    uint64
-	item        adventure.Item
+	item        task.Item
 }
 
 // A service says that a fact is of no more use once some others hold. It is
@@ -44,7 +45,7 @@ const never = math.MaxInt16 / 2
 
 // newWalker returns nil if the level is too large, or has no distances.
 func newWalker(x *relaxation, spots []uint64) *walker {
-	if len(x.numbers) > x.mostRooms || x.labelled > x.mostLabels || len(x.level.Doors) == 0 {
+	if len(x.numbers) > x.limits.Rooms || x.labelled > x.limits.Landmarks || !x.isMap {
 		return nil
 	}
 	w := &walker{relaxation: x, home: make([]uint64, len(x.items)), where: make([]uint64, len(x.items))}
@@ -56,11 +57,11 @@ func newWalker(x *relaxation, spots []uint64) *walker {
 		short.adds[0] = 0
 		for _, f := range o.facts {
 			short.needs.add(&x.label[f])
-			if serves[f].add(&short.adds); o.goes != adventure.NoRoom {
+			if serves[f].add(&short.adds); o.goes != task.NoRoom {
 				serves[f].add(&x.label[x.won])
 			}
 		}
-		if o.at != adventure.NoRoom {
+		if o.at != task.NoRoom {
 			short.at, short.needs[0] = x.rooms[o.at].bit, 0
 		}
 		w.addOp(short, o)
@@ -72,7 +73,7 @@ func newWalker(x *relaxation, spots []uint64) *walker {
 	}
 	for i, it := range x.items {
 		if it.matters {
-			w.wanted = append(w.wanted, adventure.Item(i))
+			w.wanted = append(w.wanted, task.Item(i))
 		}
 	}
 	return w
@@ -86,11 +87,11 @@ func (w *walker) addOp(short shortOp, o op) {
 	// A toll stays in hand here, so to have paid it adds nothing, as long as it can be paid again on every way through.
 	// What another move adds comes without the move.
 	if !o.walks || w.unpayable && short.adds != (labels{}) {
-		if w.steady = append(w.steady, short); o.at != adventure.NoRoom {
+		if w.steady = append(w.steady, short); o.at != task.NoRoom {
 			w.hot |= short.at
 		}
 	}
-	if o.goes == adventure.NoRoom {
+	if o.goes == task.NoRoom {
 		return
 	}
 	short.goes = w.rooms[o.goes].bit
@@ -157,7 +158,7 @@ func (w *walker) intern(facts labels) int32 {
 			w.key = append(w.key, uint64(item), w.where[item])
 		}
 	}
-	world, isNew := w.worlds.intern(w.key)
+	world, isNew := w.worlds.Intern(w.key)
 	if isNew {
 		w.walks, w.fuel = append(w.walks, make([]int16, len(w.numbers))...), w.fuel-1
 	}
@@ -166,7 +167,7 @@ func (w *walker) intern(facts labels) int32 {
 
 // enter sets w.where for a world, and returns its facts.
 func (w *walker) enter(world int32) labels {
-	key := w.worlds.at(world)
+	key := w.worlds.At(world)
 	copy(w.where, w.home)
 	for i := 3; i < len(key); i += 2 {
 		w.where[key[i]] = key[i+1]
@@ -224,5 +225,5 @@ func (w *walker) bytes() int64 {
 	if w == nil {
 		return 0
 	}
-	return w.worlds.bytes() + 2*int64(cap(w.walks))
+	return w.worlds.Bytes() + 2*int64(cap(w.walks))
 }

@@ -11,8 +11,10 @@ import (
 	"github.com/latch/latch/engine"
 	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/plan/budget"
+	"github.com/latch/latch/internal/plan/search"
 	"github.com/latch/latch/internal/plan/search/corridor"
 	"github.com/latch/latch/internal/plan/solver"
+	"github.com/latch/latch/internal/plan/task"
 	"github.com/latch/latch/internal/testkit"
 	"github.com/latch/latch/internal/testkit/levels"
 )
@@ -55,20 +57,29 @@ func randomLevel(random *rand.Rand, grown int) string {
 	return text.String() + "\n"
 }
 
-func newBudget(t *testing.T, cramp uint64) *budget.Budget {
-	return budget.New(t.Context(), budget.Limits{Timeout: time.Hour, Cramp: cramp})
+func newBudget(t *testing.T) *budget.Budget {
+	return budget.New(t.Context(), budget.Limits{Timeout: time.Hour})
+}
+
+func shortestFrom(s *adventure.State, without ...adventure.Item) search.Query {
+	return search.Query{Question: search.ShortestWin, From: task.StateOf(s), Without: without}
 }
 
 // check compares the search with a known distance, which is -1 if there is no win, and reports whether it took the level.
-func check(t *testing.T, text string, s *adventure.State, without []adventure.Item, cramp uint64, want int) bool {
-	level, ok := corridor.Compile(s, without)
-	if !ok {
+// With an odd variant it turns to the abstraction at once.
+func check(t *testing.T, text string, s *adventure.State, without []adventure.Item, variant uint64, want int) bool {
+	x, q := corridor.New(task.Compile(s.Level().Start())), shortestFrom(s, without...)
+	if variant%2 == 1 {
+		x = x.WithPlainEffort(1)
+	}
+	if !x.Supports(q) {
 		return false
 	}
-	win, bound, err := level.Shortest(newBudget(t, cramp))
-	isRight := want < 0 && win == nil || len(win) == want && bound == want && levels.After(s, win...).Won()
+	got, err := x.Run(newBudget(t), q)
+	isRight := want < 0 && got.Verdict == search.Unsolvable ||
+		got.Verdict == search.Solvable && len(got.Commands) == want && got.Bound == want && levels.After(s, got.Commands...).Won()
 	if err != nil || !isRight {
-		t.Fatalf("from %v without %v the shortest is %d, but got %v, %d, %v\n%s", s.Facts(), without, want, win, bound, err, text)
+		t.Fatalf("from %v without %v the shortest is %d, but got %+v, %v\n%s", s.Facts(), without, want, got, err, text)
 	}
 	return true
 }
@@ -93,7 +104,6 @@ func TestAgreesWithBruteForce(t *testing.T) {
 			if s.Won() || len(without) > 0 && s.Count(adventure.Inventory, without[0]) > 0 {
 				continue
 			}
-			// A cramp makes the search turn to its outline at once.
 			switch isTaken := check(t, text, s, without, uint64(try), distance[i]); {
 			case isTaken && distance[i] > 0:
 				won++
@@ -116,7 +126,7 @@ func TestAgreesWithGeneralSearch(t *testing.T) {
 		}
 		// An action keeps a level from this package.
 		start := levels.Start(t, text+"action wait\n")
-		general, err := solver.New(start).Shortest(newBudget(t, 0), start)
+		general, err := solver.New(start).Shortest(newBudget(t), start)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -131,12 +141,12 @@ func TestAgreesWithGeneralSearch(t *testing.T) {
 }
 
 func TestBoundHoldsWhenTheBudgetEnds(t *testing.T) {
-	level, _ := corridor.Compile(levels.Start(t, levels.Classic(1, 9, 3)), nil)
+	start := levels.Start(t, levels.Classic(1, 9, 3))
 	const shortest = 36
 	for _, effort := range []int{budget.Millisecond / 10, budget.Millisecond, 10 * budget.Millisecond} {
-		win, bound, err := level.Shortest(newBudget(t, 0).Within(effort))
-		if win != nil || bound < 20 || bound > shortest || !errors.Is(err, engine.ErrBudget) {
-			t.Errorf("with effort %d: got %v, %d, %v", effort, win, bound, err)
+		got, err := corridor.New(task.Compile(start)).Run(newBudget(t).Within(effort), shortestFrom(start))
+		if got.Verdict != search.Unknown || got.Bound < 20 || got.Bound > shortest || !errors.Is(err, engine.ErrBudget) {
+			t.Errorf("with effort %d: got %+v, %v", effort, got, err)
 		}
 	}
 }

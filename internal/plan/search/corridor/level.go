@@ -1,10 +1,3 @@
-// Package corridor finds shortest wins of classic levels, and of others like them:
-// a few rooms on one corridor, keys and recipes, and at most one of each item.
-//
-// Start with [Compile]. The method is that of package exact, which takes every
-// other level: A*, with drops put off until the bag is full. But here a set of
-// items is one word, so that a state is a few words and a move a few instructions.
-// docs/shortest.md says why each bound and pruning rule is sound.
 package corridor
 
 import (
@@ -13,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/latch/latch/engine/adventure"
+	"github.com/latch/latch/internal/plan/search"
+	"github.com/latch/latch/internal/plan/task"
 )
 
 // An itemSet has a bit for each item.
@@ -23,7 +18,7 @@ const (
 	mostRooms = 10
 )
 
-func setOf(items ...adventure.Item) (set itemSet) {
+func setOf(items ...task.Item) (set itemSet) {
 	for _, item := range items {
 		set |= 1 << item
 	}
@@ -35,7 +30,7 @@ func (s itemSet) covers(other itemSet) bool { return other&^s == 0 }
 func (s itemSet) first() itemSet            { return s & -s }
 
 // item returns the first item of a set that is not empty.
-func (s itemSet) item() adventure.Item { return adventure.Item(bits.TrailingZeros32(uint32(s))) }
+func (s itemSet) item() task.Item { return task.Item(bits.TrailingZeros32(uint32(s))) }
 
 // each yields a set of one for each item.
 func (s itemSet) each() iter.Seq[itemSet] {
@@ -53,9 +48,10 @@ type recipe struct {
 	spends, gives itemSet
 }
 
-// A Level is a state to win from, with only the items and recipes that can matter.
-type Level struct {
-	level    *adventure.Level
+// A model is a state to win from, with only the items and recipes that can matter.
+type model struct {
+	task     *task.Task
+	goes     [mostRooms]*adventure.Command
 	start    state
 	capacity int
 	keys     [mostRooms]itemSet // what it takes to enter each room
@@ -72,18 +68,15 @@ type Level struct {
 
 const anywhere = -1
 
-// Compile prepares the search for a win that never holds some items, and reports whether the level is of this package's kind.
-// The state must be neither won nor lost, and must not hold those items.
-func Compile(start *adventure.State, without []adventure.Item) (*Level, bool) {
-	if !isSimple(start.Level()) {
+// compile prepares the search for a query, and reports whether it is of this package's kind.
+func compile(t *task.Task, q search.Query) (*model, bool) {
+	l := &model{task: t, capacity: t.Capacity, goalRoom: anywhere}
+	isSmall := t.Rooms <= mostRooms && len(t.Items) <= mostItems && len(t.Operators) == len(t.Rules)+2*len(t.Items)
+	if !t.Features.Within(known) || !isSmall || !l.readGoal() || !l.readRules() {
 		return nil, false
 	}
-	l := &Level{level: start.Level(), capacity: start.Level().Capacity, goalRoom: anywhere}
-	if !l.readGoal(l.level.Goal) || !l.readRules() {
-		return nil, false
-	}
-	repeated := l.readItems(start)
-	forbidden := setOf(without...)
+	repeated := l.readItems(q.From)
+	forbidden := setOf(q.Without...)
 	l.recipes = slices.DeleteFunc(l.recipes, func(r recipe) bool { return r.gives&forbidden != 0 })
 	for room := range l.start.lies {
 		l.start.lies[room] &^= forbidden
@@ -103,98 +96,75 @@ func Compile(start *adventure.State, without []adventure.Item) (*Level, bool) {
 	return l, true
 }
 
-// isSimple reports whether a level has nothing but a short corridor, plain items and recipes.
-func isSimple(l *adventure.Level) bool {
-	for i, item := range l.Items {
-		if len(item.Take)+len(item.Drop) > 0 || l.Weight(adventure.Item(i)) != 1 {
-			return false
+// holdings returns the items that a formula asks the player to hold one of, and all else that it asks.
+func holdings(f *task.Formula) (items itemSet, rest *task.Formula) {
+	for _, needed := range f.Required() {
+		items |= setOf(needed.Item)
+	}
+	return items, f.Rewrite(func(test *task.Formula) *task.Formula {
+		if test.IsHeld() && test.N == 1 && items.covers(setOf(test.Item)) {
+			return task.Const(!test.Negated)
 		}
-	}
-	neverLost := l.Lose.Op == adventure.Any && len(l.Lose.Args) == 0
-	return neverLost && len(l.Doors)+len(l.Actions)+len(l.EveryGo) == 0 && len(l.Rooms) <= mostRooms && len(l.Items) <= mostItems
+		return test
+	})
 }
 
-// conjuncts returns the parts of a condition that must all hold.
-func conjuncts(c adventure.Cond) []adventure.Cond {
-	if c.Op != adventure.All && (c.Op != adventure.Any || len(c.Args) != 1) {
-		return []adventure.Cond{c}
+func (l *model) readGoal() bool {
+	var rest *task.Formula
+	if l.goal, rest = holdings(l.task.Goal); rest.Kind == task.At && !rest.Negated {
+		l.goalRoom = int(rest.Place)
 	}
-	var parts []adventure.Cond
-	for _, arg := range c.Args {
-		parts = append(parts, conjuncts(arg)...)
-	}
-	return parts
-}
-
-func isHolding(c adventure.Cond) bool {
-	return c.Op == adventure.Has && c.Place == adventure.Inventory && c.N == 1
-}
-
-func (l *Level) readGoal(goal adventure.Cond) bool {
-	for _, part := range conjuncts(goal) {
-		switch {
-		case isHolding(part):
-			l.goal |= setOf(part.Item)
-		case part.Op == adventure.At && l.goalRoom == anywhere:
-			l.goalRoom = int(part.Place)
-		default:
-			return false
-		}
-	}
-	return true
+	return rest == task.Always || l.goalRoom != anywhere
 }
 
 // readRules reads the locks and the recipes, and reports whether all are of this package's kind.
-func (l *Level) readRules() bool {
-	for _, r := range l.level.Rules {
-		var needs itemSet
-		for _, check := range r.If {
-			for _, part := range conjuncts(check.Cond) {
-				if !isHolding(part) {
-					return false
-				}
-				needs |= setOf(part.Item)
-			}
-		}
-		if r.Command.Verb == adventure.Go {
-			l.keys[r.Goes], l.rooms = needs, append(l.rooms, int(r.Goes))
-			continue
-		}
-		inputs, outputs := setOf(r.Spends...), setOf(r.Gives...)
-		made := recipe{r.Command, needs | inputs, inputs &^ outputs, outputs &^ inputs}
-		hasRepeats := inputs.size() < len(r.Spends) || outputs.size() < len(r.Gives)
-		hasRival := slices.ContainsFunc(l.recipes, func(other recipe) bool { return other.command == r.Command })
-		if hasRepeats || hasRival || made.spends == 0 || made.spends.size() > 2 || made.gives.size() != 1 {
+func (l *model) readRules() bool {
+	for _, o := range l.task.Rules {
+		needs, rest := holdings(o.Own())
+		made := recipe{o.Command, needs, singles(o.Spends), singles(o.Gives)}
+		switch spent := made.spends.size(); {
+		case rest != task.Always || o.First(task.NoRoom) != task.Always:
 			return false
-		}
-		if made.needs.size() <= l.capacity {
+		case o.IsWalk() && l.goes[o.To] == nil:
+			l.goes[o.To], l.keys[o.To], l.rooms = o.Command, needs, append(l.rooms, int(o.To))
+		case spent == 0 || spent > 2 || made.gives.size() != 1 || len(o.Effects) != spent+1:
+			return false
+		case needs.size() <= l.capacity:
 			l.recipes = append(l.recipes, made)
 		}
 	}
-	return true
+	return len(l.rooms) == l.task.Rooms
+}
+
+// singles returns the items that a list has just one of.
+func singles(list []task.ItemCount) (set itemSet) {
+	for _, c := range list {
+		if c.Count == 1 {
+			set |= setOf(c.Item)
+		}
+	}
+	return set
 }
 
 // readItems fills in the first state, and returns the items that it has more than one of.
-func (l *Level) readItems(start *adventure.State) (repeated itemSet) {
-	var seen itemSet
-	read := func(place adventure.Room) (set itemSet) {
-		for item, n := range start.Items(place) {
-			if n > 1 || seen.covers(setOf(item)) {
-				repeated |= setOf(item)
-			}
-			set, seen = set|setOf(item), seen|setOf(item)
+func (l *model) readItems(start *task.State) (repeated itemSet) {
+	l.start.at = uint8(start.At)
+	for item := range task.Item(len(start.Held)) {
+		if start.Held[item] > 0 {
+			l.start.held |= setOf(item)
 		}
-		return set
+		if start.Total(item) > 1 {
+			repeated |= setOf(item)
+		}
 	}
-	l.start.at, l.start.held = uint8(start.At()), read(adventure.Inventory)
-	for room := range l.level.Rooms {
-		l.start.lies[room] = read(adventure.Room(room))
+	for _, stock := range start.Lying {
+		l.start.lies[stock.Room] |= setOf(stock.Item)
 	}
 	return repeated
 }
 
 // narrow removes the rooms, recipes and lying items that are out of reach or of no use, and returns the items that matter.
-func (l *Level) narrow() (matters itemSet) {
+func (l *model) narrow() (matters itemSet) {
 	have := l.reach(&l.start)
 	l.rooms = slices.DeleteFunc(l.rooms, func(room int) bool { return !have.covers(l.keys[room]) && room != int(l.start.at) })
 	l.allKeys = l.goal
@@ -222,7 +192,7 @@ func (l *Level) narrow() (matters itemSet) {
 }
 
 // madeAgain returns the items that a recipe gives although they exist already, or another gives them too.
-func (l *Level) madeAgain() (again itemSet) {
+func (l *model) madeAgain() (again itemSet) {
 	seen := l.start.items()
 	for _, r := range l.recipes {
 		again, seen = again|seen&r.gives, seen|r.gives
@@ -232,7 +202,7 @@ func (l *Level) madeAgain() (again itemSet) {
 
 // removeRivals removes the recipes that would spend an item which every win spends in another.
 // It reports false if it cannot tell which those are, because an item that is needed has more than one source.
-func (l *Level) removeRivals(repeated itemSet) bool {
+func (l *model) removeRivals(repeated itemSet) bool {
 	needed := l.goal
 	if l.goalRoom != anywhere && l.goalRoom != int(l.start.at) {
 		needed |= l.keys[l.goalRoom]
@@ -255,7 +225,7 @@ func (l *Level) removeRivals(repeated itemSet) bool {
 }
 
 // sortRecipes puts each recipe before those that make what it needs, and reports whether that can be done.
-func (l *Level) sortRecipes() bool {
+func (l *model) sortRecipes() bool {
 	for rest := l.recipes; len(rest) > 0; rest = rest[1:] {
 		var needs itemSet
 		for _, r := range rest {

@@ -18,7 +18,7 @@ func combine(recipe int) move { return move{uint8(adventure.Combine), uint8(reci
 func (mv move) cost() int { return 1 + mv.evicted.size() }
 
 // moves appends those that a shortest win may make from a state.
-func (l *Level) moves(moves []move, s *state) []move {
+func (l *model) moves(moves []move, s *state) []move {
 	isTight := s.items().size() > l.capacity
 	if mv, ok := l.eagerMove(s, isTight); ok {
 		return append(moves, mv)
@@ -61,7 +61,7 @@ func (s *state) evictable() itemSet {
 }
 
 // eagerMove returns a move that some shortest win makes now, if it knows of one.
-func (l *Level) eagerMove(s *state, isTight bool) (move, bool) {
+func (l *model) eagerMove(s *state, isTight bool) (move, bool) {
 	for i := range l.recipes {
 		r := &l.recipes[i]
 		if l.eager&r.gives != 0 && s.held.covers(r.needs) && (!isTight || r.spends&^s.away() != 0) {
@@ -79,7 +79,7 @@ func (l *Level) eagerMove(s *state, isTight bool) (move, bool) {
 }
 
 // findEager returns what the recipes give that need no tool, and spend only items with no other use.
-func (l *Level) findEager() (eager itemSet) {
+func (l *model) findEager() (eager itemSet) {
 	used, usedTwice := l.allKeys, l.allKeys
 	for _, r := range l.recipes {
 		used, usedTwice = used|r.needs, usedTwice|used&r.needs
@@ -93,7 +93,7 @@ func (l *Level) findEager() (eager itemSet) {
 }
 
 // apply makes a move.
-func (l *Level) apply(s *state, mv move) {
+func (l *model) apply(s *state, mv move) {
 	s.held, s.isPassing = s.held&^mv.evicted, false
 	switch adventure.Verb(mv.verb) {
 	case adventure.Take:

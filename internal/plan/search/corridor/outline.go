@@ -1,6 +1,10 @@
 package corridor
 
-import "math"
+import (
+	"math"
+
+	"github.com/latch/latch/internal/base/intern"
+)
 
 // An outline is the game with the drops' rooms forgotten: an item that has been moved can
 // be taken anywhere. It keeps the bag's limit, and its distances to a win are a bound.
@@ -10,9 +14,9 @@ import "math"
 // serve, every move makes progress. So the distances come from a depth-first search with a memo,
 // which goes only as deep as the question needs.
 type outline struct {
-	*search
+	*layered
 	isUsed bool
-	known  table[distance]
+	known  intern.Map[core, distance]
 }
 
 // A distance is what is known of the commands from a core to a win.
@@ -57,7 +61,7 @@ func (o *outline) distance(c core, limit int) int {
 		return (o.goal &^ c.held).size()
 	}
 	o.work += 8
-	known := o.known.at(c)
+	known := o.known.At(c)
 	if known.least == 0 {
 		known.least = int16(o.estimate(c))
 	}
@@ -67,14 +71,14 @@ func (o *outline) distance(c core, limit int) int {
 	ch := choice{outline: o, best: hopeless, least: int(known.least), limit: limit}
 	ch.explore(c)
 	least := max(ch.best, ch.least)
-	*o.known.at(c) = distance{int16(least), least <= limit}
+	*o.known.At(c) = distance{int16(least), least <= limit}
 	return least
 }
 
 // nowhere is a core's room when it makes no difference.
 const nowhere = mostRooms + 1
 
-// estimate is [Level.boundFor] for a core.
+// estimate is [model.boundFor] for a core.
 func (o *outline) estimate(c core) int {
 	o.work += 15
 	s := state{held: c.held, at: uint8(c.room - 1)}

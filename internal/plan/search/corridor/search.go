@@ -6,7 +6,9 @@ import (
 	"unsafe"
 
 	"github.com/latch/latch/engine/adventure"
+	"github.com/latch/latch/internal/base/intern"
 	"github.com/latch/latch/internal/plan/budget"
+	"github.com/latch/latch/internal/plan/search"
 )
 
 // A node is a state that has been reached.
@@ -33,12 +35,12 @@ type delayed struct {
 	move   move
 }
 
-type search struct {
-	*Level
+type layered struct {
+	*model
 	budget  *budget.Budget
 	pages   []*[pageSize]node
 	nodes   int32
-	cores   table[[]rival]
+	cores   intern.Map[core, []rival]
 	outline outline
 
 	layer   int         // no win is shorter
@@ -48,21 +50,11 @@ type search struct {
 	work    int         // that has not been counted against the budget
 }
 
-// Shortest finds a shortest win, or returns nil if there is none.
-// The bound is a length that no win is shorter than, even with an error.
-func (l *Level) Shortest(b *budget.Budget) (win []*adventure.Command, bound int, err error) {
-	// Many levels are decided, and most lost ones, before the outline would pay.
-	win, bound, err = l.search(b.Within(b.Threshold(budget.Millisecond/2)), false)
-	if err != nil && b.Err() == nil {
-		return l.search(b.Part(), true)
-	}
-	return win, bound, err
-}
-
-func (l *Level) search(b *budget.Budget, usesOutline bool) (win []*adventure.Command, bound int, err error) {
+// solve runs A*, one layer of equal f after another.
+func (l *model) solve(b *budget.Budget, usesOutline bool) (search.Result, error) {
 	defer b.Release()
-	x := &search{Level: l, budget: b}
-	x.outline = outline{search: x, isUsed: usesOutline}
+	x := &layered{model: l, budget: b}
+	x.outline = outline{layered: x, isUsed: usesOutline}
 	start := node{state: l.start, parent: -1}
 	start.hold(start.held)
 	l.trim(&start.state)
@@ -70,20 +62,20 @@ func (l *Level) search(b *budget.Budget, usesOutline bool) (win []*adventure.Com
 	for {
 		b.Report(x.layer, 0)
 		if goal := x.exhaustLayer(); goal != nil {
-			return x.commands(goal), x.layer, nil
+			return search.Result{Verdict: search.Solvable, Commands: x.commands(goal), Bound: x.layer}, nil
 		}
 		if b.Err() != nil {
-			return nil, x.layer, b.Err()
+			return search.Result{Bound: x.layer}, b.Err()
 		}
 		if x.delayed == 0 {
-			return nil, 0, nil
+			return search.Result{Verdict: search.Unsolvable}, nil
 		}
 		x.nextLayer()
 	}
 }
 
 // exhaustLayer expands the nodes that are ready, the newest first, until one wins.
-func (x *search) exhaustLayer() (goal *node) {
+func (x *layered) exhaustLayer() (goal *node) {
 	var moves []move
 	for len(x.ready) > 0 && x.spend() {
 		last := len(x.ready) - 1
@@ -105,7 +97,7 @@ func (x *search) exhaustLayer() (goal *node) {
 }
 
 // nextLayer makes the moves that have waited for the next layer.
-func (x *search) nextLayer() {
+func (x *layered) nextLayer() {
 	x.layer++
 	due := x.later[x.layer]
 	x.later[x.layer], x.delayed = nil, x.delayed-len(due)
@@ -117,22 +109,22 @@ func (x *search) nextLayer() {
 }
 
 // spend counts the work so far against the budget, and reports whether the search may go on.
-func (x *search) spend() bool {
+func (x *layered) spend() bool {
 	const batch = 100
 	if x.work < batch {
 		return x.budget.Err() == nil
 	}
 	bytes := int64(x.nodes)*int64(unsafe.Sizeof(node{})+unsafe.Sizeof(rival{})) + int64(x.delayed)*int64(unsafe.Sizeof(delayed{}))
-	x.budget.Hold(bytes + x.cores.bytes() + x.outline.known.bytes())
+	x.budget.Hold(bytes + x.cores.Bytes() + x.outline.known.Bytes())
 	work := x.work
 	x.work = 0
 	return x.budget.Spend(work)
 }
 
-func (x *search) node(id int32) *node { return &x.pages[uint32(id)/pageSize][uint32(id)%pageSize] }
+func (x *layered) node(id int32) *node { return &x.pages[uint32(id)/pageSize][uint32(id)%pageSize] }
 
 // try makes a move from a node, or delays it. It does nothing if the move loses, or leads to a state that another node is as good as.
-func (x *search) try(parent int32, mv move) {
+func (x *layered) try(parent int32, mv move) {
 	from := x.node(parent)
 	n := node{state: from.state, move: mv, parent: parent, cost: from.cost + int16(mv.cost())}
 	x.apply(&n.state, mv)
@@ -155,9 +147,9 @@ func (x *search) try(parent int32, mv move) {
 }
 
 // add makes a node ready, unless another is as good.
-func (x *search) add(n *node) {
+func (x *layered) add(n *node) {
 	key := x.coreOf(&n.state)
-	own, rivals := rival{cost: int32(n.cost), id: x.nodes}, x.cores.at(key)
+	own, rivals := rival{cost: int32(n.cost), id: x.nodes}, x.cores.At(key)
 	for _, room := range x.rooms {
 		own.digest |= bits.RotateLeft64(uint64(n.lies[room]&key.moved), 19*room)
 	}
@@ -173,7 +165,7 @@ func (x *search) add(n *node) {
 }
 
 // isBeaten reports whether one of a state's rivals is no further from the start, and has at least the same rooms for each item.
-func (x *search) isBeaten(s *state, rivals []rival, own rival) bool {
+func (x *layered) isBeaten(s *state, rivals []rival, own rival) bool {
 	x.work += 10 + len(rivals)/8
 	for _, other := range rivals {
 		if own.digest&^other.digest == 0 && other.cost <= own.cost && x.node(other.id).covers(s) {
@@ -184,7 +176,7 @@ func (x *search) isBeaten(s *state, rivals []rival, own rival) bool {
 }
 
 // join adds a state to its rivals, in place of those that it beats.
-func (x *search) join(s *state, rivals []rival, own rival) []rival {
+func (x *layered) join(s *state, rivals []rival, own rival) []rival {
 	x.work += 20 + len(rivals)/8
 	kept := rivals[:0]
 	for _, other := range rivals {
@@ -199,22 +191,22 @@ func (x *search) join(s *state, rivals []rival, own rival) []rival {
 
 // commands writes out the path to a node. An item is dropped in the room where
 // it is next taken, at the last time that the player was there.
-func (x *search) commands(goal *node) (commands []*adventure.Command) {
+func (x *layered) commands(goal *node) (commands []*adventure.Command) {
 	var takenIn [mostItems]*node // for each item, where it is next taken
 	var waiting itemSet          // those whose drop is further back
 	for n := goal; n.parent >= 0; n = x.node(n.parent) {
 		switch subject := n.move.subject; adventure.Verb(n.move.verb) {
 		case adventure.Go:
-			commands = append(commands, x.level.Go(adventure.Room(subject)))
+			commands = append(commands, x.goes[subject])
 		case adventure.Take:
-			commands, takenIn[subject] = append(commands, x.level.Take(adventure.Item(subject))), n
+			commands, takenIn[subject] = append(commands, x.task.Takes[subject].Command), n
 		default:
 			commands = append(commands, x.recipes[subject].command)
 		}
 		waiting |= n.move.evicted
 		for item := range waiting.each() {
 			if next := takenIn[item.item()]; next == nil || next.at == x.node(n.parent).at {
-				commands, waiting = append(commands, x.level.Drop(item.item())), waiting&^item
+				commands, waiting = append(commands, x.task.Drops[item.item()].Command), waiting&^item
 			}
 		}
 	}

@@ -53,12 +53,12 @@ func (s *state) covers(other *state) bool {
 	return more == 0
 }
 
-func (l *Level) isWon(s *state) bool {
+func (l *model) isWon(s *state) bool {
 	return s.held.covers(l.goal) && (l.goalRoom == anywhere || l.goalRoom == int(s.at))
 }
 
 // reach returns the items that could be held at some time, if nothing were used up and the bag had no limit.
-func (l *Level) reach(s *state) itemSet {
+func (l *model) reach(s *state) itemSet {
 	have := s.held | s.lies[s.at]
 	for old := ^have; old != have; {
 		old = have
@@ -77,7 +77,7 @@ func (l *Level) reach(s *state) itemSet {
 }
 
 // trim forgets what lies in the rooms that are shut for good, and where the items lie that nothing can use any more.
-func (l *Level) trim(s *state) {
+func (l *model) trim(s *state) {
 	have, useful := l.reach(s), l.allKeys
 	for i := range l.recipes {
 		if r := &l.recipes[i]; have.covers(r.needs) {
@@ -91,4 +91,26 @@ func (l *Level) trim(s *state) {
 			s.lies[room] = 0
 		}
 	}
+}
+
+// A core is what states must share if one is to be as good as another.
+type core struct {
+	held, items itemSet
+	moved       itemSet // the items that are held, or may lie elsewhere than at the start
+	room        uint32  // one more than its number, so that no core is zero
+}
+
+func (l *model) coreOf(s *state) core {
+	c := core{held: s.held, items: s.held, moved: s.held, room: uint32(s.at) + 1}
+	for _, room := range l.rooms {
+		c.items |= s.lies[room]
+		c.moved |= s.lies[room] &^ l.start.lies[room]
+	}
+	return c
+}
+
+// Hash implements [intern.Key].
+func (c core) Hash() uint32 {
+	h := (uint64(c.held)<<32 | uint64(c.items)) * 0x9E3779B97F4A7C15
+	return uint32((h>>32 ^ h ^ uint64(c.moved)<<4 ^ uint64(c.room)) * 0xD6E8FEB86659FD93 >> 33)
 }
