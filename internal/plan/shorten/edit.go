@@ -7,23 +7,17 @@ import (
 )
 
 // An edit changes a trial at random, and reports whether it found a change to make.
-type edit struct {
-	weight int // how often it is chosen
-	apply  func(*trial) bool
-}
+type edit func(*trial) bool
 
-var edits = []edit{
-	{30, (*trial).exchange},
-	{15, (*trial).shift},
-	{6, (*trial).reverse},
-	{12, (*trial).remove},
-	{5, (*trial).ruin},
-	{4, (*trial).replan},
-	{5, (*trial).substitute},
-	{5, (*trial).relocate},
-	{4, (*trial).shortcut},
-	{2, (*trial).add},
-}
+func times(n int, e edit) []edit { return slices.Repeat([]edit{e}, n) }
+
+// lots has each edit as many times as it is likely to be drawn.
+var lots = slices.Concat(
+	times(30, (*trial).exchange), times(15, (*trial).shift), times(6, (*trial).reverse), // reorder
+	times(12, (*trial).remove), times(5, (*trial).ruin), times(4, (*trial).replan), // leave out
+	times(5, (*trial).substitute), times(5, (*trial).relocate), // do elsewhere
+	times(4, (*trial).shortcut), times(2, (*trial).add), // do more
+)
 
 // laterGain is how many commands an edit may hope to save beyond the stops that it changes, if it adds or removes a step.
 const laterGain = 10
@@ -32,18 +26,7 @@ const laterGain = 10
 func (t *trial) edit() bool {
 	t.begin()
 	t.hope, t.repairs, t.banned, t.how = 2, 1+t.random.IntN(6), nil, manner(t.random.IntN(2))
-	total := 0
-	for _, e := range edits {
-		total += e.weight
-	}
-	choice := t.random.IntN(total)
-	for _, e := range edits {
-		if choice < e.weight {
-			return len(t.stops) > 1 && e.apply(t)
-		}
-		choice -= e.weight
-	}
-	return false
+	return len(t.stops) > 1 && lots[t.random.IntN(len(lots))](t)
 }
 
 // anyStop returns the index of a stop other than the goal.
@@ -157,6 +140,7 @@ func (t *trial) remove() bool {
 }
 
 // ruin leaves out a stretch of stops. Repairs bring back those that are needed, wherever they fit best.
+// This is ruin and recreate (Schrimpf and others, Journal of Computational Physics 159, 2000).
 func (t *trial) ruin() bool {
 	i := t.anyStop()
 	j := min(i+1+t.random.IntN(6), len(t.stops)-1)

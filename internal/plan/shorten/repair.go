@@ -28,18 +28,7 @@ func (t *trial) mendStop(s *state) outcome {
 		t.replace(t.done, t.done+1)
 		return mended
 	}
-	if k.op.kind != ends && t.chance(t.oddsOfKeeping(k.op)) {
-		return t.spend(t.giveUp)
-	}
-	return t.mend(s, k.op.when, k.room)
-}
-
-// oddsOfKeeping returns n if an op that fails is to be given up one time in n.
-func (t *trial) oddsOfKeeping(o *op) int {
-	if t.banned != nil || o.kind == drops {
-		return 2
-	}
-	return 6
+	return t.spend(func() bool { return t.givesUp() || t.mend(s, k.op.when, k.room) })
 }
 
 // spend makes a repair, if the trial has one left.
@@ -51,21 +40,27 @@ func (t *trial) spend(repair func() bool) outcome {
 	return mended
 }
 
-// giveUp removes the next stop. If it was needed, that will show as another flaw.
-func (t *trial) giveUp() bool {
+// givesUp now and then removes the next stop, and reports whether it did. If the stop was needed, that will show as another flaw.
+func (t *trial) givesUp() bool {
+	o, odds := t.stops[t.done].op, 6
+	if t.banned != nil || o.kind == drops {
+		odds = 2
+	}
+	if o.kind == ends || !t.chance(odds) {
+		return false
+	}
 	t.replace(t.done, t.done+1)
 	return true
 }
 
 // mendWalk mends the next stop, to whose room there is no walk.
 func (t *trial) mendWalk(s *state) outcome {
-	k := t.stops[t.done]
-	return t.spend(func() bool {
-		if k.op.kind != ends && t.chance(t.oddsOfKeeping(k.op)) {
-			return t.giveUp()
-		}
-		return t.openDoor(s, k.room, 4+t.random.IntN(24))
-	})
+	return t.spend(func() bool { return t.givesUp() || t.openDoor(s, t.stops[t.done].room, 4+t.random.IntN(24)) })
+}
+
+// mendLoss mends the next stop, at which or on the way to which the level is lost.
+func (t *trial) mendLoss(s *state) outcome {
+	return t.spend(func() bool { return t.mend(s, t.alive, s.At) })
 }
 
 // openDoor sets about opening a door on the way to a room. The way is chosen as if each thing that it lacks took so many commands.
@@ -78,8 +73,8 @@ func (t *trial) openDoor(s *state, to task.Room, price int) bool {
 }
 
 // mend sets about making a formula hold in a room, by the time of the next stop.
-func (t *trial) mend(s *state, f *task.Formula, room task.Room) outcome {
-	return t.spend(func() bool { return t.lack(s, f, room) < impossible && t.achieve(t.pick(s, f, room), room) })
+func (t *trial) mend(s *state, f *task.Formula, room task.Room) bool {
+	return t.lack(s, f, room) < impossible && t.achieve(t.pick(s, f, room), room)
 }
 
 // lack returns about how many tests must change for a formula to hold, or at least [impossible].

@@ -50,7 +50,7 @@ func (e *edge) gate(how manner) *task.Formula {
 	return e.open
 }
 
-// A router finds walks, by A* with the distances that there would be if every door were open.
+// A router finds walks, by A*. Its admissible heuristic is the distance that there would be if every door were open.
 type router struct {
 	*model
 	work               int // done so far, in a budget's units
@@ -108,6 +108,14 @@ func newRouter(m *model, mostCached int64) router {
 // distance returns a length that no walk between two rooms is shorter than.
 func (r *router) distance(from, to task.Room) int { return int(r.destination(to).distance[from]) }
 
+func (r *router) destination(to task.Room) *destination {
+	if d := r.goals[to]; d != nil {
+		return d
+	}
+	return r.measure(to)
+}
+
+// measure finds the distances to a room, by a breadth-first search backwards from it.
 func (r *router) measure(to task.Room) *destination {
 	d := &destination{distance: slices.Repeat([]uint16{far}, len(r.goals)), routes: map[origin]*[]*route{}}
 	d.distance[to] = 0
@@ -139,13 +147,6 @@ func (r *router) keep(bytes int) {
 		clear(r.goals)
 		r.cached = bytes
 	}
-}
-
-func (r *router) destination(to task.Room) *destination {
-	if d := r.goals[to]; d != nil {
-		return d
-	}
-	return r.measure(to)
 }
 
 // route returns a shortest walk between two rooms, with the doors as they are in a state.

@@ -90,8 +90,7 @@ const (
 // prepare turns the win into the first plan.
 func (x *Shortener) prepare() {
 	x.router = newRouter(newModel(x.source), min(x.maxMemory/2, 48<<20))
-	x.random = rand.New(rand.NewPCG(1, 1))
-	x.bestLength = math.MaxInt
+	x.random, x.bestLength = rand.New(rand.NewPCG(1, 1)), math.MaxInt
 	// A walk may matter by the rules that follow each move. If so, every command begins as a stop.
 	if x.load(x.stopsOf(false)) || x.load(x.stopsOf(true)) {
 		x.noteBest()

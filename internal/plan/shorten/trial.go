@@ -92,6 +92,9 @@ func (t *trial) lengthBefore(i int) int {
 func (t *trial) replace(i, j int, stops ...stop) {
 	t.head, t.done, t.tail = min(t.head, i), min(t.done, i), min(t.tail, len(t.stops)-j)
 	t.stops = slices.Replace(t.stops, i, j, stops...)
+	for len(t.states) <= len(t.stops) {
+		t.states, t.lengths = append(t.states, &state{}), append(t.lengths, 0)
+	}
 }
 
 // move takes out the stop at i, and puts it before the one that was at j.
@@ -134,11 +137,10 @@ func (t *trial) estimate() {
 
 // isTooLong reports whether the trial looks set to end above its limit.
 func (t *trial) isTooLong() bool {
-	length := t.lengthBefore(t.done)
 	if t.done < len(t.rest) {
-		return length+t.rest[t.done] > t.limit+t.hope
+		return t.lengthBefore(t.done)+t.rest[t.done] > t.limit+t.hope
 	}
-	return length+t.base.length()-t.base.lengths[t.inBase(t.done)] > t.limit+t.hope
+	return t.length() > t.limit+t.hope
 }
 
 // hasRejoined reports whether the rest of the trial must go just as the base did.
@@ -169,7 +171,7 @@ func (t *trial) play() bool {
 	return t.length() <= t.limit
 }
 
-// length returns the length of a trial that has been played.
+// length returns the length of the trial, if the stops that are left go as they did in the base.
 func (t *trial) length() int {
 	return t.lengthBefore(t.done) + t.base.length() - t.base.lengths[t.inBase(t.done)]
 }
@@ -186,9 +188,6 @@ const (
 // step tries the next stop.
 func (t *trial) step() outcome {
 	i := t.done
-	for len(t.states) <= i+1 {
-		t.states, t.lengths = append(t.states, &state{}), append(t.lengths, 0)
-	}
 	k, from, s := &t.stops[i], t.before(i), t.states[i+1]
 	t.work += 12 + from.Bytes()/128
 	if k.floats {
@@ -211,7 +210,7 @@ func (t *trial) step() outcome {
 	}
 	t.do(s, k.op)
 	if !s.holds(t.alive, s.At) {
-		return t.mend(s, t.alive, s.At)
+		return t.mendLoss(s)
 	}
 	t.lengths[i+1] = t.lengthBefore(i) + len(k.route.edges) + 1
 	return stepped
@@ -270,7 +269,7 @@ func (t *trial) walk(s *state, k *stop) outcome {
 		last = newStop(e.op, s.At)
 		t.do(s, e.op)
 		if !s.holds(t.alive, s.At) {
-			return t.mend(s, t.alive, s.At)
+			return t.mendLoss(s)
 		}
 	}
 	return stepped
@@ -306,13 +305,8 @@ func (t *trial) adopt() {
 		b.lengths[i] += gain
 	}
 	// The trial hands over its states, and gets those that they replace to play in.
-	played := make([]*state, 0, 64)
-	if done > head {
-		played = append(played, t.states[head+1:done+1]...)
-		b.lengths = slices.Replace(b.lengths, head+1, rejoin+1, t.lengths[head+1:done+1]...)
-	} else {
-		b.lengths = slices.Delete(b.lengths, head+1, rejoin+1)
-	}
+	played := append(make([]*state, 0, 64), t.states[head+1:done+1]...)
+	b.lengths = slices.Replace(b.lengths, head+1, rejoin+1, t.lengths[head+1:done+1]...)
 	for i := head + 1; i <= done; i++ {
 		if i <= rejoin {
 			t.states[i] = b.states[i]
