@@ -4,12 +4,12 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/grammar"
+	"github.com/latch/latch/internal/base/safefile"
 	"github.com/latch/latch/internal/diagnose/repair"
 	"github.com/latch/latch/internal/games/adventure/source"
 	"github.com/latch/latch/internal/games/game"
@@ -115,7 +115,9 @@ func Reload(program *interp.Program, edits []game.Edit, config interp.Config) (*
 		sources[i] = &grammar.Source{Name: src.Name, Text: game.Apply(src, edits)}
 	}
 	config.Read = func(path string) (*grammar.Source, error) {
-		i := slices.IndexFunc(sources, func(src *grammar.Source) bool { return filepath.Clean(src.Name) == filepath.Clean(path) })
+		i := slices.IndexFunc(sources, func(src *grammar.Source) bool {
+			return src.Name == path || safefile.Real(src.Name) == safefile.Real(path)
+		})
 		if i < 0 {
 			return nil, errors.Join(fs.ErrNotExist, errors.New(path))
 		}

@@ -37,9 +37,10 @@ func (a *app) diffCommand() *cobra.Command {
 		Long: `Diff compares what happened, not text. Each side is a script, one scenario as
 FILE:NAME, a saved outcome, or a folder, whose files are paired by name.
 
-It shows the change of outcome, the first step or turn at which the runs part,
-the runs aligned, the final facts that differ, and what a changed level does to
-the puzzle. The exit code is 0 if the same happened, and 1 if not.`,
+It shows the declarations that differ, the change of outcome, the first step or
+turn at which the runs part, the runs aligned, the final facts that differ, and
+what a changed level does to the puzzle. The exit code is 0 if the same happened,
+and 1 if not. If neither side has commands, the declarations decide it.`,
 		Example: `  latch diff old.latch new.latch
   latch diff level.latch:short level.latch:long
   git difftool -y -x 'latch diff'`,
@@ -69,11 +70,12 @@ type differ struct {
 
 // A comparison is of two files. One name is empty if only one side has the file.
 type comparison struct {
-	A         string       `json:"a"`
-	B         string       `json:"b"`
-	Same      bool         `json:"same"`
-	Scenarios []*diff.Pair `json:"scenarios"`
-	Puzzle    []string     `json:"puzzle"`
+	A            string       `json:"a"`
+	B            string       `json:"b"`
+	Same         bool         `json:"same"`
+	Declarations []diff.Edit  `json:"declarations"`
+	Scenarios    []*diff.Pair `json:"scenarios"`
+	Puzzle       []string     `json:"puzzle"`
 
 	unplayed bool // neither file is a whole level
 	saved    bool // one of them is a saved outcome
@@ -90,6 +92,8 @@ func (c *comparison) answer() error {
 	}
 	return answer(c.Same)
 }
+
+func (c *comparison) levelsDiffer() bool { return len(c.Declarations)+len(c.Puzzle) > 0 }
 
 func (d *differ) diff(ctx context.Context, a, b string) error {
 	if d.level != "" {
@@ -134,12 +138,12 @@ func (d *differ) diff(ctx context.Context, a, b string) error {
 func (d *differ) sameness(c *comparison) string {
 	switch {
 	case c.unplayed:
-		return "Neither is a whole level, so nothing was played. They have the same statements.\n"
-	case d.final && len(c.Puzzle) > 0:
-		return "\nThe levels differ, but their scenarios end the same.\n"
+		return "Neither is a whole level, so nothing was played. They have the same declarations and macros.\n"
+	case d.final && c.levelsDiffer():
+		return "\nThe levels differ, but their scenarios end the same. Their steps were not compared.\n"
 	case d.final:
 		return "Both end the same. Their steps were not compared.\n"
-	case len(c.Puzzle) > 0:
+	case c.levelsDiffer():
 		return "\nThe levels differ, but the same happens in their scenarios.\n"
 	case diff.Caveat(c.Scenarios...) != "":
 		return "No difference was found in what could be compared.\n"
@@ -230,7 +234,7 @@ func byStem(dir string) (map[string]string, error) {
 }
 
 func (d *differ) compare(ctx context.Context, argA, argB string) (*comparison, error) {
-	c := &comparison{A: argA, B: argB, Scenarios: []*diff.Pair{}, Puzzle: []string{}}
+	c := &comparison{A: argA, B: argB, Declarations: []diff.Edit{}, Scenarios: []*diff.Pair{}, Puzzle: []string{}}
 	if argA == "" || argB == "" {
 		return c, nil
 	}
@@ -238,9 +242,12 @@ func (d *differ) compare(ctx context.Context, argA, argB string) (*comparison, e
 	if err != nil {
 		return nil, err
 	}
+	c.Declarations = edits(a, b)
 	if a.outcome == nil || b.outcome == nil {
 		c.unplayed = a.outcome == b.outcome
-		c.Same = c.unplayed && d.areAlike(a.program, b.program)
+		// A file that other scripts in its folder include does not decide, since any difference shows in those scripts.
+		areParts := c.unplayed && d.isPart != nil && d.isPart(a.program) && d.isPart(b.program)
+		c.Same = areParts || c.unplayed && !a.isFragment && !b.isFragment && len(c.Declarations) == 0
 		return c, nil
 	}
 	c.saved = a.program == nil || b.program == nil
@@ -255,6 +262,10 @@ func (d *differ) compare(ctx context.Context, argA, argB string) (*comparison, e
 		return nil, err
 	}
 	c.Same = !slices.ContainsFunc(c.Scenarios, func(p *diff.Pair) bool { return !p.Same() })
+	// Without commands nothing happens to tell the levels apart, unless --final asks how their default command ends.
+	if !c.saved && !a.hasCommands() && !b.hasCommands() && !(d.final && options.Game.Default != nil) {
+		c.Same = c.Same && len(c.Declarations) == 0
+	}
 	if c.saved || a.program.Game() != b.program.Game() {
 		return c, nil
 	}
@@ -266,43 +277,26 @@ func (d *differ) compare(ctx context.Context, argA, argB string) (*comparison, e
 	return c, context.Cause(ctx)
 }
 
-// areAlike reports whether two files that cannot be played count as the same. A file that
-// other scripts in its folder include always does, since any difference shows in those scripts.
-func (d *differ) areAlike(a, b *interp.Program) bool {
-	if d.isPart != nil && d.isPart(a) && d.isPart(b) {
-		return true
-	}
-	return slices.Equal(statements(a), statements(b))
-}
-
-// statements returns the statements of a script and its includes, in canonical form and without comments.
-func statements(program *interp.Program) (all []string) {
-	for _, src := range program.Sources() {
-		text, err := interp.Format(src)
-		if err != nil {
-			all = append(all, src.Text)
-			continue
-		}
-		file, _ := grammar.ParseScript(&grammar.Source{Text: text})
-		for _, stmt := range file.Block {
-			all = append(all, file.Span(stmt).Text())
-		}
-	}
-	return all
-}
-
 func (d *differ) print(c *comparison) {
+	d.printDifferences(c)
+	if c.isUnknown() {
+		d.printf("%s\n", render.Printable(c.A+" and "+c.B+": unknown, since a run ends in neither a success nor a failure."))
+	}
+}
+
+func (d *differ) printDifferences(c *comparison) {
 	switch {
 	case c.A == "" || c.B == "":
 		d.printf("Only one side has %s.\n", render.Printable(trackedName(c.A+c.B)))
 		return
-	case c.isUnknown():
-		d.printf("%s\n", render.Printable(c.A+" and "+c.B+": unknown, since a run ends in neither a success nor a failure."))
-		return
-	case c.Same && len(c.Puzzle) == 0:
+	case c.Same && !c.levelsDiffer():
 		return
 	}
 	d.printf("%s %s\n%s %s\n", d.style.Bold("A:"), render.Printable(c.A), d.style.Bold("B:"), render.Printable(c.B))
+	if len(c.Declarations) > 0 {
+		d.printf("\n%s\n", d.style.Bold("declarations"))
+		diff.WriteEdits(d.out, d.style, c.Declarations)
+	}
 	if c.unplayed {
 		d.printf("\nNeither is a whole level, so nothing was played. Their statements differ.\n")
 	} else if len(c.Scenarios) == 0 {

@@ -27,8 +27,9 @@ type document struct {
 
 // A side is one argument of diff, played. Its outcome is nil if it is no whole level, and has no scenario.
 type side struct {
-	program *interp.Program // nil for a saved outcome
-	outcome *outcome.Outcome
+	program    *interp.Program // nil for a saved outcome
+	outcome    *outcome.Outcome
+	isFragment bool // it makes no sense alone, but other scripts in its folder include it
 }
 
 // document reads FILE or FILE:NAME.
@@ -101,6 +102,7 @@ func (d *differ) play(ctx context.Context, doc *document, scenario, others strin
 	}
 	s.program, err = interp.Load(src, d.config)
 	if err != nil && d.isPart != nil && d.isPart(s.program) {
+		s.isFragment = true
 		return s, nil
 	}
 	if err != nil {

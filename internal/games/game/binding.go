@@ -24,6 +24,8 @@ type Binding interface {
 	// Command resolves a built-in command. It returns nil if it has reported an
 	// error, or if the command holds a macro's parameter.
 	Command(*Site, grammar.Cmd) engine.Command
+	// Declarations returns all that a level without errors says, so that it can be compared with another.
+	Declarations() []Declaration
 	// Start returns the first state. It is called only in order to play, and only
 	// on a level that has no errors and lacks nothing.
 	Start(context.Context) (engine.State, error)

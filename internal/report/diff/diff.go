@@ -2,6 +2,7 @@
 //
 // Start with [Outcomes], or [Scenarios] for one pair of runs. A [Pair] is written as text
 // (text.go) or as JSON (json.go). Steps are matched up in align.go, and long commands are compared in beats.go.
+// [Declarations] compares the levels themselves.
 package diff
 
 import (

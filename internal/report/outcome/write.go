@@ -14,6 +14,7 @@ import (
 	"strconv"
 
 	"github.com/latch/latch/engine"
+	"github.com/latch/latch/internal/base/safefile"
 	"github.com/latch/latch/interp"
 )
 
@@ -171,7 +172,7 @@ func (w *writer) comma(i int, space string) {
 func (w *writer) position(file string, line int) {
 	if file != w.file || w.quoted == nil {
 		w.file = file
-		if rel, err := filepath.Rel(w.dir, file); w.dir != "" && err == nil {
+		if rel, err := filepath.Rel(w.dir, safefile.Join("", file)); w.dir != "" && err == nil {
 			file = filepath.ToSlash(rel)
 		}
 		w.quoted = append(appendString([]byte(`{"file": `), file), `, "line": `...)

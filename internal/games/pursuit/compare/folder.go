@@ -130,7 +130,7 @@ func numberedFiles(folder string) (map[string][]string, error) {
 	for _, entry := range entries {
 		number := lastNumber(entry.Name())
 		if number != "" && !entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") {
-			files[number] = append(files[number], filepath.Join(folder, entry.Name()))
+			files[number] = append(files[number], safefile.Join(folder, entry.Name()))
 		}
 	}
 	return files, nil
