@@ -28,9 +28,8 @@ func TestTheACLAndTheAttributesAreKept(t *testing.T) {
 			}
 			read := func() map[string]string {
 				file, errOpen := os.Open(path)
-				defer file.Close()
 				values, errRead := attributes(int(file.Fd()))
-				err = errors.Join(err, errOpen, errRead)
+				err = errors.Join(err, errOpen, errRead, file.Close())
 				return values
 			}
 			before := read()
