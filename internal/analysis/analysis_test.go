@@ -125,7 +125,7 @@ func TestHintsLeadToAWin(t *testing.T) {
 
 func TestTraps(t *testing.T) {
 	advisor := advisorOf(t, open(level), game.Options{})
-	safety, err := advisor.Traps(t.Context(), advisor.Start(), solver.Hunt{Most: 5})
+	safety, err := advisor.Traps(t.Context(), advisor.Start(), solver.TrapOptions{Most: 5})
 	if err != nil || len(safety.Traps) != 1 || safety.IsSafe() {
 		t.Fatalf("got %+v, %v", safety, err)
 	}

@@ -39,7 +39,7 @@ func (a *Advisor) Diagnose(ctx context.Context, w *Walkthrough) (Diagnosis, erro
 // Diagnose is [Advisor.Diagnose] for a caller that shares one budget among several questions.
 func Diagnose(asker *explain.Asker, w *Walkthrough) (Diagnosis, error) {
 	start, commands := w.Start.(*adventure.State), w.commands()
-	number, err := asker.Solver.Fatal(asker.Budget, start, commands)
+	number, err := asker.Solver.From(start).Fatal(asker.Budget, commands)
 	switch {
 	case err != nil:
 		return Diagnosis{Ending: Unknown}, err
@@ -57,7 +57,7 @@ func LatestFatal(asker *explain.Asker, w *Walkthrough) *FatalStep {
 	const effort = 100 * budget.Millisecond
 	start, commands := w.Start.(*adventure.State), w.commands()
 	isStuckAfter := func(number int) bool {
-		winnable, err := asker.Solver.Winnable(asker.Budget.Within(effort), after(start, commands[:number]))
+		winnable, err := asker.Solver.From(after(start, commands[:number])).Winnable(asker.Budget.Within(effort))
 		return err == nil && !winnable
 	}
 	if len(commands) == 0 || !isStuckAfter(len(commands)) {

@@ -32,7 +32,7 @@ func (s *Script) Review(ctx context.Context, playback *Playback) []Finding {
 			findings = append(findings, warning(CodeFatalStep, lineSpan(s.Source, fatal.Line), fatal.Command.String()+" is fatal", fatal.Why))
 		}
 	}
-	safety, _ := advisor.Traps(ctx, advisor.Start(), solver.Hunt{Most: mostTrapWarnings, ByRule: true}) // with an error there are none
+	safety, _ := advisor.Traps(ctx, advisor.Start(), solver.TrapOptions{Most: mostTrapWarnings, ByRule: true}) // with an error there are none
 	for _, trap := range safety.Traps {
 		span := trap.Span
 		if span.Source != s.Source {

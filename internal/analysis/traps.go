@@ -42,7 +42,7 @@ type Trap struct {
 }
 
 // Traps looks for ways to get stuck from a state. There is an error only if it has neither found one, nor proved that there is none.
-func (a *Advisor) Traps(ctx context.Context, state engine.State, hunt solver.Hunt) (Safety, error) {
+func (a *Advisor) Traps(ctx context.Context, state engine.State, hunt solver.TrapOptions) (Safety, error) {
 	s := state.(*adventure.State)
 	asker := a.askerAt(ctx, s)
 	found, err := asker.Solver.Traps(asker.Budget, hunt)

@@ -53,14 +53,14 @@ func outlookOf(s *adventure.State, isWinnable bool, err error) Outlook {
 // Verdict finds out as quickly as it can whether a win is left. Its win may be far longer than need be.
 func (a *Advisor) Verdict(ctx context.Context, state engine.State) Verdict {
 	s, asker := state.(*adventure.State), a.Asker(ctx)
-	result, err := asker.Solver.Any(asker.Budget, s)
+	result, err := asker.Solver.From(s).Any(asker.Budget)
 	return verdictOf(s, result, err)
 }
 
 // Solve looks for a shortest win until the budget is spent.
 func (a *Advisor) Solve(ctx context.Context, state engine.State) Verdict {
 	s, asker := state.(*adventure.State), a.Asker(ctx)
-	result, err := asker.Solver.Shortest(asker.Budget, s)
+	result, err := asker.Solver.From(s).Shortest(asker.Budget)
 	return verdictOf(s, result, err)
 }
 
@@ -71,7 +71,7 @@ const hintEffort = 700 * budget.Millisecond
 // gets nearer to a win with each, since the earlier win is kept unless the new one is shorter.
 func (a *Advisor) Hint(ctx context.Context, state engine.State) Verdict {
 	s, asker := state.(*adventure.State), a.Asker(ctx)
-	result, err := asker.Solver.Good(asker.Budget, s, hintEffort)
+	result, err := asker.Solver.From(s).Good(asker.Budget, hintEffort)
 	if rest := restOfWin(s, a.hinted); rest != nil && (!result.Winnable || len(rest) <= len(result.Commands)) {
 		result.Winnable, result.Commands = true, rest
 	}

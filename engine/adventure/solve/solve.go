@@ -53,21 +53,21 @@ func Solve(ctx context.Context, start *adventure.State, options Options) (Result
 	if options.Any {
 		find = solver.New(start).Any
 	}
-	result, err := find(options.budget(ctx), start, options.Without...)
+	result, err := find(options.budget(ctx), options.Without...)
 	return Result(result), err
 }
 
 // Needs returns the items that every win from a state holds at some time,
 // sorted by name, and whether there is a win at all.
 func Needs(ctx context.Context, start *adventure.State, options Options) (needs []adventure.Item, winnable bool, err error) {
-	found, err := solver.New(start).Needs(options.budget(ctx), start)
+	found, err := solver.New(start).Needs(options.budget(ctx))
 	return found.Items, found.Winnable, err
 }
 
 // Fatal returns the number, from 1, of the first command after which no win is
 // left: 0 if there was none to begin with, and -1 if one is left at the end.
 func Fatal(ctx context.Context, start *adventure.State, commands []*adventure.Command, options Options) (int, error) {
-	return solver.New(start).Fatal(options.budget(ctx), start, commands)
+	return solver.New(start).Fatal(options.budget(ctx), commands)
 }
 
 // A Trap is a way to get stuck: a win is left before its last command, and none after it.
@@ -81,7 +81,7 @@ type Trap struct {
 // given: at most so many, shortest first. If the state is winnable and has no
 // trap, that is proved. With an error, the traps are real, but there may be others, and shorter ones.
 func Traps(ctx context.Context, start *adventure.State, most int, options Options) (traps []Trap, winnable bool, err error) {
-	found, err := solver.New(start).Traps(options.budget(ctx), solver.Hunt{Most: most, Thorough: true})
+	found, err := solver.New(start).Traps(options.budget(ctx), solver.TrapOptions{Most: most, Thorough: true})
 	isSure := found.Complete || len(found.Traps) == most
 	for _, trap := range found.Traps {
 		traps, isSure = append(traps, Trap{trap.Commands, trap.Room}), isSure && trap.Shortest

@@ -30,19 +30,19 @@ const mostTraps = 200
 // find takes the questions in order of what a designer most wants to know, each with a share of the time that is left.
 func find(ctx context.Context, s *adventure.State, limits budget.Limits) (f findings) {
 	l, a := s.Level(), NewAsker(ctx, limits, s)
-	win, err := a.Solver.Any(a.Budget, s)
+	win, err := a.Solver.From(s).Any(a.Budget)
 	f.known, f.winnable, f.shortest = err == nil, win.Winnable, -1
 	if !f.winnable {
 		return f
 	}
-	safety, err := a.Solver.Traps(a.Budget.Share(0.4), solver.Hunt{Most: mostTraps, Thorough: true, ByRule: true})
+	safety, err := a.Solver.Traps(a.Budget.Share(0.4), solver.TrapOptions{Most: mostTraps, Thorough: true, ByRule: true})
 	f.trapsKnown = err == nil && safety.Complete
 	for _, trap := range safety.Traps {
 		f.traps = append(f.traps, trapTitle(s, trap))
 	}
 	needs, err := a.Sharing(0.6).Needs(s)
 	f.needs, f.needsKnown = Names(l, needs.Items), err == nil
-	if best, err := a.Solver.Shortest(a.Budget.Share(0.7), s); err == nil {
+	if best, err := a.Solver.From(s).Shortest(a.Budget.Share(0.7)); err == nil {
 		f.shortest = len(best.Commands)
 	}
 	return f

@@ -51,11 +51,11 @@ func (a *Asker) Why(s *adventure.State) *reason.Reason {
 // Needs finds what every win holds. What the relaxed game shows to be needed takes no search.
 func (a *Asker) Needs(s *adventure.State) (solver.Needs, error) {
 	if s.Won() {
-		return a.Solver.Needs(a.Budget, s)
+		return a.Solver.From(s).Needs(a.Budget)
 	}
 	m := relax.New(s)
 	proved := m.Reach(relax.Assumptions{}).MustHold(a.Budget, new(m.Need(s.Level().Goal)))
-	return a.Solver.Needs(a.Budget, s, proved...)
+	return a.Solver.From(s).Needs(a.Budget, proved...)
 }
 
 // Items sorts a level's items by what they are to a win. Each list is sorted by name. A counter is never held, so it is in none.
@@ -133,7 +133,7 @@ func (h *holder) canHold(item adventure.Item) (bool, error) {
 	if h.held[item] || !h.reach.Can(relax.Held(item, 1)) {
 		return h.held[item], nil
 	}
-	can, held, err := h.Solver.Can(h.Budget, h.reach.State, relax.Held(item, 1).Cond())
+	can, held, err := h.Solver.From(h.reach.State).Can(h.Budget, h.Solver.Task().FormulaOf(relax.Held(item, 1).Cond()))
 	for other := range held {
 		h.held[other] = h.held[other] || held[other]
 	}

@@ -30,7 +30,7 @@ const quickEffort = 40 * budget.Millisecond
 // share work worth a thirtieth of the timeout, so that one hard question does not keep a user waiting.
 func (a *Asker) Uses(s *adventure.State) (Uses, error) {
 	uses := Uses{Actions: []string{}, Flags: []string{}}
-	win, err := a.Solver.Any(a.Budget, s)
+	win, err := a.Solver.From(s).Any(a.Budget)
 	if !win.Winnable {
 		return uses, err
 	}
@@ -73,7 +73,7 @@ func (t *useTrial) decide(b *budget.Budget, uses []use, effort int) {
 			continue
 		}
 		without := t.solver.Variant(b, s, func(d *adventure.Design) { u.forbid(s.Level(), d) })
-		other, err := without.Any(b.Within(effort), without.Start())
+		other, err := without.Any(b.Within(effort))
 		if err != nil {
 			continue
 		}

@@ -154,7 +154,7 @@ func (p *plan) measure(ctx context.Context) (candidate, bool) {
 		b = b.Within(chapterEffort)
 	}
 	start := level.Start()
-	result, err := solver.New(start).Shortest(b, start)
+	result, err := solver.New(start).Shortest(b)
 	return candidate{p, level, result.Commands}, err == nil && result.Winnable
 }
 

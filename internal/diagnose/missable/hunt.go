@@ -23,7 +23,7 @@ func (s *search) byHunting(effort int) {
 		return
 	}
 	effort += 10_000 * len(s.start.Level().Rules)
-	win, _ := s.solver.Any(s.budget, s.start) // it is known by now
+	win, _ := s.solver.From(s.start).Any(s.budget) // it is known by now
 	s.tryWin(win.Commands, effort)
 	if len(s.open) > 1 && s.staysWithinReach(s.open, 4*effort) {
 		s.open = nil
@@ -73,7 +73,7 @@ func (s *search) staysWithinReach(things []Thing, effort int) bool {
 			d.Flags, d.Goal.Args = append(d.Flags, title), append(d.Goal.Args, relax.IsSet(flag).Cond())
 		}
 	})
-	safety, _ := collector.Traps(b, solver.Hunt{Most: 1}) // unknown counts as no
+	safety, _ := collector.Traps(b, solver.TrapOptions{Most: 1}) // unknown counts as no
 	return safety.Safe() && !readsWon(s.start.Level())
 }
 
@@ -84,7 +84,7 @@ func (s *search) hunt(thing Thing, effort int) {
 		stopShortOfWin(d)
 		d.Goal = thing.Cond()
 	})
-	safety, err := seeker.Traps(b, solver.Hunt{Most: mostTraps})
+	safety, err := seeker.Traps(b, solver.TrapOptions{Most: mostTraps})
 	s.isHunted[thing] = err == nil && b.Err() == nil
 	if safety.Safe() && !readsWon(s.start.Level()) {
 		s.decide(thing)
@@ -164,7 +164,7 @@ func (s *search) tryWalk(w *walk, suspect *Thing, effort int) {
 		return !reaches[i].Can(thing.Test)
 	}
 	isProvedLost := func(i int, thing Thing) bool {
-		can, _, err := s.solver.Can(s.budget.Within(effort), w.states[i], thing.Cond())
+		can, _, err := s.solver.From(w.states[i]).Can(s.budget.Within(effort), s.solver.Task().FormulaOf(thing.Cond()))
 		return !can && err == nil
 	}
 	isWinnable := map[int]bool{}
@@ -178,7 +178,7 @@ func (s *search) tryWalk(w *walk, suspect *Thing, effort int) {
 		}
 		n := sort.Search(last, func(i int) bool { return isLost(i, thing) })
 		if _, isKnown := isWinnable[n]; !isKnown {
-			isWinnable[n], _ = s.solver.Winnable(s.budget.Within(effort), w.states[n]) // unknown counts as no
+			isWinnable[n], _ = s.solver.From(w.states[n]).Winnable(s.budget.Within(effort)) // unknown counts as no
 		}
 		if !isWinnable[n] {
 			continue
@@ -196,7 +196,7 @@ func (s *search) canBeHad(thing Thing, effort int) (can, isKnown bool) {
 	if can, isKnown := s.canHave[thing]; isKnown {
 		return can, true
 	}
-	can, _, err := s.solver.Can(s.budget.Within(effort), s.start, thing.Cond())
+	can, _, err := s.solver.From(s.start).Can(s.budget.Within(effort), s.solver.Task().FormulaOf(thing.Cond()))
 	if err == nil {
 		s.canHave[thing] = can
 	}

@@ -76,8 +76,10 @@ type search struct {
 
 // Find looks for what can be missed from a solver's start. There is an error if it is unknown whether
 // that can be won, or if things are left undecided. The losses that have been found are proved even then.
-func Find(b *budget.Budget, x *solver.Solver) (Result, error) {
-	win, err := x.Any(b, x.Start())
+func Find(b *budget.Budget, x *solver.Solver) (Result, error) { return find(b, x, true) }
+
+func find(b *budget.Budget, x *solver.Solver, listsStates bool) (Result, error) {
+	win, err := x.Any(b)
 	if !win.Winnable || x.Start().Won() {
 		return Result{Winnable: win.Winnable}, err
 	}
@@ -86,7 +88,7 @@ func Find(b *budget.Budget, x *solver.Solver) (Result, error) {
 		canHave: map[Thing]bool{}, isOptional: map[Thing]bool{}, isHunted: map[Thing]bool{},
 	}
 	for _, effort := range []int{60 * budget.Millisecond, 600 * budget.Millisecond} {
-		if len(s.open) > 0 && x.Only == solver.Both {
+		if len(s.open) > 0 && listsStates {
 			s.byGraph(8 * effort)
 		}
 		s.byHunting(effort)

@@ -15,7 +15,7 @@ import (
 )
 
 func TestAgainstBruteForce(t *testing.T) {
-	found, unknown := map[solver.Search]int{}, map[solver.Search]int{}
+	found, unknown := map[bool]int{}, map[bool]int{}
 	for seed := testkit.First(); seed < testkit.First()+levelCount() && !t.Failed(); seed++ {
 		text := levels.Any(seed)
 		start := levels.Start(t, text)
@@ -26,14 +26,13 @@ func TestAgainstBruteForce(t *testing.T) {
 		if g == nil {
 			continue
 		}
-		for _, only := range []solver.Search{solver.Both, solver.Exact} { // a solver that is held to one search lists no states
+		for _, listsStates := range []bool{true, false} {
 			x := solver.New(start)
-			x.Only = only
-			result, err := missable.Find(budget.New(t.Context(), budget.Limits{}), x)
-			if err != nil && (only == solver.Both || !errors.Is(err, budget.ErrEffort)) {
+			result, err := missable.FindWith(budget.New(t.Context(), budget.Limits{}), x, listsStates)
+			if err != nil && (listsStates || !errors.Is(err, budget.ErrEffort)) {
 				t.Fatalf("seed %d: %v", seed, err)
 			}
-			unknown[only] += len(result.Unknown)
+			unknown[listsStates] += len(result.Unknown)
 			for _, thing := range thingsOf(start.Level()) {
 				isLoss := lossesOf(g, thing)
 				i := slices.IndexFunc(result.Losses, func(loss missable.Loss) bool { return slices.Contains(loss.Things, thing) })
@@ -41,15 +40,15 @@ func TestAgainstBruteForce(t *testing.T) {
 				case i >= 0 && !isLoss[endOf(g, result.Losses[i].Commands, thing)]:
 					t.Errorf("seed %d: %v does not miss %s in\n%s", seed, result.Losses[i].Commands, thing.Name(start.Level()), text)
 				case i >= 0:
-					found[only]++
+					found[listsStates]++
 				case slices.Contains(isLoss, true) && !slices.Contains(result.Unknown, thing):
-					t.Errorf("seed %d: search %d does not see that %s can be missed in\n%s", seed, only, thing.Name(start.Level()), text)
+					t.Errorf("seed %d: listing states (%t) does not see that %s can be missed in\n%s", seed, listsStates, thing.Name(start.Level()), text)
 				}
 			}
 		}
 	}
 	t.Logf("found %v, unknown %v", found, unknown)
-	if levelCount() >= 150 && (found[solver.Both] < 5 || 4*found[solver.Exact] < 3*found[solver.Both]) {
+	if levelCount() >= 150 && (found[true] < 5 || 4*found[false] < 3*found[true]) {
 		t.Error("too few losses were found")
 	}
 }

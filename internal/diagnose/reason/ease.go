@@ -23,7 +23,7 @@ const easingEffort = 100 * budget.Millisecond
 // byEasing looks for one change to the level that would let it be won.
 func (q *inquiry) byEasing() *Reason {
 	if q.level.Capacity < adventure.Unlimited {
-		if least, ok, _ := q.solver.LeastCapacity(q.budget.Within(5*easingEffort), q.State); ok { // if unknown, other easings are tried
+		if least, ok, _ := q.solver.From(q.State).LeastCapacity(q.budget.Within(5*easingEffort)); ok { // if unknown, other easings are tried
 			return q.eased(q.withCapacity(least))
 		}
 	}

@@ -77,7 +77,7 @@ func (t *test) rank() (rank int) {
 // testsFor returns the conditions that are most likely to make a fatal move wait until it is safe.
 func (f *fault) testsFor(fatal move) (conds []adventure.Cond) {
 	tests := f.failingTests()
-	win, _ := f.solver.Any(f.budget.Within(f.effort), f.before) // without one the order is worse, but no less sound
+	win, _ := f.solver.From(f.before).Any(f.budget.Within(f.effort)) // without one the order is worse, but no less sound
 	played := 0
 	f.trace(f.before, win.Commands, func(m move, s *adventure.State) {
 		f.budget.Spend(2 * len(tests))

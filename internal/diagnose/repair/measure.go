@@ -63,8 +63,8 @@ type baseline struct {
 }
 
 func (s *search) baselineOf(x *solver.Solver) *baseline {
-	win, _ := x.Good(s.budget.Within(s.effort+measureEffort), x.Start(), measureEffort) // out of budget, there is less to say
-	needs, err := x.Needs(s.budget.Within(2*measureEffort), x.Start())
+	win, _ := x.Good(s.budget.Within(s.effort+measureEffort), measureEffort) // out of budget, there is less to say
+	needs, err := x.Needs(s.budget.Within(2*measureEffort))
 	needs.Winnable = needs.Winnable && err == nil
 	return &baseline{win, needs}
 }

@@ -69,7 +69,7 @@ func (s *search) faultOf(d *draft) *fault {
 	f.parts = source.RuleParts(f.level)
 	if d.win != nil {
 		_, commands := s.replay(x.Start(), s.traps[d.open[0]])
-		fatal, err := x.Fatal(s.budget.Within(s.effort), x.Start(), commands)
+		fatal, err := x.Fatal(s.budget.Within(s.effort), commands)
 		if !s.isDecided(d, err) || fatal < 1 {
 			return nil
 		}
@@ -102,7 +102,7 @@ func (f *fault) addLeast(e Edit, most int) {
 		e.N = n
 		x := f.solverFor(&draft{edits: with(f.draft.edits, e)})
 		end, _ := f.replay(x.Start(), commands)
-		winnable, _ := x.Winnable(f.budget.Within(f.effort), end) // unknown counts as no
+		winnable, _ := x.From(end).Winnable(f.budget.Within(f.effort)) // unknown counts as no
 		return winnable
 	}
 	if most < 1 || !f.script.canEdit(e) {

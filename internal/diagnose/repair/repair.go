@@ -77,7 +77,7 @@ type Options struct {
 // and the budget ran out or some edits made the level too hard to decide.
 func Find(b *budget.Budget, x *solver.Solver, script Script, options Options) (Result, error) {
 	began := b.Spent()
-	safety, err := x.Traps(b, solver.Hunt{Most: 1})
+	safety, err := x.Traps(b, solver.TrapOptions{Most: 1})
 	if err != nil || safety.Safe() {
 		return Result{Safety: safety}, err
 	}

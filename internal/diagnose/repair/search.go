@@ -76,7 +76,7 @@ func (s *search) run(safety solver.Safety) {
 	s.drafts, s.hasGivenUp = map[string]*draft{}, false
 	root := &draft{}
 	if safety.Winnable {
-		win, _ := s.solver.Any(s.budget, s.solver.Start()) // it is known by now
+		win, _ := s.solver.Any(s.budget) // it is known by now
 		root.win, root.open, root.replayed = win.Commands, []int{0}, 1
 		if len(s.traps) == 0 {
 			s.traps = append(s.traps, safety.Traps[0].Commands)
@@ -263,7 +263,7 @@ func (s *search) draftOf(edits []Edit, win []*adventure.Command) (d *draft, isNe
 	}
 	if end, done := s.replay(x.Start(), win); end.Won() {
 		d.win = done
-	} else if result, err := x.Any(s.budget.Within(s.effort), x.Start()); s.isDecided(d, err) && result.Winnable {
+	} else if result, err := x.Any(s.budget.Within(s.effort)); s.isDecided(d, err) && result.Winnable {
 		d.win = result.Commands
 	}
 	if d.win != nil {
@@ -300,7 +300,7 @@ func (s *search) replayTraps(d *draft, x *solver.Solver) {
 		if len(done) == 0 || end.Won() || done[len(done)-1].String() != trap[len(trap)-1].String() {
 			continue // the way is barred
 		}
-		if winnable, err := x.Winnable(s.budget.Within(s.effort), end); !s.isDecided(d, err) {
+		if winnable, err := x.From(end).Winnable(s.budget.Within(s.effort)); !s.isDecided(d, err) {
 			return
 		} else if !winnable {
 			d.open = append(d.open, d.replayed)
@@ -336,7 +336,7 @@ func (s *search) prove(d *draft, most int) {
 	if s.replayTraps(d, x); len(d.open) > 0 || d.isRejected {
 		return
 	}
-	safety, err := x.Traps(s.budget.Within(s.effort), solver.Hunt{Most: most})
+	safety, err := x.Traps(s.budget.Within(s.effort), solver.TrapOptions{Most: most})
 	d.isSafe = s.isDecided(d, err) && safety.Safe()
 	for _, trap := range safety.Traps {
 		d.open, s.traps = append(d.open, len(s.traps)), append(s.traps, trap.Commands)
@@ -379,7 +379,7 @@ func (s *search) offer(d *draft) {
 	if !ok {
 		return
 	}
-	safety, err := solver.New(reloaded.Start).Traps(s.budget.Within(4*s.effort), solver.Hunt{Most: 1})
+	safety, err := solver.New(reloaded.Start).Traps(s.budget.Within(4*s.effort), solver.TrapOptions{Most: 1})
 	if !s.isDecided(d, err) || !safety.Safe() {
 		return
 	}

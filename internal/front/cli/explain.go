@@ -69,7 +69,7 @@ func (x *solverRun) explain() error {
 		}
 		return err == nil
 	}
-	if result, err := asker.Solver.Any(asker.Budget, x.start); known("verdict", err) && result.Winnable {
+	if result, err := asker.Solver.Any(asker.Budget); known("verdict", err) && result.Winnable {
 		e.Verdict = verdictWinnable
 	} else if err == nil {
 		e.Verdict, e.Reason = verdictUnwinnable, asker.Sharing(0.4).Why(x.start)
@@ -97,7 +97,7 @@ func (x *solverRun) explain() error {
 		}
 		e.Scenarios = append(e.Scenarios, f)
 	}
-	if least, ok, err := asker.Solver.LeastCapacity(asker.Budget.Share(0.25), x.start); known("least_capacity", err) && ok {
+	if least, ok, err := asker.Solver.LeastCapacity(asker.Budget.Share(0.25)); known("least_capacity", err) && ok {
 		e.LeastCapacity = &least
 	}
 	x.quiet()

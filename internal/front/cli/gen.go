@@ -177,11 +177,11 @@ func generatedScenario(ctx context.Context, r gen.Request, l *adventure.Level, w
 	length, safety := fmt.Sprint("expect shortest = ", len(win)), "expect safe"
 	if r.InChapters() {
 		x, b := solver.New(l.Start()), budget.New(ctx, budget.Limits{})
-		if _, err := x.Shortest(b.Within(recheckEffort), l.Start()); err != nil {
+		if _, err := x.Shortest(b.Within(recheckEffort)); err != nil {
 			length = fmt.Sprintf("# No win is shorter than these %d commands, as proved chapter by chapter.", len(win))
 		}
 		if r.Safe {
-			if found, _ := x.Traps(b.Within(recheckEffort), solver.Hunt{Most: 1}); !found.Complete {
+			if found, _ := x.Traps(b.Within(recheckEffort), solver.TrapOptions{Most: 1}); !found.Complete {
 				safety = "# The level is safe, as proved chapter by chapter."
 			}
 		}

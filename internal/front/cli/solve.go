@@ -90,7 +90,7 @@ func (x *solverRun) solve(anyWin bool, without []string) error {
 	if anyWin {
 		find = search.Any
 	}
-	result, err := find(x.asker.Budget, search.Start(), forbidden...)
+	result, err := find(x.asker.Budget, forbidden...)
 	if err != nil && !errors.Is(err, engine.ErrBudget) {
 		return err
 	}

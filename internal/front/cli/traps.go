@@ -16,7 +16,7 @@ import (
 )
 
 func (a *app) trapsCommand() *cobra.Command {
-	hunt := solver.Hunt{Most: 5, Thorough: true}
+	hunt := solver.TrapOptions{Most: 5, Thorough: true}
 	var isMissable bool
 	cmd := a.analyse(&cobra.Command{
 		Use:   "traps FILE",
@@ -58,7 +58,7 @@ type trapJSON struct {
 	Reason   *reason.Reason `json:"reason"`
 }
 
-func (x *solverRun) traps(hunt solver.Hunt) error {
+func (x *solverRun) traps(hunt solver.TrapOptions) error {
 	hunt.ByRule = !x.json
 	safety, err := x.asker.Solver.Traps(x.asker.Budget, hunt)
 	if err != nil && !errors.Is(err, engine.ErrBudget) {
@@ -85,7 +85,7 @@ func (x *solverRun) traps(hunt solver.Hunt) error {
 	return cmp.Or(err, answer(report.Verdict == verdictSafe))
 }
 
-func (x *solverRun) printTraps(report trapReport, safety solver.Safety, hunt solver.Hunt) {
+func (x *solverRun) printTraps(report trapReport, safety solver.Safety, hunt solver.TrapOptions) {
 	switch verdict := report.Verdict; {
 	case verdict == verdictSafe && hunt.NoDrops:
 		x.say("The level is safe for a player who drops things only when that is called for: a win is always left.\n")

@@ -98,7 +98,7 @@ func (r *repl) traps(ctx context.Context, rest string) error {
 	if err != nil {
 		return err
 	}
-	safety, err := advisor.Traps(ctx, r.state(), solver.Hunt{Most: most, ByRule: true})
+	safety, err := advisor.Traps(ctx, r.state(), solver.TrapOptions{Most: most, ByRule: true})
 	switch {
 	case err != nil:
 		r.printf("Unknown: %v. %s\n", err, safety.Coverage)

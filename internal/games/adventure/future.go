@@ -61,7 +61,7 @@ func bareCan(site *game.Site, args []grammar.Token) *game.Fact {
 // canFact is the fact that some commands make a condition hold.
 func (b *binding) canFact(title string, target rules.Cond) *game.Fact {
 	ask := func(a *explain.Asker) (finding, error) {
-		can, _, err := a.Solver.Can(a.Budget, a.Solver.Start(), target)
+		can, _, err := a.Solver.Can(a.Budget, a.Solver.Task().FormulaOf(target))
 		return finding{value: engine.Bool(can)}, err
 	}
 	read := func(s engine.State, step *engine.Step) (engine.Value, error) {
@@ -78,7 +78,7 @@ func (b *binding) canFact(title string, target rules.Cond) *game.Fact {
 		}
 		aimed := puzzle.Variant(s, func(d *rules.Design) { d.Goal = target })
 		a := newAsker(contextOf(step), aimed, b.options)
-		result, _ := a.Solver.Good(a.Budget, aimed, evidenceEffort) // out of budget, there is less to show
+		result, _ := a.Solver.From(aimed).Good(a.Budget, evidenceEffort) // out of budget, there is less to show
 		return showing("a way: ")(a, finding{commands: result.Commands}, engine.Value{})
 	}
 	return &game.Fact{Kind: engine.KindBool, Read: read, Evidence: showWay}
@@ -107,12 +107,12 @@ type (
 )
 
 func askWinnable(a *explain.Asker) (finding, error) {
-	winnable, err := a.Solver.Winnable(a.Budget, a.Solver.Start())
+	winnable, err := a.Solver.Winnable(a.Budget)
 	return finding{value: engine.Bool(winnable), stuck: !winnable}, err
 }
 
 func askShortest(a *explain.Asker) (finding, error) {
-	result, err := a.Solver.Shortest(a.Budget, a.Solver.Start())
+	result, err := a.Solver.Shortest(a.Budget)
 	if !result.Winnable {
 		return finding{stuck: true}, err
 	}
@@ -126,7 +126,7 @@ func askNeeds(a *explain.Asker) (finding, error) {
 }
 
 func askSafe(a *explain.Asker) (finding, error) {
-	safety, err := a.Solver.Traps(a.Budget, solver.Hunt{Most: 1})
+	safety, err := a.Solver.Traps(a.Budget, solver.TrapOptions{Most: 1})
 	found := finding{value: engine.Bool(safety.Safe()), stuck: !safety.Winnable}
 	if len(safety.Traps) > 0 {
 		found.commands = safety.Traps[0].Commands
@@ -144,7 +144,7 @@ func showing(label string) evidence {
 }
 
 func showWin(a *explain.Asker, _ finding, want engine.Value) string {
-	result, _ := a.Solver.Good(a.Budget, a.Solver.Start(), evidenceEffort) // out of budget, there is less to show
+	result, _ := a.Solver.Good(a.Budget, evidenceEffort) // out of budget, there is less to show
 	return showing("a win: ")(a, finding{commands: result.Commands}, want)
 }
 
@@ -154,7 +154,7 @@ func (b *binding) showShortcut(a *explain.Asker, found finding, want engine.Valu
 	if i < 0 {
 		return ""
 	}
-	result, _ := a.Solver.Good(a.Budget, a.Solver.Start(), evidenceEffort, rules.Item(b.items.Find(want.List()[i]).Index))
+	result, _ := a.Solver.Good(a.Budget, evidenceEffort, rules.Item(b.items.Find(want.List()[i]).Index))
 	return showing("a win without "+want.List()[i]+": ")(a, finding{commands: result.Commands}, want)
 }
 

@@ -26,8 +26,6 @@ type Limits struct {
 	MaxMemory int64
 	// Progress, if set, is called many times a second.
 	Progress func(Progress)
-	// Cramp, if not 0, is for tests: see [Budget.Threshold].
-	Cramp uint64
 }
 
 // Progress is how far a question has got.
@@ -39,6 +37,14 @@ type Progress struct {
 
 // ErrEffort is the error of a budget that has done the work that [Budget.Within] allowed it.
 var ErrEffort = engine.OverBudget("the search gave up")
+
+// GaveUp returns the error of a search that has stopped for a reason of its own. It wraps [ErrEffort], as more time or memory would not help.
+func GaveUp(why string) error { return gaveUp(why) }
+
+type gaveUp string
+
+func (e gaveUp) Error() string { return string(e) }
+func (gaveUp) Unwrap() error   { return ErrEffort }
 
 // OutOfTime is the error of a question that has used up its time.
 func OutOfTime(timeout time.Duration) error {
@@ -183,15 +189,6 @@ func (b *Budget) Hold(bytes int64) {
 
 // Keep adds to the bytes that this part holds.
 func (b *Budget) Keep(bytes int) { b.Hold(b.own + int64(bytes)) }
-
-// Threshold returns a size at which a search changes its method, which is normally the size that it is given.
-// Under a cramp some are tiny, so that small levels take the paths that only large ones would.
-func (b *Budget) Threshold(size int) int {
-	if choice := b.Cramp * uint64(size) * 0x9E3779B97F4A7C15 >> 61; choice >= 4 {
-		return int(choice) - 3
-	}
-	return size
-}
 
 // CountState counts a state that a search has looked at.
 func (b *Budget) CountState() { b.progress.States++ }

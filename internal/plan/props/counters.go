@@ -33,9 +33,9 @@ func MoreIsBetter(t *task.Task, counter task.Item) bool {
 		}
 	}
 	for _, o := range t.Triggers {
-		// Whoever is ahead is still not behind after burning what there is.
-		onlyBurns := len(o.Effects) == 1 && len(o.Spends) == 1 && o.Spends[0].Item == counter && (o.Drains || o.Spends[0].Count == 1)
-		if len(o.Effects) > 0 && (o.Guard.HasTest(reads) || o.Price.HasTest(reads) && !onlyBurns) {
+		// Whoever is ahead is still not behind after burning one.
+		burnsOne := len(o.Effects) == 1 && o.Net(task.Inventory, counter) == -1
+		if len(o.Effects) > 0 && !burnsOne && o.Own().HasTest(reads) {
 			return false
 		}
 	}

@@ -28,6 +28,7 @@ const (
 	AnyWin                      // a plan of any length
 	ShortestWin                 // an optimal plan
 	Traps                       // the ways into a dead end, from a state that is known to be winnable
+	LeastLoad                   // the least weight that a win must carry at one time, as the result's Bound; the state is known to be winnable
 )
 
 // A Query is a question about a state in which play has not ended, and which follows from the task's start.

@@ -80,7 +80,7 @@ func firstWin(t testing.TB, name string) (*adventure.State, []*adventure.Command
 		t.Fatal(err)
 	}
 	start := state.(*adventure.State)
-	found, err := solver.New(start).Any(budget.New(t.Context(), budget.Limits{}), start)
+	found, err := solver.New(start).Any(budget.New(t.Context(), budget.Limits{}))
 	if !found.Winnable {
 		t.Fatal("no win was found:", err)
 	}

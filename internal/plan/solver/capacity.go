@@ -1,72 +1,65 @@
 package solver
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/plan/budget"
-	"github.com/latch/latch/internal/plan/puzzle"
+	"github.com/latch/latch/internal/plan/props"
+	"github.com/latch/latch/internal/plan/search"
+	"github.com/latch/latch/internal/plan/task"
 )
 
-// Variant returns a solver for a level that is like what is left of a state's, but for an edit. See [puzzle.Variant].
-func (x *Solver) Variant(b *budget.Budget, s *adventure.State, edit func(*adventure.Design)) *Solver {
-	b.Spend(100 * (len(s.Level().Rules) + len(s.Level().Rooms)))
-	other := New(puzzle.Variant(s, edit))
-	other.Only = x.Only
-	return other
-}
-
-// WinsIf reports whether an edit to the level would let a state be won.
-func (x *Solver) WinsIf(b *budget.Budget, s *adventure.State, edit func(*adventure.Design)) (bool, error) {
-	other := x.Variant(b, s, edit)
-	if err := b.Err(); err != nil {
-		return false, err
-	}
-	return other.Winnable(b, other.start)
-}
-
-// LeastCapacity returns the least capacity with which a state can be won, if any will do.
-func (x *Solver) LeastCapacity(b *budget.Budget, s *adventure.State) (least int, ok bool, err error) {
-	least = s.Load()
-	if s.Won() {
-		return least, true, nil
-	}
-	roomy := x.Variant(b, s, withCapacity(adventure.Unlimited))
-	most := s.Level().Capacity
-	winnable, err := x.Winnable(b, s)
-	if err == nil && !winnable {
-		most = adventure.Unlimited
-		winnable, err = roomy.Winnable(b, roomy.start)
-	}
-	if err != nil || s.Lost() {
-		return 0, false, err
-	}
-	if isRoomierWorse(s.Level()) {
-		if !winnable {
-			most = min(puzzle.SupplyOf(s).Most, least+mostCapacitiesTried)
-		}
-		return x.firstCapacity(b, s, least, most)
-	}
-	if !winnable {
-		return 0, false, nil
-	}
-	if regions, err := roomy.region(b); err == nil && x.Only != Exact && regions.OnlyCollects() {
-		least, err = regions.LeastBag(b)
-		return least, err == nil, err
-	}
-	return x.halveCapacity(b, s, least, most)
-}
-
+// mostCapacitiesTried bounds the search for a bag that wins, where a larger one may be worse.
 const mostCapacitiesTried = 64
 
-func withCapacity(capacity int) func(*adventure.Design) {
-	return func(d *adventure.Design) { d.Capacity = capacity }
+// LeastCapacity returns the least capacity with which a win is left, if any will do.
+func (x *Solver) LeastCapacity(b *budget.Budget) (least int, ok bool, err error) {
+	t := x.Task()
+	least, most := t.Load(t.Start), t.Capacity
+	if x.isWon() {
+		return least, true, nil
+	}
+	roomy := x
+	if most != task.Unlimited {
+		roomy = x.WhatIf(t.WithCapacity(task.Unlimited))
+	}
+	winnable, err := x.Winnable(b)
+	if err == nil && !winnable {
+		most = task.Unlimited
+		winnable, err = roomy.Winnable(b)
+	}
+	switch {
+	case err != nil || x.isLost():
+		return 0, false, err
+	case isRoomierWorse(t) && winnable:
+		return x.firstCapacity(b, least, most)
+	case isRoomierWorse(t):
+		return x.firstCapacity(b, least, min(props.SupplyOf(t).Most, least+mostCapacitiesTried))
+	case !winnable:
+		return 0, false, nil
+	}
+	q := search.Query{Question: search.LeastLoad, From: t.Start}
+	for _, e := range roomy.entrants(q, Racing) {
+		if result, err := e.Run(b, q); !errors.Is(err, budget.ErrEffort) {
+			return result.Bound, err == nil, err
+		}
+	}
+	return x.halveCapacity(b, least, most)
+}
+
+func (x *Solver) winsWith(b *budget.Budget, capacity int) (bool, error) {
+	if !b.Spend(50 * len(x.task.Operators)) {
+		return false, b.Err()
+	}
+	return x.WhatIf(x.task.WithCapacity(capacity)).Winnable(b)
 }
 
 // firstCapacity tries each capacity in a range.
-func (x *Solver) firstCapacity(b *budget.Budget, s *adventure.State, least, most int) (int, bool, error) {
+func (x *Solver) firstCapacity(b *budget.Budget, least, most int) (int, bool, error) {
 	for ; least <= most; least++ {
-		if wins, err := x.WinsIf(b, s, withCapacity(least)); wins || err != nil {
+		if wins, err := x.winsWith(b, least); wins || err != nil {
 			return least, wins, err
 		}
 	}
@@ -75,10 +68,10 @@ func (x *Solver) firstCapacity(b *budget.Budget, s *adventure.State, least, most
 
 // halveCapacity finds the least capacity that wins, where the most does and a larger bag is never worse.
 // Small bags are the quickest to refute, so it goes up in steps that grow, and then halves the last.
-func (x *Solver) halveCapacity(b *budget.Budget, s *adventure.State, least, most int) (int, bool, error) {
+func (x *Solver) halveCapacity(b *budget.Budget, least, most int) (int, bool, error) {
 	for tried := 0; least < most; tried++ {
 		middle := min(least+tried*tried/16, (least+most)/2)
-		switch wins, err := x.WinsIf(b, s, withCapacity(middle)); {
+		switch wins, err := x.winsWith(b, middle); {
 		case err != nil:
 			return least, false, err
 		case wins:
@@ -91,14 +84,14 @@ func (x *Solver) halveCapacity(b *budget.Budget, s *adventure.State, least, most
 }
 
 // isRoomierWorse reports whether a larger bag can do harm. It can if a gift that does not fit is left out:
-// that of an action with another of its name after it, or that of a rule that follows every go.
-func isRoomierWorse(l *adventure.Level) bool {
+// that of an action with another of its name after it, or that of a trigger.
+func isRoomierWorse(t *task.Task) bool {
 	grows := map[*adventure.Command]bool{}
-	for _, r := range l.Rules {
-		if grows[r.Command] {
+	for _, o := range t.Rules {
+		if grows[o.Command] {
 			return true
 		}
-		grows[r.Command] = r.Command.Verb == adventure.Act && puzzle.Growth(l, r) > 0
+		grows[o.Command] = o.Command.Verb == adventure.Act && o.Growth > 0
 	}
-	return slices.ContainsFunc(l.AfterGo, func(r *adventure.Rule) bool { return puzzle.Growth(l, r) > 0 })
+	return slices.ContainsFunc(t.Triggers, func(o *task.Operator) bool { return o.Growth > 0 })
 }

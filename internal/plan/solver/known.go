@@ -1,31 +1,37 @@
 package solver
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/latch/latch/engine"
 	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/plan/budget"
-	"github.com/latch/latch/internal/plan/puzzle"
+	"github.com/latch/latch/internal/plan/task"
 )
 
-// A scenario is commands that have been carried out from a state.
-type scenario struct {
-	from, to *adventure.State // to may be nil
+// A play is commands that have been carried out from a state.
+type play struct {
+	from, to *task.State
 	commands []*adventure.Command
 	wins     bool
 }
 
+const mostPlays, mostRecent = 100, 4
+
 // Learn shows the solver commands that have been played, refused ones too, from its start or from the end of others that it has been shown.
 // If they win, that proves each state on their way winnable. Either way they are the first place to look for traps.
 func (x *Solver) Learn(from *adventure.State, commands []*adventure.Command) {
+	if len(commands) == 0 || len(x.plays) >= mostPlays {
+		return
+	}
 	var done []*adventure.Command
-	if !puzzle.Same(from, x.start) {
-		i := slices.IndexFunc(x.scenarios, func(sc scenario) bool { return sc.to != nil && puzzle.Same(sc.to, from) })
+	if opening := task.StateOf(from); !opening.Equal(x.root().Start) {
+		i := slices.IndexFunc(x.plays, func(p play) bool { return p.to != nil && p.to.Equal(opening) })
 		if i < 0 {
 			return
 		}
-		done = slices.Clone(x.scenarios[i].commands)
+		done = slices.Clone(x.plays[i].commands)
 	}
 	s := from.Clone().(*adventure.State)
 	for _, cmd := range commands {
@@ -40,124 +46,103 @@ func (x *Solver) Learn(from *adventure.State, commands []*adventure.Command) {
 			done = append(done, cmd)
 		}
 	}
-	if len(done) > 0 && len(x.scenarios) < mostScenarios {
-		x.scenarios = append(x.scenarios, scenario{x.start, s, done, s.Won()})
+	if len(done) > 0 {
+		x.plays = append(x.plays, play{x.root().Start, task.StateOf(s), done, s.Won()})
 	}
 }
 
-const mostScenarios = 100
-
-// remember keeps a win that a search has found. Only the last few from states other than the start are kept.
-func (x *Solver) remember(from *adventure.State, win []*adventure.Command) {
-	const most = 4
-	if from == x.start {
-		x.scenarios = append(x.scenarios, scenario{from, nil, win, true})
-		return
+// remember keeps a win that a search has found. Only the last few from later states are kept.
+func (x *Solver) remember(win []*adventure.Command) {
+	p := play{from: x.task.Start, commands: win, wins: true}
+	if p.from.Equal(x.root().Start) {
+		x.plays = append(x.plays, p)
+	} else {
+		x.recent = append(x.recent[max(0, len(x.recent)-mostRecent+1):], p)
 	}
-	x.recent = append(x.recent[max(0, len(x.recent)-most+1):], scenario{from.Clone().(*adventure.State), nil, win, true})
 }
 
-// knownWin returns the shortest win that is known from a state, and that never holds certain items.
-func (x *Solver) knownWin(b *budget.Budget, s *adventure.State, without []adventure.Item) (best []*adventure.Command, known bool) {
-	for _, sc := range slices.Concat(x.scenarios, x.recent) {
-		win, ok := sc.restFrom(b, s)
-		if ok && !holdsAny(s, win, without) && (!known || len(win) < len(best)) {
-			best, known = win, true
-		}
-	}
-	return best, known
-}
-
-// restFrom returns the rest of a winning scenario, from the last time that it passes through a state.
-func (sc scenario) restFrom(b *budget.Budget, s *adventure.State) (rest []*adventure.Command, ok bool) {
-	if !sc.wins {
-		return nil, false
-	}
-	at := sc.from.Clone().(*adventure.State)
-	for i, cmd := range sc.commands {
-		if at.At() == s.At() && b.Spend(len(s.Level().Items)) && puzzle.Same(at, s) {
-			rest, ok = sc.commands[i:], true
-		}
-		at.Do(cmd, &engine.Step{}) // it has been played before
-	}
-	b.Spend(8 * len(sc.commands))
-	return rest, ok
-}
-
-// rejoin looks for a win from a state that is near a winning scenario. From each point at which the scenario is in the same
-// room, it plays the rest and leaves out what is refused or forbidden. It returns nil if none of those wins, which proves nothing.
-func (x *Solver) rejoin(b *budget.Budget, s *adventure.State, without []adventure.Item) []*adventure.Command {
-	for _, sc := range slices.Concat(x.scenarios, x.recent) {
-		if !sc.wins || sc.from.Level() != s.Level() {
-			continue
-		}
-		at := sc.from.Clone().(*adventure.State)
-		for i, cmd := range sc.commands {
-			if at.At() == s.At() {
-				if !b.Spend(100 * (len(sc.commands) - i)) {
-					return nil
-				}
-				if win := playWhatFits(s, sc.commands[i:], without); win != nil && !holdsAny(s, win, without) {
-					return win
+// endings yields each end of a known win that begins in the solver's room, with the state there. That is good only until the next.
+func (x *Solver) endings(b *budget.Budget) iter.Seq2[*task.State, []*adventure.Command] {
+	return func(yield func(*task.State, []*adventure.Command) bool) {
+		for _, p := range slices.Concat(x.plays, x.recent) {
+			if !p.wins {
+				continue
+			} else if p.from.At == x.task.Start.At && !yield(p.from, p.commands) {
+				return
+			}
+			b.Spend(20 * len(p.commands))
+			rest := p.commands
+			for _, s := range x.task.Trace(p.from, p.commands) {
+				if rest = rest[1:]; len(rest) > 0 && s.At == x.task.Start.At && !yield(s, rest) {
+					return
 				}
 			}
-			at.Do(cmd, &engine.Step{}) // it has been played before
+		}
+	}
+}
+
+// knownWin returns the shortest win that is known and that never holds certain items, or nil.
+func (x *Solver) knownWin(b *budget.Budget, without []task.Item) (best []*adventure.Command) {
+	for s, win := range x.endings(b) {
+		if s.Equal(x.task.Start) && (best == nil || len(win) < len(best)) && x.winsWithout(win, without) {
+			best = win
+		}
+	}
+	return best
+}
+
+// rejoin looks for a win from a state that is near a known one. From each point at which that is in the same room,
+// it plays the rest, and leaves out what is refused or forbidden. It returns nil if none of those wins, which proves nothing.
+func (x *Solver) rejoin(b *budget.Budget, without []task.Item) []*adventure.Command {
+	for _, rest := range x.endings(b) {
+		if !b.Spend(100 * len(rest)) {
+			break
+		}
+		var done []*adventure.Command
+		s := x.task.Start.Clone()
+		for _, cmd := range rest {
+			o := x.task.OperatorFor(s, cmd)
+			if o == nil || cmd.Verb == adventure.Take && slices.Contains(without, o.Item()) {
+				continue
+			}
+			x.task.Apply(s, o)
+			if done = append(done, cmd); holdsAny(s, without) || x.task.IsLost(s) {
+				break
+			} else if x.task.IsWon(s) {
+				return done
+			}
 		}
 	}
 	return nil
 }
 
-// playWhatFits returns those of some commands that are carried out, if they win. It does not try to take certain items.
-func playWhatFits(start *adventure.State, commands []*adventure.Command, without []adventure.Item) (done []*adventure.Command) {
-	s := start.Clone().(*adventure.State)
-	for _, cmd := range commands {
-		if cmd.Verb == adventure.Take && slices.Contains(without, cmd.Items[0]) {
-			continue
-		}
-		var step engine.Step
-		if err := s.Do(cmd, &step); err != nil || s.Lost() {
-			return nil
-		}
-		if step.Reason == "" {
-			done = append(done, cmd)
-		}
-		if s.Won() {
-			return done
+// winsWithout reports whether commands win, and never hold certain items.
+func (x *Solver) winsWithout(commands []*adventure.Command, without []task.Item) bool {
+	end := x.task.Start
+	for _, end = range x.task.Trace(end, commands) {
+		if holdsAny(end, without) {
+			return false
 		}
 	}
-	return nil
+	return x.task.IsWon(end)
 }
 
-// holdsAny reports whether one of some items is held at some time while commands are played.
-func holdsAny(start *adventure.State, commands []*adventure.Command, items []adventure.Item) bool {
-	if len(items) == 0 {
-		return false
-	}
-	held := heldDuring(start, commands)
-	return slices.ContainsFunc(items, func(item adventure.Item) bool { return held[item] })
+func holdsAny(s *task.State, items []task.Item) bool {
+	return slices.ContainsFunc(items, func(item task.Item) bool { return s.Held[item] > 0 })
 }
 
-// heldDuring says of each item whether it is held at some time while commands are played. A counter is not.
-func heldDuring(start *adventure.State, commands []*adventure.Command) []bool {
-	held := make([]bool, len(start.Level().Items))
-	s := start.Clone().(*adventure.State)
-	note := func(items ...adventure.Item) {
-		for _, item := range items {
-			held[item] = held[item] || s.Count(adventure.Inventory, item) > 0 && s.Level().Items[item].Counter == nil
+// heldDuring says of each item whether it is held at some time while commands are played from a task's start. A counter is not.
+func heldDuring(t *task.Task, commands []*adventure.Command) []bool {
+	held := make([]bool, len(t.Items))
+	note := func(s *task.State) {
+		for item, n := range s.Held {
+			held[item] = held[item] || n > 0 && !t.Items[item].IsCounter
 		}
 	}
-	for item := range s.Items(adventure.Inventory) {
-		note(item)
-	}
-	for _, cmd := range commands {
-		rule := s.RuleFor(cmd)
-		s.Do(cmd, &engine.Step{}) // it has been played before
-		note(cmd.Items...)
-		if rule != nil {
-			note(rule.Gives...)
-		}
-		for _, after := range s.Level().AfterGo {
-			note(after.Gives...)
+	note(t.Start)
+	for o, s := range t.Trace(t.Start, commands) {
+		if !o.IsWalk() || len(t.Triggers) > 0 {
+			note(s)
 		}
 	}
 	return held

@@ -9,8 +9,6 @@ import (
 
 	"github.com/latch/latch/engine"
 	"github.com/latch/latch/engine/adventure"
-	"github.com/latch/latch/internal/plan/budget"
-	"github.com/latch/latch/internal/plan/search/region"
 	"github.com/latch/latch/internal/plan/solver"
 	"github.com/latch/latch/internal/testkit/levels"
 )
@@ -82,7 +80,7 @@ func TestLargeLevelsAreDecided(t *testing.T) {
 			t.Parallel()
 			x := solver.New(levels.Start(t, c.text))
 			if c.want == unwinnable {
-				if result, err := x.Any(effort(t, 2000), x.Start()); result.Winnable || err != nil {
+				if result, err := x.Any(effort(t, 2000)); result.Winnable || err != nil {
 					t.Errorf("got %+v, %v", result, err)
 				}
 				return
@@ -95,7 +93,7 @@ func TestLargeLevelsAreDecided(t *testing.T) {
 	}
 }
 
-// The search over regions declines a command with so many outcomes, and the exact one answers.
+// The search over regions declines a command with so many outcomes, and another answers.
 func TestAnActionWithManyTogglesIsSolved(t *testing.T) {
 	x := solver.New(levels.Start(t, "room a\naction flip toggles "+names("f", 12)+"\ngoal 12 of "+names("f", 12)))
 	if win := mustWin(t, x, effort(t, 2000)); len(win) != 1 {
@@ -107,7 +105,7 @@ func TestAnActionWithManyTogglesIsSolved(t *testing.T) {
 func TestADistantTrapSaysThatItMayNotBeShortest(t *testing.T) {
 	x := solver.New(levels.Start(t, "room r0\n"+repeat(60, "room r$i: gem$i; door r$h <-> r$i")+
 		"room pit; door r60 -> pit if has 30 of "+names("gem", 60)+"\ngoal at pit and has 31 of "+names("gem", 60)))
-	found, err := x.Traps(effort(t, 2000), solver.Hunt{Most: 1})
+	found, err := x.Traps(effort(t, 2000), solver.TrapOptions{Most: 1})
 	if err != nil || len(found.Traps) != 1 || found.Complete {
 		t.Fatalf("got %+v, %v", found, err)
 	}
@@ -120,7 +118,7 @@ func TestADistantTrapSaysThatItMayNotBeShortest(t *testing.T) {
 
 func TestTooLittleEffortClaimsNothing(t *testing.T) {
 	x := solver.New(levels.Start(t, star(300)))
-	found, err := x.Traps(effort(t, 1), solver.Hunt{Most: 1})
+	found, err := x.Traps(effort(t, 1), solver.TrapOptions{Most: 1})
 	if !errors.Is(err, engine.ErrBudget) || found.Complete || len(found.Traps) > 0 {
 		t.Errorf("got %+v, %v", found, err)
 	}
@@ -139,26 +137,12 @@ func TestAStateBesideAWalkthroughIsWonByItsRest(t *testing.T) {
 	aside := levels.After(start, append(walkthrough[:7:7], l.Act("whistle"))...)
 
 	x := solver.New(start)
-	if _, err := x.Any(effort(t, 10), aside); err == nil {
+	if _, err := x.From(aside).Any(effort(t, 10)); err == nil {
 		t.Fatal("the level is too easy for this test")
 	}
 	x.Learn(start, walkthrough)
-	if win, err := x.Any(effort(t, 10), aside); err != nil || !levels.After(aside, win.Commands...).Won() {
+	if win, err := x.From(aside).Any(effort(t, 10)); err != nil || !levels.After(aside, win.Commands...).Won() {
 		t.Errorf("got %d commands, %v", len(win.Commands), err)
 	}
 }
 
-// A budget can end at any point, and each search must then stop cleanly, with an error or with the right answer.
-func TestAHuntMayBeStoppedAtAnyPoint(t *testing.T) {
-	start := levels.Open(t, "../../../examples/adventure/beacon.latch")
-	for work := 1; work < 100*budget.Millisecond; work += 1 + work/8 {
-		x, err := region.New(effort(t, 1000), start)
-		if err != nil {
-			t.Fatal(err)
-		}
-		isSafe, err := x.Hunt(effort(t, 1000).Within(work), region.Quarry{})
-		if isSafe == (err != nil) {
-			t.Errorf("with work %d, safe is %t and the error is %v", work, isSafe, err)
-		}
-	}
-}

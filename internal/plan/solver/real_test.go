@@ -23,7 +23,7 @@ func effort(t *testing.T, milliseconds int) *budget.Budget {
 // mustWin finds a win, and plays it.
 func mustWin(t *testing.T, x *solver.Solver, b *budget.Budget) []*adventure.Command {
 	t.Helper()
-	win, err := x.Any(b, x.Start())
+	win, err := x.Any(b)
 	if err != nil || !levels.After(x.Start(), win.Commands...).Won() {
 		t.Fatalf("no win: %+v, %v", win, err)
 	}
@@ -44,7 +44,7 @@ func TestRealGamesGetTheirKnownAnswers(t *testing.T) {
 			t.Parallel()
 			x := solver.New(levels.Open(t, filepath.Join(dir, name+".latch")))
 			if verdict == "unwinnable" {
-				if result, err := x.Any(effort(t, 5000), x.Start()); result.Winnable || err != nil {
+				if result, err := x.Any(effort(t, 5000)); result.Winnable || err != nil {
 					t.Fatalf("got %+v, %v", result, err)
 				}
 				return
@@ -52,7 +52,7 @@ func TestRealGamesGetTheirKnownAnswers(t *testing.T) {
 			mustWin(t, x, effort(t, 5000))
 			checkSafety(t, x, traps == "safe")
 			if want, err := strconv.Atoi(shortest); err == nil && strings.HasPrefix(name, "dungeons/") {
-				if best, err := x.Shortest(effort(t, 5000), x.Start()); len(best.Commands) != want || err != nil {
+				if best, err := x.Shortest(effort(t, 5000)); len(best.Commands) != want || err != nil {
 					t.Errorf("the shortest win takes %d commands, but got %d, %v", want, len(best.Commands), err)
 				}
 			}
@@ -62,13 +62,13 @@ func TestRealGamesGetTheirKnownAnswers(t *testing.T) {
 
 func checkSafety(t *testing.T, x *solver.Solver, isSafe bool) {
 	t.Helper()
-	found, err := x.Traps(effort(t, 5000), solver.Hunt{Most: 1})
+	found, err := x.Traps(effort(t, 5000), solver.TrapOptions{Most: 1})
 	if err != nil || found.Safe() != isSafe || (len(found.Traps) == 0) != isSafe {
 		t.Fatalf("safe is %t, but got %+v, %v", isSafe, found, err)
 	}
 	for _, trap := range found.Traps {
 		end, done := solver.Play(x.Start(), trap.Commands)
-		winnable, err := solver.New(end).Winnable(effort(t, 5000), end)
+		winnable, err := solver.New(end).Winnable(effort(t, 5000))
 		if done < len(trap.Commands) || winnable || err != nil {
 			t.Errorf("%v is no trap: %d commands are played, and then winnable is %t, %v", trap.Commands, done, winnable, err)
 		}

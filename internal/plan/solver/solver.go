@@ -1,57 +1,85 @@
 // Package solver proves things about adventure levels: a win, the shortest
 // win, that there is none, what every win needs, and how a player can get stuck.
 //
-// Start with [New]. Two searches lie below this package. Package region
-// handles whole games, but knows nothing of lengths; package exact finds
-// shortest answers on levels of modest size. Here they take turns, so that
-// whichever suits a level answers, and every win and trap that either finds is
-// replayed on the ordinary engine. When time or memory runs out the error wraps
+// Start with [New]. The solver compiles the level to a task, and puts each question to a [Portfolio] of searches.
+// Every win and trap that they find is replayed on the ordinary engine. When time or memory runs out the error wraps
 // [engine.ErrBudget], and nothing is claimed that has not been proved.
 package solver
 
 import (
 	"errors"
-	"slices"
 
 	"github.com/latch/latch/engine"
 	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/plan/budget"
-	"github.com/latch/latch/internal/plan/puzzle"
 	"github.com/latch/latch/internal/plan/search"
-	"github.com/latch/latch/internal/plan/search/astar"
-	"github.com/latch/latch/internal/plan/search/corridor"
-	"github.com/latch/latch/internal/plan/search/region"
 	"github.com/latch/latch/internal/plan/task"
 )
 
-// A Solver answers questions about one state and all that can follow from it.
-// It remembers what it has proved, and is for one goroutine.
+// A Solver answers questions about one state. It remembers what it has proved, and is for one goroutine.
 type Solver struct {
-	start   *adventure.State
-	regions *region.Solver // made when it is first needed
-	// scenarios are played from the start, and recent has wins from other states.
-	scenarios, recent []scenario
-	// Only, if set, switches one of the searches off. It is for tests.
-	Only Search
+	start *adventure.State // nil in a solver from [Solver.WhatIf]
+	task  *task.Task       // made when it is first needed
+	*knowledge
 }
 
-// A Search is one of the two below this package.
-type Search int8
-
-// The searches.
-const (
-	Both Search = iota
-	Regions
-	Exact
-)
+// knowledge is what the solvers for one state and for all that follow from it have in common.
+type knowledge struct {
+	first     *Solver
+	portfolio Portfolio
+	searches  []entrant
+	// plays are from the first solver's start, and recent has wins from other states.
+	plays, recent []play
+}
 
 // New returns a solver for a state, which the caller must not change.
-func New(start *adventure.State) *Solver {
-	return &Solver{start: start}
+func New(start *adventure.State) *Solver { return Default.New(start) }
+
+// New returns a solver that uses these searches.
+func (p Portfolio) New(start *adventure.State) *Solver { return p.solver(start, nil) }
+
+func (p Portfolio) solver(start *adventure.State, t *task.Task) *Solver {
+	x := &Solver{start: start, task: t}
+	x.knowledge = &knowledge{first: x, portfolio: p}
+	return x
 }
 
 // Start returns the state that the solver is for.
 func (x *Solver) Start() *adventure.State { return x.start }
+
+// Task returns the level as a task that starts in the solver's state.
+func (x *Solver) Task() *task.Task {
+	if x.task == nil {
+		x.task = task.Compile(x.start)
+	}
+	return x.task
+}
+
+func (k *knowledge) root() *task.Task { return k.first.Task() }
+
+// From returns a solver for a state that has been played from this one's, or from a scenario's own opening.
+func (x *Solver) From(s *adventure.State) *Solver {
+	if s == x.start {
+		return x
+	}
+	t := x.root().From(task.StateOf(s))
+	if !s.SharesStart(x.start) { // it may have things that this solver's start rules out
+		return x.portfolio.solver(s, t)
+	}
+	return &Solver{s, t, x.knowledge}
+}
+
+// at is like [Solver.From], for a state of the task. What it finds is not replayed on the engine.
+func (x *Solver) at(s *task.State) *Solver { return &Solver{nil, x.root().From(s), x.knowledge} }
+
+// WhatIf returns a solver for another task, such as a transformation of this one's. The engine cannot play
+// that, so its wins and traps are replayed on the task. It has no [Solver.Start], and no [Solver.From].
+func (x *Solver) WhatIf(t *task.Task) *Solver { return x.portfolio.solver(nil, t) }
+
+// Barring returns a solver for a player who never uses some commands.
+func (x *Solver) Barring(bars func(*task.Operator) bool) *Solver {
+	return x.portfolio.solver(x.start, x.Task().Barring(bars))
+}
 
 // A Result is what is known about winning from a state.
 type Result struct {
@@ -62,175 +90,81 @@ type Result struct {
 	Bound int
 }
 
-// regionFor returns a search over regions that can answer for a state.
-func (x *Solver) regionFor(b *budget.Budget, s *adventure.State) (*region.Solver, error) {
-	if !s.SharesStart(x.start) {
-		// A scenario with its own opening may have things that the solver's start rules out.
-		return region.New(b, s.Clone().(*adventure.State))
+func (x *Solver) isWon() bool {
+	if x.start != nil {
+		return x.start.Won()
 	}
-	return x.region(b)
+	return x.task.IsWon(x.task.Start)
 }
 
-func (x *Solver) region(b *budget.Budget) (*region.Solver, error) {
-	if x.regions != nil {
-		return x.regions, nil
-	}
-	var err error
-	x.regions, err = region.New(b, x.start)
-	return x.regions, err
-}
+func (x *Solver) isLost() bool { return !x.isWon() && x.Task().IsLost(x.Task().Start) }
 
 // settled answers for a state in which the game is over, or a forbidden item is held.
-func settled(s *adventure.State, without []adventure.Item) (r Result, ok bool) {
-	isForbidden := slices.ContainsFunc(without, func(item adventure.Item) bool { return s.Count(adventure.Inventory, item) > 0 })
-	return Result{Winnable: s.Won() && !isForbidden}, isForbidden || s.Won() || s.Lost()
+func (x *Solver) settled(without []task.Item) (r Result, ok bool) {
+	isForbidden := holdsAny(x.Task().Start, without)
+	return Result{Winnable: x.isWon() && !isForbidden}, isForbidden || x.isWon() || x.isLost()
 }
 
-// Winnable reports whether a state can be won.
-func (x *Solver) Winnable(b *budget.Budget, s *adventure.State) (bool, error) {
-	if _, known := x.knownWin(b, s, nil); known {
-		return true, nil
-	}
-	result, err := x.search(b, s, nil, false)
+// Winnable reports whether a win is left.
+func (x *Solver) Winnable(b *budget.Budget) (bool, error) {
+	result, err := x.findWin(b, search.Winnable, nil)
 	return result.Winnable, err
 }
 
 // Any finds some win that never holds certain items, or proves that there is none.
-func (x *Solver) Any(b *budget.Budget, s *adventure.State, without ...adventure.Item) (Result, error) {
-	known, isKnown := x.knownWin(b, s, without)
-	if !isKnown {
-		result, err := x.search(b, s, without, true)
-		if len(result.Commands) > 0 && len(without) == 0 {
-			x.remember(s, result.Commands)
-		}
-		return result, err
-	}
-	return Result{Winnable: true, Commands: known}, nil
+func (x *Solver) Any(b *budget.Budget, without ...task.Item) (Result, error) {
+	return x.findWin(b, search.AnyWin, without)
 }
 
-// search races the searches for any win.
-func (x *Solver) search(b *budget.Budget, s *adventure.State, without []adventure.Item, wantsCommands bool) (Result, error) {
-	result, ok := settled(s, without)
-	if ok {
+func (x *Solver) findWin(b *budget.Budget, question search.Question, without []task.Item) (Result, error) {
+	if result, ok := x.settled(without); ok {
 		return result, nil
+	} else if win := x.knownWin(b, without); win != nil {
+		return Result{Winnable: true, Commands: win}, nil
 	}
+	var found search.Result
 	var failure error
-	timers := timersOf(s.Level())
-	byRegions := func(b *budget.Budget) bool {
-		if x.Only == Exact {
-			return false
+	q := search.Query{Question: question, From: x.task.Start, Without: without}
+	run := func(b *budget.Budget, e entrant) bool {
+		result, err := e.Run(b, q)
+		if failure = graver(failure, err); err == nil {
+			found = result
 		}
-		found, err := x.searchRegions(b, s, without, wantsCommands)
-		return keep(&result, &failure, found, err)
+		return err == nil
 	}
-	byExact := func(b *budget.Budget) bool {
-		if x.Only == Regions || x.Only == Both && !b.Wait(headStart(s.Level(), timers)) {
-			return false
-		}
-		found, err := runExact(b, s, search.Query{Question: search.AnyWin, Without: without})
-		return keep(&result, &failure, Result{Winnable: found.Verdict == search.Solvable, Commands: found.Commands}, err)
-	}
-	byTimers := func(b *budget.Budget) bool {
-		if x.Only == Exact || len(timers) == 0 || !b.Wait(budget.Millisecond) {
-			return false
-		}
-		win := x.beatTimers(b, s, timers, without)
-		return win != nil && keep(&result, &failure, Result{Winnable: true, Commands: win}, nil)
-	}
-	byScenarios := func(b *budget.Budget) bool {
-		if x.Only != Both || !b.Wait(2*budget.Millisecond) {
-			return false
-		}
-		win := x.rejoin(b, s, without)
-		return win != nil && keep(&result, &failure, Result{Winnable: true, Commands: win}, nil)
-	}
-	if !b.Race(byRegions, byExact, byTimers, byScenarios) {
-		return Result{}, failure
-	}
-	if result.Winnable && wantsCommands {
-		return replayed(s, result)
-	}
-	return result, nil
-}
-
-// runExact puts a query about a state to the search for classic levels, or else to A*.
-func runExact(b *budget.Budget, s *adventure.State, q search.Query) (search.Result, error) {
-	t, l := task.Compile(s), astar.DefaultLimits
-	q.From = t.Start
-	if classic := corridor.New(t); classic.Supports(q) {
-		return classic.Run(b, q)
-	}
-	for _, size := range []*int{&l.Rooms, &l.Landmarks, &l.Copies, &l.AbstractFrom, &l.RouteStates} {
-		*size = b.Threshold(*size)
-	}
-	return astar.New(t, l).Run(b, q)
-}
-
-// A position is a task's state as the search over regions takes it.
-type position struct{ state *task.State }
-
-func (p position) At() adventure.Room             { return p.state.At }
-func (p position) IsSet(flag adventure.Flag) bool { return p.state.Flags.Has(flag) }
-
-func (p position) Stock() (stock []puzzle.Stock) {
-	for item, n := range p.state.Held {
-		if n > 0 {
-			stock = append(stock, puzzle.Stock{Place: adventure.Inventory, Item: adventure.Item(item), Count: int(n)})
+	// guess makes a contender of a method that can find a win, but proves nothing if it fails.
+	guess := func(delay int, find func(*budget.Budget, []task.Item) []*adventure.Command) contender {
+		return func(b *budget.Budget) bool {
+			if !b.Wait(delay) {
+				return false
+			}
+			win := find(b, without)
+			if win != nil {
+				found = search.Result{Verdict: search.Solvable, Commands: win}
+			}
+			return win != nil
 		}
 	}
-	for _, s := range p.state.Lying {
-		stock = append(stock, puzzle.Stock{Place: s.Room, Item: s.Item, Count: int(s.Count)})
+	if !x.consult(b, q, run, guess(budget.Millisecond, x.beatTimers), guess(2*budget.Millisecond, x.rejoin)) {
+		return Result{}, graver(failure, budget.ErrEffort)
 	}
-	return stock
-}
-
-// headStart returns the work that the other searches do before the exact one joins a race.
-// The larger a level, the less likely that one is to win, and with a timer even more so.
-func headStart(l *adventure.Level, timers []adventure.Item) int {
-	work := 2*budget.Millisecond + 5000*len(l.Rules)
-	if len(timers) > 0 {
-		work += 10 * budget.Millisecond * len(l.Rooms)
+	if found.Verdict != search.Solvable || question == search.Winnable {
+		return Result{Winnable: found.Verdict == search.Solvable}, nil
 	}
-	return work
-}
-
-// keep notes how one search of a race has ended, and reports whether with an answer.
-func keep(result *Result, failure *error, found Result, err error) bool {
-	if err == nil {
-		*result = found
-	} else if *failure == nil || errors.Is(*failure, region.ErrUnwritten) || errors.Is(*failure, region.ErrTooManyCases) {
-		*failure = err
+	result, err := x.replayed(found)
+	if err == nil && len(without) == 0 {
+		x.remember(result.Commands)
 	}
-	return err == nil
-}
-
-func (x *Solver) searchRegions(b *budget.Budget, s *adventure.State, without []adventure.Item, wantsCommands bool) (Result, error) {
-	regions, err := x.regionFor(b, s)
-	if err != nil {
-		return Result{}, err
-	}
-	if len(without) > 0 {
-		limit := slices.Repeat([]int{puzzle.Endless}, len(s.Level().Items))
-		for _, item := range without {
-			limit[item] = 0
-		}
-		regions = regions.Limited(puzzle.PositionOf(s), limit)
-	}
-	if !wantsCommands {
-		verdict, err := regions.Decide(b, puzzle.PositionOf(s))
-		return Result{Winnable: verdict == region.Winnable}, err
-	}
-	verdict, commands, err := regions.Win(b, puzzle.PositionOf(s))
-	return Result{Winnable: verdict == region.Winnable, Commands: commands}, err
+	return result, err
 }
 
 // Good is like [Solver.Any], but finds a shortest win if that takes no more than some effort.
-func (x *Solver) Good(b *budget.Budget, s *adventure.State, effort int, without ...adventure.Item) (Result, error) {
-	some, err := x.Any(b, s, without...)
+func (x *Solver) Good(b *budget.Budget, effort int, without ...task.Item) (Result, error) {
+	some, err := x.Any(b, without...)
 	if !some.Winnable {
 		return some, err
 	}
-	if best, _ := x.Shortest(b.Within(effort), s, without...); best.Winnable && len(best.Commands) <= len(some.Commands) {
+	if best, _ := x.Shortest(b.Within(effort), without...); best.Winnable && len(best.Commands) <= len(some.Commands) {
 		return best, nil
 	}
 	return some, nil
@@ -249,12 +183,21 @@ func Play(start *adventure.State, commands []*adventure.Command) (s *adventure.S
 	return s, done
 }
 
-// replayed plays a win on the ordinary engine, and returns it up to the command that wins.
-func replayed(start *adventure.State, r Result) (Result, error) {
-	end, done := Play(start, r.Commands)
-	if !end.Won() {
+// replay plays commands on the engine if it can, and else on the task.
+func (x *Solver) replay(commands []*adventure.Command) (done int, isWon bool) {
+	if x.start != nil {
+		end, done := Play(x.start, commands)
+		return done, end.Won()
+	}
+	end, done := x.task.Play(x.task.Start, commands)
+	return done, x.task.IsWon(end)
+}
+
+// replayed returns a search's win up to the command that wins.
+func (x *Solver) replayed(found search.Result) (Result, error) {
+	done, isWon := x.replay(found.Commands)
+	if !isWon {
 		return Result{}, errors.New("the solver found a win that does not replay; this is a fault in Latch")
 	}
-	r.Commands = r.Commands[:done]
-	return r, nil
+	return Result{true, found.Commands[:done], found.Bound}, nil
 }

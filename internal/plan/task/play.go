@@ -1,6 +1,7 @@
 package task
 
 import (
+	"cmp"
 	"iter"
 
 	"github.com/latch/latch/engine/adventure"
@@ -117,17 +118,43 @@ func (t *Task) Apply(s *State, o *Operator) {
 	}
 }
 
+func (t *Task) change(s *State, o *Operator) {
+	for _, e := range o.Effects {
+		switch {
+		case e.Op == Assign && e.Kind == At:
+			s.At = e.Place
+		case e.Op == Assign && e.Kind == IsSet:
+			s.Flags.Put(e.Flag, e.N > 0)
+		case e.Op == Toggle:
+			s.Flags.Put(e.Flag, !s.Flags.Has(e.Flag))
+		case e.Op == Add:
+			had := s.Count(e.Place, e.Item)
+			s.Put(e.Place, e.Item, max(-had, min(e.N, t.Items[e.Item].Max-had)))
+		default:
+			panic("task: an effect of an unknown kind")
+		}
+	}
+}
+
 // OperatorFor returns the operator that carries out a command in a state, or nil if it is refused.
 // A go must be in the form that the operators have, which the engine gives as the command of its rule.
 func (t *Task) OperatorFor(s *State, cmd *adventure.Command) *Operator {
-	lists := [2][]*Operator{t.byRoom[s.At], t.anywhere}
-	if cmd.Verb == adventure.Take || cmd.Verb == adventure.Drop {
-		item := cmd.Items[0]
-		lists = [2][]*Operator{t.Takes[item : item+1], t.Drops[item : item+1]}
+	var first *Operator
+	switch cmd.Verb {
+	case adventure.Take:
+		first = t.Takes[cmd.Items[0]]
+	case adventure.Drop:
+		first = t.Drops[cmd.Items[0]]
+	default:
+		first = cmp.Or(t.leaders[rivalKey{cmd, s.At}], t.leaders[rivalKey{cmd, NoRoom}])
+	}
+	lists := [2][]*Operator{{first}}
+	if first != nil && first.rivals != nil {
+		lists = [2][]*Operator{first.rivals.byRoom[s.At], first.rivals.anywhere}
 	}
 	for _, list := range lists {
 		for _, o := range list {
-			if o != nil && (o.Command == cmd || o.IsCarrying() && o.Command.Verb == cmd.Verb) && t.Applies(s, o) {
+			if o != nil && t.Applies(s, o) {
 				return o
 			}
 		}

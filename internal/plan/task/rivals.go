@@ -13,18 +13,20 @@ type rivalry struct {
 	byRoom        map[Room][]*Operator
 }
 
-// rankRivals groups rules by their command, and doors by the room that they leave as well.
-func rankRivals(rules []*Operator) {
-	type key struct {
-		command *adventure.Command
-		from    Room
-	}
-	first := make(map[key]*Operator, len(rules))
+// A rivalKey is what rivals have in common: their command, and for doors the room that they leave.
+type rivalKey struct {
+	command *adventure.Command
+	from    Room
+}
+
+// rankRivals groups rules into rivalries, and returns the first of each.
+func rankRivals(rules []*Operator) map[rivalKey]*Operator {
+	leaders := make(map[rivalKey]*Operator, len(rules))
 	for _, o := range rules {
 		o.rivals, o.rank = nil, 0
-		leader := first[key{o.Command, o.From}]
+		leader := leaders[rivalKey{o.Command, o.From}]
 		if leader == nil {
-			first[key{o.Command, o.From}] = o
+			leaders[rivalKey{o.Command, o.From}] = o
 			continue
 		}
 		if leader.rivals == nil {
@@ -32,6 +34,7 @@ func rankRivals(rules []*Operator) {
 		}
 		leader.rivals.add(o)
 	}
+	return leaders
 }
 
 func (r *rivalry) add(o *Operator) {

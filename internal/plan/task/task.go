@@ -62,8 +62,9 @@ type Task struct {
 	Features Features
 	// Rules has the operators that are neither takes nor drops. Takes and Drops are by item, and nil for a counter.
 	Rules, Takes, Drops []*Operator
-	byRoom              [][]*Operator // the rules that can apply in only some rooms
-	anywhere            []*Operator   // the other rules
+	byRoom              [][]*Operator          // the rules that can apply in only some rooms
+	anywhere            []*Operator            // the other rules
+	leaders             map[rivalKey]*Operator // the first of each command's
 }
 
 // An ItemType is what a task knows of one kind of item.
@@ -134,7 +135,7 @@ func (t *Task) derive() *Task {
 		}
 	}
 	t.Operators = slices.Concat(t.Rules, slices.DeleteFunc(t.Operators, func(o *Operator) bool { return !o.IsCarrying() }))
-	rankRivals(t.Rules)
+	t.leaders = rankRivals(t.Rules)
 	t.Features = t.findFeatures()
 	return t
 }

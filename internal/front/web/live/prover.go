@@ -171,7 +171,7 @@ func (p *Prover) check(ctx context.Context, play Play, send func(Reply)) error {
 // traps sends the level's traps, and then its repairs if it needs any.
 func (p *Prover) traps(ctx context.Context, send func(Reply)) {
 	start := p.advisor.Start()
-	found, err := p.advisor.Traps(ctx, start, solver.Hunt{Most: 5})
+	found, err := p.advisor.Traps(ctx, start, solver.TrapOptions{Most: 5})
 	safety := &Safety{Outlook: found.Outlook, Traps: []Trap{}, IsComplete: found.Complete}
 	for _, trap := range found.Traps {
 		safety.Traps = append(safety.Traps, Trap{trap.Headline, trap.Why.Indented(), p.advisor.Spell(trap.Commands)})

@@ -126,7 +126,7 @@ func TestAgreesWithGeneralSearch(t *testing.T) {
 		}
 		// An action keeps a level from this package.
 		start := levels.Start(t, text+"action wait\n")
-		general, err := solver.New(start).Shortest(newBudget(t), start)
+		general, err := solver.New(start).Shortest(newBudget(t))
 		if err != nil {
 			t.Fatal(err)
 		}

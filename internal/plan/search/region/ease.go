@@ -3,7 +3,7 @@ package region
 import (
 	"slices"
 
-	"github.com/latch/latch/engine/adventure"
+	"github.com/latch/latch/internal/plan/task"
 )
 
 // ease returns a model that allows all that this one does, and in which an item
@@ -11,28 +11,28 @@ import (
 // lying wherever a test looks for it, and neither the bag nor a counter has a limit.
 // Only ops whose own items overfill the bag are left out. If it cannot be won, nor can this one.
 func (m *model) ease() *model {
-	roomy := *m
-	roomy.capacity, roomy.eased = adventure.Unlimited, true
+	roomy, unlimited := *m, *m.Task // a model reads only its own ops, so the task's need not follow
+	unlimited.Capacity, roomy.Task, roomy.eased = task.Unlimited, &unlimited, true
 	eased := roomy.derive(func(o *op) bool {
 		keep := o.role != dropping && m.fits(o)
-		o.when = o.when.rewrite(easeTest)
-		o.caps = slices.DeleteFunc(slices.Clone(o.caps), func(limit heap) bool { return m.overflows(limit.item) })
+		o.when = o.when.Rewrite(easeTest)
+		o.caps = slices.DeleteFunc(slices.Clone(o.caps), func(limit task.ItemCount) bool { return m.overflows(limit.Item) })
 		return keep
 	})
-	if len(m.level.AfterGo) == 0 {
+	if len(m.Triggers) == 0 {
 		return eased
 	}
 	return eased.derive(func(o *op) bool { return !eased.paysForNothing(o) })
 }
 
-func easeTest(test *formula) *formula {
+func easeTest(test *task.Formula) *task.Formula {
 	switch {
-	case test.kind == isSet:
+	case test.Kind == task.IsSet:
 		return test
-	case test.kind != has || test.negated:
-		return always
-	case test.isLying():
-		return or(test, holding(test.item, 1))
+	case test.Kind != task.Count || test.Negated:
+		return task.Always
+	case test.IsLying():
+		return task.Or(test, task.Holding(test.Item, 1))
 	}
 	return test
 }
@@ -43,6 +43,6 @@ func (m *model) paysForNothing(o *op) bool {
 		return false
 	}
 	return slices.ContainsFunc(m.into[o.to], func(walk *op) bool {
-		return walk.from == o.from && walk.when.given(o.when.conjuncts()) == always
+		return walk.from == o.from && walk.when.Given(o.when.Conjuncts()) == task.Always
 	})
 }

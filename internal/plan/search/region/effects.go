@@ -3,9 +3,8 @@ package region
 import (
 	"slices"
 
-	"github.com/latch/latch/engine"
-	"github.com/latch/latch/engine/adventure"
-	"github.com/latch/latch/internal/plan/puzzle"
+	"github.com/latch/latch/internal/plan/budget"
+	"github.com/latch/latch/internal/plan/task"
 )
 
 // An op always does the same. What a rule does may depend on the state: a toggle
@@ -15,24 +14,24 @@ import (
 // A branch is one thing that a rule can do, and the condition before it on which it does that.
 type branch struct {
 	op   op
-	when *formula
+	when *task.Formula
 }
 
 // mostBranches bounds the ops that one rule may become.
 const mostBranches = 256
 
-// ErrTooManyCases is the error for a level that this search cannot take.
-var ErrTooManyCases = engine.OverBudget("one command of this level can have too many different effects to search")
+// errTooManyCases is the error for a level that this search cannot take.
+var errTooManyCases = budget.GaveUp("one command of this level can have too many different effects to search")
 
 // branchesOf returns the branches of a rule. Whenever the rule is used, just one of them applies.
-func (c *compiler) branchesOf(r *adventure.Rule) []branch {
-	idle := branch{op{role: acting, command: r.Command, from: r.From, to: r.Goes, once: noFlag}, always}
-	if r.Goes == nowhere {
-		return c.finish(c.apply(idle, r), 0)
+func (c *compiler) branchesOf(r *task.Operator) []branch {
+	idle := branch{op{role: acting, command: r.Command, from: r.From, to: r.To, once: noFlag}, task.Always}
+	if r.To == nowhere {
+		return c.finish(c.apply(idle, r), r)
 	}
 	branches := c.split(idle, c.changesBy(r), r)
-	for _, trigger := range c.level.AfterGo {
-		fires := and(c.changesBy(trigger), c.comesFirst(trigger, r.Goes))
+	for _, trigger := range c.Triggers {
+		fires := task.And(c.changesBy(trigger), c.lower(trigger.Claim(), r.To))
 		var next []branch
 		for _, b := range branches {
 			next = append(next, c.split(b, fires, trigger)...)
@@ -42,75 +41,75 @@ func (c *compiler) branchesOf(r *adventure.Rule) []branch {
 		}
 		branches = next
 	}
-	return c.finish(branches, puzzle.Growth(c.level, r))
+	return c.finish(branches, r)
 }
 
 func (c *compiler) hasRoomFor(branches []branch) bool {
 	if len(branches) > mostBranches {
-		c.budget.Fail(ErrTooManyCases)
+		c.budget.Fail(errTooManyCases)
 	}
 	return c.budget.Spend(10 * len(branches))
 }
 
 // changesBy returns the condition on which a rule's effects change anything that is ever read.
-func (c *compiler) changesBy(r *adventure.Rule) *formula {
-	givesAnything := slices.ContainsFunc(r.Gives, func(item adventure.Item) bool { return c.ceiling[item] > 0 })
-	if givesAnything || len(r.Spends)+len(r.Puts) > 0 || slices.ContainsFunc(r.Toggles, c.readFlags.has) {
-		return always
+func (c *compiler) changesBy(r *task.Operator) *task.Formula {
+	givesAnything := slices.ContainsFunc(r.Gives, func(h task.ItemCount) bool { return c.ceiling[h.Item] > 0 })
+	if givesAnything || len(r.Spends)+len(r.Puts) > 0 || slices.ContainsFunc(r.Toggles, c.readFlags.Has) {
+		return task.Always
 	}
-	var tests []*formula
+	var tests []*task.Formula
 	for _, flag := range slices.Concat(r.Sets, r.Clears) {
-		if c.readFlags.has(flag) {
-			tests = append(tests, flagIs(flag, slices.Contains(r.Clears, flag)))
+		if c.readFlags.Has(flag) {
+			tests = append(tests, task.FlagIs(flag, slices.Contains(r.Clears, flag)))
 		}
 	}
-	return or(tests...)
+	return task.Or(tests...)
 }
 
 // fork divides a branch into one after which a formula holds, and one after which it does not. Either may be impossible.
-func (c *compiler) fork(b branch, f *formula) (holds, fails branch) {
-	f = c.before(&b.op, f).given(b.when.conjuncts())
-	return branch{b.op, and(b.when, f)}, branch{b.op, and(b.when, f.not())}
+func (c *compiler) fork(b branch, f *task.Formula) (holds, fails branch) {
+	f = c.before(&b.op, f).Given(b.when.Conjuncts())
+	return branch{b.op, task.And(b.when, f)}, branch{b.op, task.And(b.when, f.Not())}
 }
 
 // split returns what comes of a branch if a rule follows it on some condition.
-func (c *compiler) split(b branch, condition *formula, r *adventure.Rule) []branch {
+func (c *compiler) split(b branch, condition *task.Formula, r *task.Operator) []branch {
 	holds, fails := c.fork(b, condition)
-	if fails.when == never {
+	if fails.when == task.Never {
 		return c.apply(holds, r)
 	}
 	return append(c.apply(holds, r), fails)
 }
 
 // apply returns what comes of a branch if a rule follows it.
-func (c *compiler) apply(b branch, r *adventure.Rule) []branch {
-	if b.when == never {
+func (c *compiler) apply(b branch, r *task.Operator) []branch {
+	if b.when == task.Never {
 		return nil
 	}
 	if r.Drains {
-		return c.drain(b, tally(r.Spends))
+		return c.drain(b, r.Spends)
 	}
-	for _, h := range tally(r.Spends) {
-		b.op.gain(h.item, -h.count, puzzle.Endless)
+	for _, h := range r.Spends {
+		b.op.gain(h.Item, -h.Count, task.Unlimited)
 	}
-	for _, h := range tally(r.Gives) {
-		if c.ceiling[h.item] > 0 {
-			b.op.gain(h.item, h.count, c.ceiling[h.item])
+	for _, h := range r.Gives {
+		if c.ceiling[h.Item] > 0 {
+			b.op.gain(h.Item, h.Count, c.ceiling[h.Item])
 		}
 	}
-	b.op.growth += puzzle.Growth(c.level, r)
+	b.op.growth += r.Growth
 	b.op.puts = slices.Clone(b.op.puts)
 	for _, put := range r.Puts {
-		b.op.puts = addSpot(b.op.puts, spot{put.Room, put.Item, 1})
+		b.op.puts = task.AddStock(b.op.puts, put)
 	}
 	for _, flag := range slices.Concat(r.Sets, r.Clears) {
-		if c.readFlags.has(flag) {
+		if c.readFlags.Has(flag) {
 			b.op.write(flag, !slices.Contains(r.Clears, flag))
 		}
 	}
 	branches := []branch{b}
 	for _, flag := range r.Toggles {
-		if c.readFlags.has(flag) && c.hasRoomFor(branches) {
+		if c.readFlags.Has(flag) && c.hasRoomFor(branches) {
 			branches = c.toggle(branches, flag)
 		}
 	}
@@ -118,18 +117,18 @@ func (c *compiler) apply(b branch, r *adventure.Rule) []branch {
 }
 
 // drain returns what comes of a branch if some counters are spent as far as they go: each has enough, too little or nothing.
-func (c *compiler) drain(b branch, counters []heap) (drained []branch) {
-	if b.when == never {
+func (c *compiler) drain(b branch, counters []task.ItemCount) (drained []branch) {
+	if b.when == task.Never {
 		return nil
 	}
 	if len(counters) == 0 {
 		return []branch{b}
 	}
 	h := counters[0]
-	some, nothing := c.fork(b, c.having(adventure.Inventory, heap{h.item, 1}))
-	enough, short := c.fork(some, c.having(adventure.Inventory, h))
-	enough.op.gain(h.item, -h.count, puzzle.Endless)
-	short.op.gain(h.item, -1, 0)
+	some, nothing := c.fork(b, c.lower(task.Holding(h.Item, 1), nowhere))
+	enough, short := c.fork(some, c.lower(task.Holding(h.Item, h.Count), nowhere))
+	enough.op.gain(h.Item, -h.Count, task.Unlimited)
+	short.op.gain(h.Item, -1, 0)
 	for _, next := range []branch{enough, short, nothing} {
 		if c.hasRoomFor(drained) {
 			drained = append(drained, c.drain(next, counters[1:])...)
@@ -138,32 +137,32 @@ func (c *compiler) drain(b branch, counters []heap) (drained []branch) {
 	return drained
 }
 
-func (c *compiler) toggle(branches []branch, flag adventure.Flag) (toggled []branch) {
+func (c *compiler) toggle(branches []branch, flag task.Flag) (toggled []branch) {
 	for _, b := range branches {
-		wasSet, wasClear := c.fork(b, flagIs(flag, true))
+		wasSet, wasClear := c.fork(b, task.FlagIs(flag, true))
 		wasSet.op.write(flag, false)
 		wasClear.op.write(flag, true)
 		toggled = append(toggled, wasSet, wasClear)
 	}
-	return slices.DeleteFunc(toggled, func(b branch) bool { return b.when == never })
+	return slices.DeleteFunc(toggled, func(b branch) bool { return b.when == task.Never })
 }
 
-// finish gives branches their roles. Growth is that of the rule itself, which must fit before any trigger makes room.
-func (c *compiler) finish(branches []branch, growth int) []branch {
+// finish gives branches their roles. What the operator itself gives must fit before any trigger makes room.
+func (c *compiler) finish(branches []branch, r *task.Operator) []branch {
 	for i := range branches {
 		o := &branches[i].op
-		if growth > o.growth {
-			branches[i].when = and(branches[i].when, c.hasSpace(growth))
+		if r.Growth > o.growth {
+			branches[i].when = task.And(branches[i].when, r.Fits)
 		}
-		o.caps = slices.DeleteFunc(slices.Clone(o.caps), func(limit heap) bool {
-			net := countIn(o.gives, limit.item) - countIn(o.spends, limit.item)
-			return c.ceiling[limit.item]+net <= limit.count
+		o.caps = slices.DeleteFunc(slices.Clone(o.caps), func(limit task.ItemCount) bool {
+			net := task.CountIn(o.gives, limit.Item) - task.CountIn(o.spends, limit.Item)
+			return c.ceiling[limit.Item]+net <= limit.Count
 		})
 		for _, limit := range o.caps {
 			// A gain that is lost and then a cost may leave more or less than before, so the op counts as doing both.
-			if limit.count < c.ceiling[limit.item] {
-				o.spends = raise(o.spends, limit.item, countIn(o.spends, limit.item)+1)
-				o.gives = raise(o.gives, limit.item, countIn(o.gives, limit.item)+1)
+			if limit.Count < c.ceiling[limit.Item] {
+				o.spends = task.Raise(o.spends, limit.Item, task.CountIn(o.spends, limit.Item)+1)
+				o.gives = task.Raise(o.gives, limit.Item, task.CountIn(o.gives, limit.Item)+1)
 			}
 		}
 		if o.to != nowhere && !o.changesThings() {
@@ -175,23 +174,23 @@ func (c *compiler) finish(branches []branch, growth int) []branch {
 
 // gain has an op end by adding to an item up to a ceiling, or with a negative number by spending it.
 // Like [op.write], it leaves the op's old lists as they are, since other branches share them.
-func (o *op) gain(item adventure.Item, n, ceiling int) {
-	isOwn := func(h heap) bool { return h.item == item }
-	without := func(heaps []heap) []heap { return slices.DeleteFunc(slices.Clone(heaps), isOwn) }
-	net := countIn(o.gives, item) - countIn(o.spends, item) + n
-	o.gives, o.spends = raise(without(o.gives), item, net), raise(without(o.spends), item, -net)
+func (o *op) gain(item task.Item, n, ceiling int) {
+	isOwn := func(h task.ItemCount) bool { return h.Item == item }
+	without := func(items []task.ItemCount) []task.ItemCount { return slices.DeleteFunc(slices.Clone(items), isOwn) }
+	net := task.CountIn(o.gives, item) - task.CountIn(o.spends, item) + n
+	o.gives, o.spends = task.Raise(without(o.gives), item, net), task.Raise(without(o.spends), item, -net)
 	if i := slices.IndexFunc(o.caps, isOwn); i >= 0 {
-		ceiling = min(ceiling, o.caps[i].count+n)
+		ceiling = min(ceiling, o.caps[i].Count+n)
 	}
-	if ceiling < puzzle.Endless {
-		o.caps = append(without(o.caps), heap{item, ceiling})
+	if ceiling < task.Unlimited {
+		o.caps = append(without(o.caps), task.ItemCount{Item: item, Count: ceiling})
 	}
 }
 
 // write has an op end by setting or clearing a flag.
-func (o *op) write(flag adventure.Flag, set bool) {
-	without := func(flags []adventure.Flag) []adventure.Flag {
-		return slices.DeleteFunc(slices.Clone(flags), func(other adventure.Flag) bool { return other == flag })
+func (o *op) write(flag task.Flag, set bool) {
+	without := func(flags []task.Flag) []task.Flag {
+		return slices.DeleteFunc(slices.Clone(flags), func(other task.Flag) bool { return other == flag })
 	}
 	o.sets, o.clears = without(o.sets), without(o.clears)
 	if set {
@@ -211,45 +210,45 @@ func (o *op) hasEffectsOf(other *op) bool {
 }
 
 // putsAny reports whether an op puts an item that matches in some room.
-func (o *op) putsAny(matches func(adventure.Item) bool) bool {
-	return slices.ContainsFunc(o.puts, func(p spot) bool { return matches(p.item) })
+func (o *op) putsAny(matches func(task.Item) bool) bool {
+	return slices.ContainsFunc(o.puts, func(p task.Stock) bool { return matches(p.Item) })
 }
 
 // usesUp reports whether an op spends an item without putting it anywhere.
-func (o *op) usesUp(item adventure.Item) bool {
-	return countIn(o.spends, item) > 0 && !o.putsAny(func(put adventure.Item) bool { return put == item })
+func (o *op) usesUp(item task.Item) bool {
+	return task.CountIn(o.spends, item) > 0 && !o.putsAny(func(put task.Item) bool { return put == item })
 }
 
 // before returns the condition before an op on which a formula holds after it.
-func (m *model) before(o *op, f *formula) *formula {
-	if f == never || !o.changesThings() {
+func (m *model) before(o *op, f *task.Formula) *task.Formula {
+	if f == task.Never || !o.changesThings() {
 		return f
 	}
-	return f.rewrite(func(test *formula) *formula {
-		isPastCap := func(limit heap) bool { return limit.item == test.item && limit.count < test.n }
+	return f.Rewrite(func(test *task.Formula) *task.Formula {
+		isPastCap := func(limit task.ItemCount) bool { return limit.Item == test.Item && limit.Count < test.N }
 		switch {
-		case test.isHeld() && slices.ContainsFunc(o.caps, isPastCap):
-			return constant(test.negated)
-		case test.kind != isSet:
-			shifted := *test
-			shifted.n -= m.changeBy(o, test)
-			return count(shifted)
-		case slices.Contains(o.sets, test.flag):
-			return constant(!test.negated)
-		case slices.Contains(o.clears, test.flag):
-			return constant(test.negated)
+		case test.IsHeld() && slices.ContainsFunc(o.caps, isPastCap):
+			return task.Const(test.Negated)
+		case test.Kind != task.IsSet:
+			shifted := test.Test
+			shifted.N -= m.changeBy(o, test)
+			return shifted.Formula()
+		case slices.Contains(o.sets, test.Flag):
+			return task.Const(!test.Negated)
+		case slices.Contains(o.clears, test.Flag):
+			return task.Const(test.Negated)
 		}
 		return test
 	})
 }
 
 // changeBy returns how much an op adds to the number that a test looks at.
-func (m *model) changeBy(o *op, test *formula) (n int) {
-	if test.kind == weighs {
+func (m *model) changeBy(o *op, test *task.Formula) (n int) {
+	if test.Kind == task.Load {
 		return o.growth
 	}
-	counts := func(item adventure.Item) bool {
-		return either(test.kind == crowds, !m.isCounter(item), test.item == item)
+	counts := func(item task.Item) bool {
+		return either(test.Kind == task.Size, !m.isCounter(item), test.Item == item)
 	}
 	carried := 0
 	if o.role == taking && counts(o.item) {
@@ -257,22 +256,22 @@ func (m *model) changeBy(o *op, test *formula) (n int) {
 	} else if o.role == dropping && counts(o.item) {
 		carried = -1
 	}
-	if test.place != adventure.Inventory {
+	if test.Place != task.Inventory {
 		for _, p := range o.puts {
-			if p.room == test.place && counts(p.item) {
-				n += int(p.count)
+			if p.Room == test.Place && counts(p.Item) {
+				n += int(p.Count)
 			}
 		}
-		return n - either(test.place == o.from, carried, 0)
+		return n - either(test.Place == o.from, carried, 0)
 	}
 	for _, h := range o.gives {
-		if counts(h.item) {
-			n += h.count
+		if counts(h.Item) {
+			n += h.Count
 		}
 	}
 	for _, h := range o.spends {
-		if counts(h.item) {
-			n -= h.count
+		if counts(h.Item) {
+			n -= h.Count
 		}
 	}
 	return n + carried

@@ -3,17 +3,17 @@ package region
 import (
 	"slices"
 
-	"github.com/latch/latch/engine/adventure"
+	"github.com/latch/latch/internal/plan/task"
 )
 
 // When an op takes the player out of a region, or closes a door in it, the
 // search must choose where it is done, and what of the pool comes along.
 
-// mostBags bounds the bags that are tried at one exit, and fewBags those where trying all would prove nothing.
-const mostBags, fewBags = 3000, 12
+// fewBags bounds the bags that are tried at an exit where trying all would prove nothing.
+const fewBags = 12
 
-// fill adds to a stance as much as fits of what is wanted beyond an op, the nearest need first.
-func (w *winner) fill(n *node, u use, st stance) stance {
+// fill adds to a placement as much as fits of what is wanted beyond an op, the nearest need first.
+func (w *planSearch) fill(n *node, u use, st itemPlacement) itemPlacement {
 	for _, item := range w.wantedBeyond(n, u.op) {
 		for ok := true; ok; {
 			st, ok = w.withOneMore(n, u.op, st, item)
@@ -22,36 +22,36 @@ func (w *winner) fill(n *node, u use, st stance) stance {
 	return st
 }
 
-// withOneMore returns a stance with one more of an item in the bag, if the op can be done so.
-func (w *winner) withOneMore(n *node, o *op, st stance, item adventure.Item) (stance, bool) {
-	count := countIn(st.bag, item) + 1
-	more := stance{raise(st.bag, item, count), st.shown}
-	if w.budget.Spend(30) && count <= int(n.held[item]) && w.suits(n.state, o, more) {
+// withOneMore returns a placement with one more of an item in the bag, if the op can be done so.
+func (w *planSearch) withOneMore(n *node, o *op, st itemPlacement, item task.Item) (itemPlacement, bool) {
+	count := task.CountIn(st.bag, item) + 1
+	more := itemPlacement{task.Raise(st.bag, item, count), st.shown}
+	if w.budget.Spend(30) && count <= int(n.Held[item]) && w.suits(n.State, o, more) {
 		return more, true
 	}
 	return st, false
 }
 
 // wantedBeyond returns the pooled items that live ops ask for beyond an exit, before the way comes back to the region.
-func (w *winner) wantedBeyond(n *node, exit *op) (wanted []adventure.Item) {
+func (w *planSearch) wantedBeyond(n *node, exit *op) (wanted []task.Item) {
 	if !exit.moves() || !n.region.pooling {
 		return nil
 	}
 	listed, seen := w.newItems(), w.newRooms()
-	list := func(o *op, isHere func(*formula) bool) {
-		for test := range o.when.tests() {
-			isWanted := test.kind == has && !test.negated && isHere(test) && n.outlook.live.has(o.id)
-			if isWanted && w.class[test.item] == pooled && n.held[test.item] > 0 && listed.insert(test.item) {
-				wanted = append(wanted, test.item)
+	list := func(o *op, isHere func(*task.Formula) bool) {
+		for test := range o.when.Tests() {
+			isWanted := test.Kind == task.Count && !test.Negated && isHere(test) && n.relevant.live.Has(o.id)
+			if isWanted && w.class[test.Item] == pooled && n.Held[test.Item] > 0 && listed.Insert(test.Item) {
+				wanted = append(wanted, test.Item)
 			}
 		}
 	}
-	todo := []adventure.Room{exit.to}
-	seen.add(exit.to)
+	todo := []task.Room{exit.to}
+	seen.Add(exit.to)
 	follow := func(ops []*op) {
 		for _, o := range ops {
-			list(o, (*formula).isHeld)
-			if o.to != nowhere && !n.region.inside.has(o.to) && seen.insert(o.to) {
+			list(o, (*task.Formula).IsHeld)
+			if o.to != nowhere && !n.region.inside.Has(o.to) && seen.Insert(o.to) {
 				todo = append(todo, o.to)
 			}
 		}
@@ -60,11 +60,11 @@ func (w *winner) wantedBeyond(n *node, exit *op) (wanted []adventure.Item) {
 		room := todo[i]
 		follow(w.rules[room])
 		for _, o := range w.roomReaders[room] {
-			list(o, func(test *formula) bool { return test.place == room })
+			list(o, func(test *task.Formula) bool { return test.Place == room })
 		}
-		for _, p := range n.in(room) {
-			if take := w.takes[p.item].in(room); take != nil {
-				list(take, (*formula).isHeld)
+		for _, p := range n.In(room) {
+			if take := w.takes[p.Item].in(room); take != nil {
+				list(take, (*task.Formula).IsHeld)
 			}
 		}
 		if i == len(todo)-1 {
@@ -72,23 +72,23 @@ func (w *winner) wantedBeyond(n *node, exit *op) (wanted []adventure.Item) {
 		}
 	}
 	w.budget.Spend(20 * len(todo))
-	if !w.aheadOf(exit.to).rooms.meets(n.region.inside) {
+	if !w.downstreamOf(exit.to).rooms.Meets(n.region.inside) {
 		// This is the last chance, so whatever else is still read comes too.
-		for _, h := range w.poolOf(n.state) {
-			if n.outlook.wants.reads(h.item) && w.aheadOf(exit.to).items.has(h.item) && listed.insert(h.item) {
-				wanted = append(wanted, h.item)
+		for _, h := range w.poolOf(n.State) {
+			if n.relevant.wants.reads(h.Item) && w.downstreamOf(exit.to).items.Has(h.Item) && listed.Insert(h.Item) {
+				wanted = append(wanted, h.Item)
 			}
 		}
 	}
 	return wanted
 }
 
-// vary queues the other ways to make an attempt that has parted the player from the region.
-func (w *winner) vary(a *attempt) {
+// vary queues the other ways to make a successor that has parted the player from the region.
+func (w *planSearch) vary(a *successor) {
 	n := a.node
-	pool := either(n.region.pooling, w.poolOf(n.state), nil)
-	matters := slices.ContainsFunc(pool, func(h heap) bool { return n.outlook.wants.reads(h.item) })
-	most := w.budget.Threshold(mostBags)
+	pool := either(n.region.pooling, w.poolOf(n.State), nil)
+	matters := slices.ContainsFunc(pool, func(h task.ItemCount) bool { return n.relevant.wants.reads(h.Item) })
+	most := w.Bags
 	if matters && !w.isCleanBreak(n, a.op, pool) {
 		w.isExhaustive, most = false, min(most, fewBags)
 	}
@@ -97,17 +97,17 @@ func (w *winner) vary(a *attempt) {
 		uses = append(w.inEachZone(a.use, n.region.rooms), a.others...)
 	}
 	for _, u := range uses {
-		push := func(st stance) { w.push(&attempt{node: n, use: u, stance: &st, rank: a.rank + 1}, false) }
+		push := func(st itemPlacement) { w.push(&successor{node: n, use: u, placement: &st, rank: a.rank + 1}, false) }
 		if !matters || !u.op.moves() {
-			if st, ok := w.firstStance(n, u); ok && (u != a.use || u.room == nowhere && !u.op.moves()) {
+			if st, ok := w.firstPlacement(n, u); ok && (u != a.use || u.room == nowhere && !u.op.moves()) {
 				push(st)
 			}
 			continue
 		}
 		wanted, bags := w.wantedBeyond(n, u.op), 0
-		isAll := w.eachStance(n.state, n.region, u.op, func(least stance) bool {
+		isAll := w.eachPlacement(n.State, n.region, u.op, func(least itemPlacement) bool {
 			for _, st := range w.withDeliveries(n, u, least) {
-				w.eachFullBag(n, u.op, st, wanted, 0, func(full stance) bool {
+				w.eachFullBag(n, u.op, st, wanted, 0, func(full itemPlacement) bool {
 					push(full)
 					bags++
 					return bags < most
@@ -120,38 +120,38 @@ func (w *winner) vary(a *attempt) {
 }
 
 // isCleanBreak reports whether all that matters at an exit is what is in the bag: what stays behind is gone for good.
-func (w *winner) isCleanBreak(n *node, exit *op, pool []heap) bool {
-	return exit.moves() && !w.aheadOf(exit.to).rooms.meets(n.region.inside) && !w.awkward.has(exit.to) &&
-		!slices.ContainsFunc(pool, func(h heap) bool { return n.outlook.wants.lying.has(h.item) })
+func (w *planSearch) isCleanBreak(n *node, exit *op, pool []task.ItemCount) bool {
+	return exit.moves() && !w.downstreamOf(exit.to).rooms.Meets(n.region.inside) && !w.awkward.Has(exit.to) &&
+		!slices.ContainsFunc(pool, func(h task.ItemCount) bool { return n.relevant.wants.lying.Has(h.Item) })
 }
 
-// withDeliveries returns a stance that can be taken up, and another in which
+// withDeliveries returns a placement that can be taken up, and another in which
 // items also lie where a later op looks for them, in the rooms that the player is leaving for good.
-func (w *winner) withDeliveries(n *node, u use, least stance) (stances []stance) {
-	full := stance{least.bag, slices.Clone(least.shown)}
+func (w *planSearch) withDeliveries(n *node, u use, least itemPlacement) (placements []itemPlacement) {
+	full := itemPlacement{least.bag, slices.Clone(least.shown)}
 	for _, room := range n.region.rooms {
 		for _, o := range w.roomReaders[room] {
-			for test := range o.when.tests() {
-				if !test.isLying() || test.place != room || w.class[test.item] != pooled || w.aheadOf(u.op.to).rooms.has(room) {
+			for test := range o.when.Tests() {
+				if !test.IsLying() || test.Place != room || w.class[test.Item] != pooled || w.downstreamOf(u.op.to).rooms.Has(room) {
 					continue
 				}
-				left := int(n.held[test.item]) - countIn(full.bag, test.item) - full.laidOut(nowhere, test.item)
-				if count := min(left, test.n-full.laidOut(room, test.item)); count > 0 && n.outlook.live.has(o.id) {
-					full.shown = append(full.shown, spot{room, test.item, int32(count)})
+				left := int(n.Held[test.Item]) - task.CountIn(full.bag, test.Item) - full.laidOut(nowhere, test.Item)
+				if count := min(left, test.N-full.laidOut(room, test.Item)); count > 0 && n.relevant.live.Has(o.id) {
+					full.shown = append(full.shown, task.Stock{Room: room, Item: test.Item, Count: int32(count)})
 				}
 			}
 		}
 	}
 	w.sortShown(full)
-	stances = []stance{least}
+	placements = []itemPlacement{least}
 	if len(full.shown) > len(least.shown) {
-		stances = append(stances, full)
+		placements = append(placements, full)
 	}
-	return slices.DeleteFunc(stances, func(st stance) bool { return !w.grower.canLayOut(w.budget, n.state, st, u.room) })
+	return slices.DeleteFunc(placements, func(st itemPlacement) bool { return !w.grower.canLayOut(w.budget, n.State, st, u.room) })
 }
 
 // eachFullBag yields each way to add wanted items from an index on, until none fits any more.
-func (w *winner) eachFullBag(n *node, o *op, st stance, wanted []adventure.Item, from int, yield func(stance) bool) bool {
+func (w *planSearch) eachFullBag(n *node, o *op, st itemPlacement, wanted []task.Item, from int, yield func(itemPlacement) bool) bool {
 	isFull := true
 	for i, item := range wanted {
 		more, ok := w.withOneMore(n, o, st, item)
@@ -169,10 +169,10 @@ func (w *winner) eachFullBag(n *node, o *op, st stance, wanted []adventure.Item,
 	return w.budget.Err() == nil && (!isFull || yield(st))
 }
 
-// allFit reports whether all of some items can be added to a stance at once.
-func (w *winner) allFit(n *node, o *op, st stance, items []adventure.Item) bool {
+// allFit reports whether all of some items can be added to a placement at once.
+func (w *planSearch) allFit(n *node, o *op, st itemPlacement, items []task.Item) bool {
 	for _, item := range items {
-		st.bag = raise(st.bag, item, int(n.held[item])-st.laidOut(nowhere, item))
+		st.bag = task.Raise(st.bag, item, int(n.Held[item])-st.laidOut(nowhere, item))
 	}
-	return w.suits(n.state, o, st)
+	return w.suits(n.State, o, st)
 }

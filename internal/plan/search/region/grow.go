@@ -5,14 +5,15 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/latch/latch/engine/adventure"
+	"github.com/latch/latch/internal/base/bitset"
 	"github.com/latch/latch/internal/plan/budget"
+	"github.com/latch/latch/internal/plan/task"
 )
 
 // A region is the rooms that the player can reach and come back from.
 type region struct {
-	rooms  []adventure.Room
-	inside bitset[adventure.Room]
+	rooms  []task.Room
+	inside bitset.Set[task.Room]
 	// pooling says that the state's pooled items can be carried to any of these rooms, one at a time.
 	// Otherwise they are tracked like the others.
 	pooling bool
@@ -20,8 +21,8 @@ type region struct {
 
 // keyOf returns a key for a normalised state. The region is part of it, since the state alone does not give it:
 // it depends on the room from which it was grown, and on the weight of things that have been forgotten since.
-func (r *region) keyOf(s *state) string {
-	key := strconv.AppendBool([]byte(s.key()), r.pooling)
+func (r *region) keyOf(s *task.State) string {
+	key := strconv.AppendBool([]byte(s.Key()), r.pooling)
 	for _, word := range r.inside {
 		key = binary.AppendUvarint(key, word)
 	}
@@ -31,7 +32,7 @@ func (r *region) keyOf(s *state) string {
 // A step is an op that a search has done, for the writer to turn into commands.
 type step struct {
 	use
-	stance
+	itemPlacement
 	// parts says that the player could not get back afterwards to all that was at hand.
 	parts bool
 }
@@ -40,22 +41,22 @@ type step struct {
 type grower struct {
 	*view
 	budget *budget.Budget
-	s      *state
-	// outlook is nil if only the region is wanted, and nothing is to be done in it.
-	outlook *outlook
-	region  *region
+	s      *task.State
+	// relevant is nil if only the region is wanted, and nothing is to be done in it.
+	relevant *relevance
+	region   *region
 	// steps, if set, gets what is done; links, if set, the walks by which the pool can be carried.
 	steps *[]step
 	links *[]link
 
 	// returns has the rooms from which the player can walk to the start, with the whole pool at hand.
-	returns    bitset[adventure.Room]
+	returns    bitset.Set[task.Room]
 	allReturn  bool
 	shutBehind []*op // walks into those rooms that are not open yet
 	frontier   []use // walks out of the region
 	waiting    []use // helpful ops that cannot be done yet
-	stocked    []adventure.Room
-	opens      func(*formula) bool
+	stocked    []task.Room
+	opens      func(*task.Formula) bool
 }
 
 func newGrower(v *view) *grower {
@@ -65,29 +66,29 @@ func newGrower(v *view) *grower {
 }
 
 // normalise makes a state the one that stands for all those that are as good as it, and returns its region.
-func (g *grower) normalise(b *budget.Budget, s *state, o *outlook) *region {
+func (g *grower) normalise(b *budget.Budget, s *task.State, o *relevance) *region {
 	r := g.grow(b, s, o)
-	s.at = slices.Min(r.rooms)
+	s.At = slices.Min(r.rooms)
 	g.forget(s)
 	return r
 }
 
 // grow takes the pool into the state's hands, and returns the region.
-func (g *grower) grow(b *budget.Budget, s *state, o *outlook) *region {
-	g.budget, g.s, g.outlook = b, s, o
+func (g *grower) grow(b *budget.Budget, s *task.State, o *relevance) *region {
+	g.budget, g.s, g.relevant = b, s, o
 	g.region = &region{inside: g.newRooms()}
-	g.region.pooling = len(g.pool) > 0 && !g.awkward.has(s.at) && (!g.tight || g.trackedLoad(s)+g.spare <= g.capacity)
-	if g.isBarred(s.at) {
-		g.region.rooms = []adventure.Room{s.at}
-		g.region.inside.add(s.at)
+	g.region.pooling = len(g.pool) > 0 && !g.awkward.Has(s.At) && (!g.tight || g.trackedLoad(s)+g.spare <= g.Capacity)
+	if g.isBarred(s.At) {
+		g.region.rooms = []task.Room{s.At}
+		g.region.inside.Add(s.At)
 		return g.region
 	}
 	clear(g.returns)
 	g.allReturn = false
 	g.shutBehind, g.frontier, g.waiting, g.stocked = g.shutBehind[:0], g.frontier[:0], g.waiting[:0], g.stocked[:0]
-	g.addReturn(s.at)
+	g.addReturn(s.At)
 	g.notice(g.anywhere, nowhere)
-	g.enter(s.at)
+	g.enter(s.At)
 	for gained := true; gained && b.Spend(20+len(g.shutBehind)+len(g.frontier)+len(g.waiting)+len(g.stocked)); {
 		g.reopen()
 		g.advance()
@@ -100,38 +101,38 @@ func (g *grower) grow(b *budget.Budget, s *state, o *outlook) *region {
 }
 
 // isBarred reports whether a room is a region of its own.
-func (g *grower) isBarred(room adventure.Room) bool { return len(g.pool) > 0 && g.awkward.has(room) }
+func (g *grower) isBarred(room task.Room) bool { return len(g.pool) > 0 && g.awkward.Has(room) }
 
 // isOpen is the test for a walk. In a pooling region it must pass whatever is being carried besides.
-func (g *grower) isOpen(test *formula) bool {
-	if g.region.pooling && g.isOfPool(test) && (test.negated || !test.isHeld()) {
+func (g *grower) isOpen(test *task.Formula) bool {
+	if g.region.pooling && g.isOfPool(test) && (test.Negated || !test.IsHeld()) {
 		return false
 	}
-	return g.passes(g.s, test)
+	return g.Passes(g.s, test)
 }
 
 // isOfPool reports whether a test depends on where the pooled items are.
-func (v *view) isOfPool(test *formula) bool {
-	return test.kind == has && v.class[test.item] == pooled || test.kind == crowds || test.kind == weighs
+func (v *view) isOfPool(test *task.Formula) bool {
+	return test.Kind == task.Count && v.class[test.Item] == pooled || test.Kind == task.Size || test.Kind == task.Load
 }
 
-func (g *grower) canWalk(o *op) bool { return o.when == always || o.when.holds(g.opens) }
+func (g *grower) canWalk(o *op) bool { return o.when == task.Always || o.when.Holds(g.opens) }
 
-func (g *grower) addReturn(room adventure.Room) {
-	if !g.returns.insert(room) {
+func (g *grower) addReturn(room task.Room) {
+	if !g.returns.Insert(room) {
 		return
 	}
-	todo := []adventure.Room{room}
+	todo := []task.Room{room}
 	for i := 0; i < len(todo); i++ {
 		for _, o := range g.into[todo[i]] {
 			switch {
-			case !g.usable.has(o.id) || o.from != nowhere && (g.returns.has(o.from) || g.isBarred(o.from)):
+			case !g.usable.Has(o.id) || o.from != nowhere && (g.returns.Has(o.from) || g.isBarred(o.from)):
 			case !g.canWalk(o):
 				g.shutBehind = append(g.shutBehind, o)
 			case o.from == nowhere:
 				g.allReturn = true
 			default:
-				g.returns.add(o.from)
+				g.returns.Add(o.from)
 				todo = append(todo, o.from)
 			}
 		}
@@ -144,7 +145,7 @@ func (g *grower) reopen() {
 	shut := 0
 	for i := 0; i < len(g.shutBehind) && !g.allReturn; i++ {
 		switch o := g.shutBehind[i]; {
-		case o.from != nowhere && g.returns.has(o.from):
+		case o.from != nowhere && g.returns.Has(o.from):
 		case !g.canWalk(o):
 			g.shutBehind[shut] = o
 			shut++
@@ -157,24 +158,24 @@ func (g *grower) reopen() {
 	g.shutBehind = g.shutBehind[:shut]
 }
 
-func (g *grower) enter(room adventure.Room) {
-	if !g.region.inside.insert(room) {
+func (g *grower) enter(room task.Room) {
+	if !g.region.inside.Insert(room) {
 		return
 	}
 	g.region.rooms = append(g.region.rooms, room)
 	g.notice(g.rules[room], room)
-	if len(g.s.in(room)) > 0 {
+	if len(g.s.In(room)) > 0 {
 		g.stocked = append(g.stocked, room)
 	}
 }
 
-func (g *grower) notice(ops []*op, room adventure.Room) {
+func (g *grower) notice(ops []*op, room task.Room) {
 	for _, o := range ops {
 		switch {
-		case !g.usable.has(o.id):
+		case !g.usable.Has(o.id):
 		case o.role == walking && !g.isBarred(o.to):
-			g.frontier = append(g.frontier, use{o, either(room == nowhere, g.s.at, room)})
-		case g.outlook != nil && g.outlook.helpful.has(o.id):
+			g.frontier = append(g.frontier, use{o, either(room == nowhere, g.s.At, room)})
+		case g.relevant != nil && g.relevant.helpful.Has(o.id):
 			g.waiting = append(g.waiting, use{o, room})
 		}
 	}
@@ -186,8 +187,8 @@ func (g *grower) advance() {
 	for i := 0; i < len(g.frontier); i++ {
 		u := g.frontier[i]
 		switch to := u.op.to; {
-		case g.region.inside.has(to):
-		case !g.allReturn && !g.returns.has(to) || !g.canWalk(u.op) || g.region.pooling && !g.enterCycle(u):
+		case g.region.inside.Has(to):
+		case !g.allReturn && !g.returns.Has(to) || !g.canWalk(u.op) || g.region.pooling && !g.enterCycle(u):
 			g.frontier[shut] = u
 			shut++
 		default:
@@ -199,11 +200,11 @@ func (g *grower) advance() {
 
 // collect takes what lies in the region and is kept or pooled, and reports whether there was any.
 func (g *grower) collect() (gained bool) {
-	g.stocked = slices.DeleteFunc(g.stocked, func(room adventure.Room) bool {
+	g.stocked = slices.DeleteFunc(g.stocked, func(room task.Room) bool {
 		isGuarded := false
-		for _, p := range slices.Clone(g.s.in(room)) {
-			take := g.takes[p.item].in(room)
-			if take == nil || !g.usable.has(take.id) {
+		for _, p := range slices.Clone(g.s.In(room)) {
+			take := g.takes[p.Item].in(room)
+			if take == nil || !g.usable.Has(take.id) {
 				continue
 			}
 			took, guarded := g.collectSpot(p, take)
@@ -214,21 +215,21 @@ func (g *grower) collect() (gained bool) {
 	return gained
 }
 
-func (g *grower) collectSpot(p spot, take *op) (took, guarded bool) {
-	switch class := g.class[p.item]; {
+func (g *grower) collectSpot(p task.Stock, take *op) (took, guarded bool) {
+	switch class := g.class[p.Item]; {
 	case class == pooled && g.region.pooling:
-		if !g.meets(g.s, take.when) {
+		if !g.Holds(g.s, take.when) {
 			return false, true
 		}
-		g.s.take(p.room, p.item, int(p.count))
+		takeFrom(g.s, p.Room, p.Item, int(p.Count))
 		return true, false
-	case class != kept || g.outlook == nil || !g.reads.reads(p.item):
+	case class != kept || g.relevant == nil || !g.reads.reads(p.Item):
 		return false, false
 	}
-	for range p.count {
-		if g.limit != nil && int(g.s.held[p.item]) >= g.limit[p.item] {
+	for range p.Count {
+		if g.limit != nil && int(g.s.Held[p.Item]) >= g.limit[p.Item] {
 			break
-		} else if !g.perform(use{take, p.room}) {
+		} else if !g.perform(use{take, p.Room}) {
 			return took, true
 		}
 		took = true
@@ -239,31 +240,31 @@ func (g *grower) collectSpot(p spot, take *op) (took, guarded bool) {
 // work does the helpful ops that can be done, and reports whether there were any.
 func (g *grower) work() (gained bool) {
 	g.waiting = slices.DeleteFunc(g.waiting, func(u use) bool {
-		for g.outlook.isWorthDoing(g.s, u.op) && g.perform(u) && g.budget.Spend(10) {
+		for g.relevant.isWorthDoing(g.s, u.op) && g.perform(u) && g.budget.Spend(10) {
 			gained = true
 		}
-		return g.s.hasDone(u.op) || len(u.op.gives) == 0 && !g.outlook.dear.has(u.op.id) && !g.outlook.isWorthDoing(g.s, u.op)
+		return u.op.isDone(g.s) || len(u.op.gives) == 0 && !g.relevant.dear.Has(u.op.id) && !g.relevant.isWorthDoing(g.s, u.op)
 	})
 	return gained
 }
 
 // perform does an op in place, if it can be done with nothing laid out in other rooms.
 func (g *grower) perform(u use) bool {
-	if !g.region.pooling && slices.ContainsFunc(u.op.gives, func(h heap) bool { return g.class[h.item] == pooled }) {
+	if !g.region.pooling && slices.ContainsFunc(u.op.gives, func(h task.ItemCount) bool { return g.class[h.Item] == pooled }) {
 		return false
 	}
-	for st := range g.stances(g.s, g.region, u.op) {
+	for st := range g.placements(g.s, g.region, u.op) {
 		if len(st.shown) > 0 {
 			continue
 		}
-		g.s.change(u.op, u.room)
+		u.op.change(g.s, u.room)
 		for _, p := range u.op.puts {
-			if g.region.inside.has(p.room) && !slices.Contains(g.stocked, p.room) {
-				g.stocked = append(g.stocked, p.room)
+			if g.region.inside.Has(p.Room) && !slices.Contains(g.stocked, p.Room) {
+				g.stocked = append(g.stocked, p.Room)
 			}
 		}
 		if g.steps != nil {
-			*g.steps = append(*g.steps, step{use: u, stance: st})
+			*g.steps = append(*g.steps, step{use: u, itemPlacement: st})
 		}
 		return true
 	}

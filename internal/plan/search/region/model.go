@@ -4,15 +4,16 @@ import (
 	"slices"
 
 	"github.com/latch/latch/engine/adventure"
-	"github.com/latch/latch/internal/plan/puzzle"
+	"github.com/latch/latch/internal/base/bitset"
+	"github.com/latch/latch/internal/plan/task"
 )
 
 // A model is a level as a flat list of ops. Unlike the engine's rules, an op
 // can be done just when its own condition holds: which rule of a command comes
 // first, where the player is, and what loses the level are all part of that.
 type model struct {
-	level    *adventure.Level
-	capacity int
+	*task.Task
+	Limits
 	weight   []int
 	heaviest int
 	// ceiling has, for a counter that can get so far, the value past which gains are lost or make no difference.
@@ -38,22 +39,22 @@ type model struct {
 	families                 map[int]int // how many ops each has
 
 	// zone has, for each room, the first of those between which the player can always walk at will.
-	zone []adventure.Room
+	zone []task.Room
 	// district is the same with every door open.
-	district []adventure.Room
+	district []task.Room
 	// goals and deadly have the goal and the lose condition in each room.
 	// goal and lose have them in a room that they do not name.
-	goals, deadly []*formula
-	goal, lose    *formula
+	goals, deadly []*task.Formula
+	goal, lose    *task.Formula
 
 	confinement
-	aheads map[adventure.Room]*ahead
+	downstreams map[task.Room]*downstream
 }
 
 const (
-	nowhere                 = adventure.NoRoom
-	noFlag   adventure.Flag = -1
-	noFamily                = -1
+	nowhere            = task.NoRoom
+	noFlag   task.Flag = -1
+	noFamily           = -1
 )
 
 type opID int32
@@ -64,16 +65,16 @@ type op struct {
 	role    role
 	command *adventure.Command
 	// from is nowhere if any room will do, and to is nowhere if the player stays.
-	from, to adventure.Room
-	when     *formula
+	from, to task.Room
+	when     *task.Formula
 	// once, if set, is a flag that the op sets for good, and that bars it. It is not in when.
 	// Either only this op's family sets it, or a plain walk does all that the op would once it is set.
-	once          adventure.Flag
-	item          adventure.Item // taken or dropped
-	spends, gives []heap         // tools aside
-	caps          []heap         // the most that some counters are afterwards
-	puts          []spot
-	sets, clears  []adventure.Flag
+	once          task.Flag
+	item          task.Item        // taken or dropped
+	spends, gives []task.ItemCount // tools aside
+	caps          []task.ItemCount // the most that some counters are afterwards
+	puts          []task.Stock
+	sets, clears  []task.Flag
 	growth        int // of the bag's load
 	// family is the same for the ops that do the same by one rule, or by the two sides of one toll.
 	family int
@@ -96,32 +97,9 @@ const (
 // moves reports whether the search takes the player elsewhere for this op.
 func (o *op) moves() bool { return o.to != nowhere && o.back == nil }
 
-// A heap is a number of one item.
-type heap struct {
-	item  adventure.Item
-	count int
-}
-
-func countIn(heaps []heap, item adventure.Item) int {
-	for _, h := range heaps {
-		if h.item == item {
-			return h.count
-		}
-	}
-	return 0
-}
-
-// raise returns heaps with at least n of an item. It does not change the list that it is given.
-func raise(heaps []heap, item adventure.Item, n int) []heap {
-	if n <= countIn(heaps, item) {
-		return heaps
-	}
-	return append(slices.DeleteFunc(slices.Clone(heaps), func(h heap) bool { return h.item == item }), heap{item, n})
-}
-
-func (m *model) weigh(heaps []heap) (load int) {
-	for _, h := range heaps {
-		load += h.count * m.weight[h.item]
+func (m *model) weigh(items []task.ItemCount) (load int) {
+	for _, h := range items {
+		load += h.Count * m.weight[h.Item]
 	}
 	return load
 }
@@ -129,11 +107,11 @@ func (m *model) weigh(heaps []heap) (load int) {
 // perRoom has the ops that take, or that drop, one item.
 type perRoom struct {
 	everywhere *op
-	rooms      map[adventure.Room]*op
+	rooms      map[task.Room]*op
 }
 
 // in returns the op for a room, or nil.
-func (p perRoom) in(room adventure.Room) *op {
+func (p perRoom) in(room task.Room) *op {
 	if p.everywhere != nil {
 		return p.everywhere
 	}
@@ -150,13 +128,13 @@ func (m *model) index() {
 }
 
 func (m *model) indexOps() {
-	rooms, items := len(m.level.Rooms), len(m.level.Items)
+	rooms, items := m.Rooms, len(m.Items)
 	m.rules, m.into, m.anywhere = make([][]*op, rooms), make([][]*op, rooms), nil
 	m.takes, m.drops = make([]perRoom, items), make([]perRoom, items)
-	m.flagReaders, m.itemReaders = make([][]*op, m.level.AllFlags), make([][]*op, items)
-	m.flagWriters, m.itemWriters = make([][]*op, m.level.AllFlags), make([][]*op, items)
+	m.flagReaders, m.itemReaders = make([][]*op, m.Flags), make([][]*op, items)
+	m.flagWriters, m.itemWriters = make([][]*op, m.Flags), make([][]*op, items)
 	m.roomReaders, m.families = make([][]*op, rooms), map[int]int{}
-	m.aheads = map[adventure.Room]*ahead{}
+	m.downstreams = map[task.Room]*downstream{}
 	for i, o := range m.ops {
 		o.id = opID(i)
 		switch {
@@ -180,47 +158,47 @@ func (m *model) indexUses(o *op) {
 	if o.role == acting {
 		m.families[o.family]++
 	}
-	for test := range o.when.tests() {
-		if test.kind == isSet {
-			m.flagReaders[test.flag] = appendOnce(m.flagReaders[test.flag], o)
-		} else if test.kind == has {
-			m.itemReaders[test.item] = appendOnce(m.itemReaders[test.item], o)
+	for test := range o.when.Tests() {
+		if test.Kind == task.IsSet {
+			m.flagReaders[test.Flag] = appendOnce(m.flagReaders[test.Flag], o)
+		} else if test.Kind == task.Count {
+			m.itemReaders[test.Item] = appendOnce(m.itemReaders[test.Item], o)
 		}
-		if test.isLying() {
-			m.roomReaders[test.place] = appendOnce(m.roomReaders[test.place], o)
+		if test.IsLying() {
+			m.roomReaders[test.Place] = appendOnce(m.roomReaders[test.Place], o)
 		}
 	}
 	for _, flag := range slices.Concat(o.sets, o.clears) {
 		m.flagWriters[flag] = appendOnce(m.flagWriters[flag], o)
 	}
 	for _, h := range slices.Concat(o.spends, o.gives) {
-		m.itemWriters[h.item] = appendOnce(m.itemWriters[h.item], o)
+		m.itemWriters[h.Item] = appendOnce(m.itemWriters[h.Item], o)
 	}
 	for _, p := range o.puts {
-		m.itemWriters[p.item] = appendOnce(m.itemWriters[p.item], o)
+		m.itemWriters[p.Item] = appendOnce(m.itemWriters[p.Item], o)
 	}
 	if o.role == taking || o.role == dropping {
 		m.itemWriters[o.item] = append(m.itemWriters[o.item], o)
 	}
 }
 
-func (m *model) isCounter(item adventure.Item) bool { return m.level.Items[item].Counter != nil }
+func (m *model) isCounter(item task.Item) bool { return m.Items[item].IsCounter }
 
 // overflows reports whether a counter may lose a gain that would have been kept later, once some had been spent.
-func (m *model) overflows(item adventure.Item) bool {
-	return m.ceiling[item] < puzzle.Endless && m.isSpent(item)
+func (m *model) overflows(item task.Item) bool {
+	return m.ceiling[item] < task.Unlimited && m.isSpent(item)
 }
 
-func (m *model) isSpent(item adventure.Item) bool {
-	return slices.ContainsFunc(m.itemWriters[item], func(o *op) bool { return countIn(o.spends, item) > 0 })
+func (m *model) isSpent(item task.Item) bool {
+	return slices.ContainsFunc(m.itemWriters[item], func(o *op) bool { return task.CountIn(o.spends, item) > 0 })
 }
 
-func (m *model) isGiven(item adventure.Item) bool {
-	return slices.ContainsFunc(m.itemWriters[item], func(o *op) bool { return countIn(o.gives, item) > 0 })
+func (m *model) isGiven(item task.Item) bool {
+	return slices.ContainsFunc(m.itemWriters[item], func(o *op) bool { return task.CountIn(o.gives, item) > 0 })
 }
 
 // isEverMade reports whether an op leaves a flag set, or with false clear.
-func (m *model) isEverMade(flag adventure.Flag, set bool) bool {
+func (m *model) isEverMade(flag task.Flag, set bool) bool {
 	return slices.ContainsFunc(m.flagWriters[flag], func(o *op) bool { return slices.Contains(o.sets, flag) == set })
 }
 
@@ -230,7 +208,7 @@ func (p *perRoom) add(o *op) {
 		return
 	}
 	if p.rooms == nil {
-		p.rooms = map[adventure.Room]*op{}
+		p.rooms = map[task.Room]*op{}
 	}
 	p.rooms[o.from] = o
 }
@@ -242,14 +220,16 @@ func appendOnce(ops []*op, o *op) []*op {
 	return append(ops, o)
 }
 
-func (m *model) newRooms() bitset[adventure.Room] {
-	return newBitset[adventure.Room](len(m.level.Rooms))
+func (m *model) newRooms() bitset.Set[task.Room] {
+	return bitset.New[task.Room](m.Rooms)
 }
-func (m *model) newFlags() bitset[adventure.Flag] { return newBitset[adventure.Flag](m.level.AllFlags) }
-func (m *model) newItems() bitset[adventure.Item] {
-	return newBitset[adventure.Item](len(m.level.Items))
+func (m *model) newFlags() bitset.Set[task.Flag] {
+	return bitset.New[task.Flag](m.Flags)
 }
-func (m *model) newOps() bitset[opID] { return newBitset[opID](len(m.ops)) }
+func (m *model) newItems() bitset.Set[task.Item] {
+	return bitset.New[task.Item](len(m.Items))
+}
+func (m *model) newOps() bitset.Set[opID] { return bitset.New[opID](len(m.ops)) }
 
 // derive returns a model like this one, with the ops that an edit keeps. The edit gets a copy of each.
 func (m *model) derive(edit func(*op) (keep bool)) *model {
@@ -271,47 +251,37 @@ func (m *model) derive(edit func(*op) (keep bool)) *model {
 
 // fits reports whether the bag can hold what an op surely needs in it.
 func (m *model) fits(o *op) bool {
-	return m.capacity == adventure.Unlimited || m.leastLoad(o.when)+max(0, o.growth) <= m.capacity
+	return m.Capacity == task.Unlimited || m.leastLoad(o.when)+max(0, o.growth) <= m.Capacity
 }
 
 // leastLoad returns a load without which a formula cannot hold.
-func (m *model) leastLoad(f *formula) int {
-	if f.kind != atLeast {
-		if !f.isHeld() || f.negated {
+func (m *model) leastLoad(f *task.Formula) int {
+	if f.Kind != task.Quorum {
+		if !f.IsHeld() || f.Negated {
 			return 0
 		}
-		return f.n * m.weight[f.item]
+		return f.N * m.weight[f.Item]
 	}
 	// Parts that ask for the same item may share it, so only those that are apart add up.
 	var loads []int
-	asked, most := map[adventure.Item]bool{}, 0
-	for _, arg := range f.args {
+	asked, most := map[task.Item]bool{}, 0
+	for _, arg := range f.Args {
 		load := m.leastLoad(arg)
 		most = max(most, load)
-		if f.n > 1 && arg.hasTest(func(test *formula) bool { return test.isHeld() && asked[test.item] }) {
+		if f.N > 1 && arg.HasTest(func(test *task.Formula) bool { return test.IsHeld() && asked[test.Item] }) {
 			load = 0
 		}
-		for test := range arg.tests() {
-			if load > 0 && test.isHeld() {
-				asked[test.item] = true
+		for test := range arg.Tests() {
+			if load > 0 && test.IsHeld() {
+				asked[test.Item] = true
 			}
 		}
 		loads = append(loads, load)
 	}
 	slices.Sort(loads)
 	sum := 0
-	for _, load := range loads[:min(f.n, len(loads))] {
+	for _, load := range loads[:min(f.N, len(loads))] {
 		sum += load
 	}
-	return max(sum, either(f.isConjunction(), most, 0))
-}
-
-// required returns the items that must be held, whichever way the op's condition is met.
-func (o *op) required() (heaps []heap) {
-	for _, f := range o.when.conjuncts() {
-		if f.isHeld() && !f.negated {
-			heaps = raise(heaps, f.item, f.n)
-		}
-	}
-	return heaps
+	return max(sum, either(f.IsConjunction(), most, 0))
 }

@@ -3,7 +3,7 @@ package region
 import (
 	"slices"
 
-	"github.com/latch/latch/engine/adventure"
+	"github.com/latch/latch/internal/plan/task"
 )
 
 // findOnces finds the ops that set a flag for good and ask for it to be clear, such as a toll.
@@ -11,14 +11,14 @@ import (
 func (c *compiler) findOnces() {
 	c.indexOps()
 	for _, o := range c.ops {
-		for _, test := range o.when.conjuncts() {
-			if test.kind != isSet || !test.negated || !slices.Contains(o.sets, test.flag) || c.isEverMade(test.flag, false) {
+		for _, test := range o.when.Conjuncts() {
+			if test.Kind != task.IsSet || !test.Negated || !slices.Contains(o.sets, test.Flag) || c.isEverMade(test.Flag, false) {
 				continue
 			}
-			rest := o.when.given([]*formula{test})
-			isOnlySetter := !slices.ContainsFunc(c.flagWriters[test.flag], func(other *op) bool { return other.family != o.family })
+			rest := o.when.Given([]*task.Formula{test})
+			isOnlySetter := !slices.ContainsFunc(c.flagWriters[test.Flag], func(other *op) bool { return other.family != o.family })
 			if isOnlySetter || c.isFirstVisit(o, rest) {
-				o.once, o.when = test.flag, rest
+				o.once, o.when = test.Flag, rest
 				break
 			}
 		}
@@ -26,7 +26,7 @@ func (c *compiler) findOnces() {
 }
 
 // isFirstVisit reports whether a move only sets one flag, and a plain walk takes its place once that is set, by whatever op.
-func (c *compiler) isFirstVisit(o *op, when *formula) bool {
+func (c *compiler) isFirstVisit(o *op, when *task.Formula) bool {
 	onlySets := len(o.sets) == 1 && len(o.clears)+len(o.spends)+len(o.gives)+len(o.puts) == 0
 	return onlySets && o.to != nowhere && c.walkAfter(o, when, o.from, o.to) != nil
 }
@@ -42,14 +42,14 @@ func (c *compiler) findWaysBack() {
 }
 
 // walkAfter returns a walk that is sure to be open after an op that was done on some condition, or nil.
-func (c *compiler) walkAfter(o *op, when *formula, from, to adventure.Room) *op {
+func (c *compiler) walkAfter(o *op, when *task.Formula, from, to task.Room) *op {
 	walks := c.anywhere
 	if from != nowhere {
 		walks = c.rules[from]
 	}
 	c.budget.Spend(len(walks))
 	for _, w := range walks {
-		if w.role == walking && w.to == to && !w.wins && c.before(o, w.when).given(when.conjuncts()) == always {
+		if w.role == walking && w.to == to && !w.wins && c.before(o, w.when).Given(when.Conjuncts()) == task.Always {
 			return w
 		}
 	}

@@ -3,37 +3,37 @@ package region
 import (
 	"slices"
 
-	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/plan/budget"
+	"github.com/latch/latch/internal/plan/task"
 )
 
-// A trimmer shortens a list of ops. It sees it as tasks with shortest walks
-// between them, and leaves out each task that the rest can do without.
+// A trimmer shortens a list of ops. It sees it as legs with shortest walks
+// between them, and leaves out each leg that the rest can do without.
 type trimmer struct {
 	*router
 	budget *budget.Budget
-	start  *state
+	start  *task.State
 	// mayDrop, if set, says whether the player would drop an item.
-	mayDrop func(*state, adventure.Item) bool
+	mayDrop func(*task.State, task.Item) bool
 	// keeps, if set, says whether a shorter list still ends as it should.
-	keeps func(*state) bool
-	// isLazy asks for as few tasks as can be, even if the walks grow.
+	keeps func(*task.State) bool
+	// isLazy asks for as few legs as can be, even if the walks grow.
 	isLazy bool
 
-	tasks   []task
-	scratch *state
-	rest    []task
+	legs    []leg
+	scratch *task.State
+	rest    []leg
 }
 
-// A task is an op that is not a walk, or else the last op, with the walk that leads to it.
-type task struct {
+// A leg is an op that is not a walk, or else the last op, with the walk that leads to it.
+type leg struct {
 	use
 	walk     []*op
 	isPinned bool // it may not be left out
 }
 
-// tasksOf splits a list of ops into tasks. The last is pinned, and so are those that are picked.
-func tasksOf(played []use, pins func(*op) bool) (tasks []task) {
+// legsOf splits a list of ops into legs. The last is pinned, and so are those that are picked.
+func legsOf(played []use, pins func(*op) bool) (legs []leg) {
 	var walk []*op
 	for i, u := range played {
 		isPinned := i == len(played)-1 || pins != nil && pins(u.op)
@@ -41,31 +41,31 @@ func tasksOf(played []use, pins func(*op) bool) (tasks []task) {
 			walk = append(walk, u.op)
 			continue
 		}
-		if u.op.from == nowhere && u.op.role != taking && u.op.role != dropping && !u.op.when.hasTest((*formula).isLying) && len(walk) == 0 {
+		if u.op.from == nowhere && u.op.role != taking && u.op.role != dropping && !u.op.when.HasTest((*task.Formula).IsLying) && len(walk) == 0 {
 			u.room = nowhere
 		}
-		tasks, walk = append(tasks, task{u, walk, isPinned}), nil
+		legs, walk = append(legs, leg{u, walk, isPinned}), nil
 	}
-	return tasks
+	return legs
 }
 
-func opsOf(tasks []task) (ops []*op) {
-	for _, t := range tasks {
+func opsOf(legs []leg) (ops []*op) {
+	for _, t := range legs {
 		ops = append(append(ops, t.walk...), t.op)
 	}
 	return ops
 }
 
-func lengthOf(tasks []task) (n int) {
-	for _, t := range tasks {
+func lengthOf(legs []leg) (n int) {
+	for _, t := range legs {
 		n += len(t.walk) + 1
 	}
 	return n
 }
 
-// trim shortens the tasks until it finds nothing more to leave out, or the budget ends.
+// trim shortens the legs until it finds nothing more to leave out, or the budget ends.
 func (t *trimmer) trim() {
-	t.scratch = t.start.clone()
+	t.scratch = t.start.Clone()
 	t.straighten()
 	for t.sweep() {
 		t.straighten()
@@ -74,51 +74,51 @@ func (t *trimmer) trim() {
 
 // straighten makes each walk a shortest one.
 func (t *trimmer) straighten() {
-	tasks := slices.Clone(t.tasks)
-	for i := range tasks {
-		tasks[i].walk = nil
+	legs := slices.Clone(t.legs)
+	for i := range legs {
+		legs[i].walk = nil
 	}
-	if t.play(t.start, tasks) {
-		t.tasks = tasks
+	if t.play(t.start, legs) {
+		t.legs = legs
 	}
 }
 
-// sweep tries to leave out each task, from the last to the first, and reports whether it left out any.
+// sweep tries to leave out each leg, from the last to the first, and reports whether it left out any.
 func (t *trimmer) sweep() (trimmed bool) {
 	part := t.budget.Part()
 	defer part.Release()
-	before := []*state{t.start}
-	for _, task := range t.tasks {
-		s := before[len(before)-1].clone()
-		s.at = either(task.room == nowhere, s.at, task.room)
-		s.do(task.op)
+	before := []*task.State{t.start}
+	for _, l := range t.legs {
+		s := before[len(before)-1].Clone()
+		s.At = either(l.room == nowhere, s.At, l.room)
+		l.op.apply(s)
 		before = append(before, s)
-		part.Keep(s.bytes())
-		if !part.Spend(s.bytes() / 50) {
+		part.Keep(s.Bytes())
+		if !part.Spend(s.Bytes() / 50) {
 			return false
 		}
 	}
-	for i := len(t.tasks) - 1; i >= 0 && t.budget.Err() == nil; i-- {
-		if !t.tasks[i].isPinned {
+	for i := len(t.legs) - 1; i >= 0 && t.budget.Err() == nil; i-- {
+		if !t.legs[i].isPinned {
 			trimmed = t.leaveOut(before[i], i) || trimmed
 		}
 	}
 	return trimmed
 }
 
-// mostCasualties bounds the later tasks that may go with one that is left out, as its drop does with a take.
+// mostCasualties bounds the later legs that may go with one that is left out, as its drop does with a take.
 const mostCasualties = 6
 
-// leaveOut removes a task and those that then fail, if the others still work from the state before it.
-func (t *trimmer) leaveOut(before *state, i int) bool {
+// leaveOut removes a leg and those that then fail, if the others still work from the state before it.
+func (t *trimmer) leaveOut(before *task.State, i int) bool {
 	s := t.scratch
-	s.copyFrom(before)
-	most, casualties := either(t.isLazy, adventure.Unlimited, lengthOf(t.tasks[i:])), 0
+	s.CopyFrom(before)
+	most, casualties := either(t.isLazy, task.Unlimited, lengthOf(t.legs[i:])), 0
 	t.rest = t.rest[:0]
-	for _, task := range t.tasks[i+1:] {
-		if t.perform(s, &task) {
-			t.rest, most = append(t.rest, task), most-len(task.walk)-1
-		} else if task.isPinned {
+	for _, l := range t.legs[i+1:] {
+		if t.perform(s, &l) {
+			t.rest, most = append(t.rest, l), most-len(l.walk)-1
+		} else if l.isPinned {
 			return false
 		} else {
 			casualties++
@@ -130,78 +130,78 @@ func (t *trimmer) leaveOut(before *state, i int) bool {
 	if t.keeps != nil && !t.keeps(s) {
 		return false
 	}
-	t.tasks = append(t.tasks[:i], t.rest...)
+	t.legs = append(t.legs[:i], t.rest...)
 	return true
 }
 
-// play reports whether tasks can be done from a state, and mends their walks.
-func (t *trimmer) play(from *state, tasks []task) bool {
-	t.scratch.copyFrom(from)
-	for i := range tasks {
-		if !t.perform(t.scratch, &tasks[i]) {
+// play reports whether legs can be done from a state, and mends their walks.
+func (t *trimmer) play(from *task.State, legs []leg) bool {
+	t.scratch.CopyFrom(from)
+	for i := range legs {
+		if !t.perform(t.scratch, &legs[i]) {
 			return false
 		}
 	}
 	return true
 }
 
-// perform does a task, or changes nothing. It mends its walk, and sends a take to wherever its item has been left.
-func (t *trimmer) perform(s *state, task *task) bool {
-	t.budget.Spend(12 + len(task.walk))
-	if task.op.role == taking && s.count(task.room, task.op.item) == 0 && !t.redirect(s, task) {
+// perform does a leg, or changes nothing. It mends its walk, and sends a take to wherever its item has been left.
+func (t *trimmer) perform(s *task.State, l *leg) bool {
+	t.budget.Spend(12 + len(l.walk))
+	if l.op.role == taking && s.Count(l.room, l.op.item) == 0 && !t.redirect(s, l) {
 		return false
 	}
-	from := s.at
-	s.at = either(task.room == nowhere, from, task.room)
-	isAllowed := t.allows(s, task.op) && (task.op.role != dropping || t.mayDrop == nil || t.mayDrop(s, task.op.item))
-	s.at = from
-	if !isAllowed || !t.walk(s, task) {
+	from := s.At
+	s.At = either(l.room == nowhere, from, l.room)
+	isAllowed := t.allows(s, l.op) && (l.op.role != dropping || t.mayDrop == nil || t.mayDrop(s, l.op.item))
+	s.At = from
+	if !isAllowed || !t.walk(s, l) {
 		return false
 	}
-	if t.avoids != nil && t.endsBy(s, task.op) {
-		s.at = from
+	if t.avoids != nil && t.endsBy(s, l.op) {
+		s.At = from
 		return false
 	}
-	s.do(task.op)
+	l.op.apply(s)
 	return true
 }
 
 // endsBy reports whether an op would bring about what is to be avoided.
-func (t *trimmer) endsBy(s *state, o *op) bool {
-	after := s.clone()
-	after.do(o)
-	return t.avoids(after, after.at)
+func (t *trimmer) endsBy(s *task.State, o *op) bool {
+	after := s.Clone()
+	o.apply(after)
+	return t.avoids(after, after.At)
 }
 
-func (t *trimmer) redirect(s *state, task *task) bool {
-	i := slices.IndexFunc(s.lying, func(p spot) bool { return p.item == task.op.item })
-	if i < 0 || s.total(task.op.item) > 1 {
+func (t *trimmer) redirect(s *task.State, l *leg) bool {
+	i := slices.IndexFunc(s.Lying, func(p task.Stock) bool { return p.Item == l.op.item })
+	if i < 0 || s.Total(l.op.item) > 1 {
 		return false
 	}
-	room := s.lying[i].room
-	task.use = use{t.takes[task.op.item].in(room), room}
-	return task.op != nil
+	room := s.Lying[i].Room
+	l.use = use{t.takes[l.op.item].in(room), room}
+	return l.op != nil
 }
 
-// walk takes the player to a task's room, by its own walk if that still works.
-func (t *trimmer) walk(s *state, task *task) bool {
-	if task.room == nowhere || task.room == s.at {
-		task.walk = nil
+// walk takes the player to a leg's room, by its own walk if that still works.
+func (t *trimmer) walk(s *task.State, l *leg) bool {
+	if l.room == nowhere || l.room == s.At {
+		l.walk = nil
 		return true
 	}
-	at := s.at
-	for _, o := range task.walk {
-		if o.from != at && o.from != nowhere || !t.meets(s, o.when) || t.avoids != nil && t.avoids(s, o.to) {
+	at := s.At
+	for _, o := range l.walk {
+		if o.from != at && o.from != nowhere || !t.Holds(s, o.when) || t.avoids != nil && t.avoids(s, o.to) {
 			break
 		}
 		at = o.to
 	}
 	ok := true
-	if at != task.room || task.walk[len(task.walk)-1].to != at {
-		task.walk, ok = t.route(t.budget, s, task.room, nil)
+	if at != l.room || l.walk[len(l.walk)-1].to != at {
+		l.walk, ok = t.route(t.budget, s, l.room, nil)
 	}
 	if ok {
-		s.at = task.room
+		s.At = l.room
 	}
 	return ok
 }

@@ -3,21 +3,21 @@ package region
 import (
 	"slices"
 
-	"github.com/latch/latch/engine/adventure"
-	"github.com/latch/latch/internal/plan/puzzle"
+	"github.com/latch/latch/internal/base/bitset"
+	"github.com/latch/latch/internal/plan/task"
 )
 
-// extras are the loose things that a real player may have beyond a worst case.
+// extras are the loose things that a real player may have beyond an abstract state.
 type extras struct {
-	flags bitset[adventure.Flag]
-	// spots has the start's spots of lasting items that may have been taken, by their index.
-	spots bitset[int32]
+	flags bitset.Set[task.Flag]
+	// spots has the start's stock of lasting items that may have been taken, by their index.
+	spots bitset.Set[int32]
 	// counts has, for each other item, how many may be held or lie anywhere.
 	counts []int
 }
 
-func (h *hunter) noExtras() extras {
-	return extras{h.newFlags(), newBitset[int32](len(h.start.lying) + 1), make([]int, len(h.class))}
+func (h *trapSearch) noExtras() extras {
+	return extras{h.newFlags(), bitset.New[int32](len(h.start.Lying) + 1), make([]int, len(h.class))}
 }
 
 func (e extras) clone() extras {
@@ -26,178 +26,178 @@ func (e extras) clone() extras {
 
 // addAll widens the extras to cover others, and reports whether they did not before.
 func (e extras) addAll(other extras) (grew bool) {
-	grew = !e.flags.covers(other.flags) || !e.spots.covers(other.spots)
-	e.flags.addAll(other.flags)
-	e.spots.addAll(other.spots)
+	grew = !e.flags.Covers(other.flags) || !e.spots.Covers(other.spots)
+	e.flags.AddAll(other.flags)
+	e.spots.AddAll(other.spots)
 	for item, n := range other.counts {
 		if n > e.counts[item] {
 			// A count that has crept up so far may do so for ever.
-			e.counts[item], grew = either(n > mostOfEndless, puzzle.Endless, n), true
+			e.counts[item], grew = either(n > mostOfEndless, task.Unlimited, n), true
 		}
 	}
 	return grew
 }
 
-// mostOfEndless is how many of a loose item that can be made without end a worst case counts on.
+// mostOfEndless is how many of a loose item that can be made without end an abstract state counts on.
 const mostOfEndless = 32
 
 // clamp keeps the number of cases finite, by moving what is piled up without end to the extras.
-func (h *hunter) clamp(s *state, more extras) {
-	for item, n := range s.held {
-		if n >= mostOfEndless && h.class[item] != tracked && h.supply.Ever[item] == puzzle.Endless && !h.lasting.has(adventure.Item(item)) {
-			s.held[item], more.counts[item] = mostOfEndless, puzzle.Endless
+func (h *trapSearch) clamp(s *task.State, more extras) {
+	for item, n := range s.Held {
+		if n >= mostOfEndless && h.class[item] != tracked && h.supply.Ever[item] == task.Unlimited && !h.lasting.Has(task.Item(item)) {
+			s.Held[item], more.counts[item] = mostOfEndless, task.Unlimited
 		}
 	}
 }
 
-func (h *hunter) isClamped(s *state) bool { return slices.Contains(s.held, mostOfEndless) }
+func (h *trapSearch) isClamped(s *task.State) bool { return slices.Contains(s.Held, mostOfEndless) }
 
 // utmost returns a case's state with all its extras.
-func (h *hunter) utmost(c *worstCase) *state {
-	s := c.clone()
-	s.flags.addAll(c.extras.flags)
+func (h *trapSearch) utmost(c *abstractState) *task.State {
+	s := c.Clone()
+	s.Flags.AddAll(c.extras.flags)
 	h.putBackLasting(s)
-	for i, p := range h.start.lying {
-		if c.extras.spots.has(int32(i)) {
-			s.take(p.room, p.item, int(p.count))
+	for i, p := range h.start.Lying {
+		if c.extras.spots.Has(int32(i)) {
+			takeFrom(s, p.Room, p.Item, int(p.Count))
 		}
 	}
 	for i, n := range c.extras.counts {
-		item := adventure.Item(i)
-		if h.lasting.has(item) && h.isGiven(item) && (n > 0 || c.held[item] > 0) {
-			n = puzzle.Endless
+		item := task.Item(i)
+		if h.lasting.Has(item) && h.isGiven(item) && (n > 0 || c.Held[item] > 0) {
+			n = task.Unlimited
 		}
-		s.held[item] = int32(min(int(s.held[item])+n, max(h.supply.Ever[item], int(s.held[item]))))
+		s.Held[item] = int32(min(int(s.Held[item])+n, max(h.supply.Ever[item], int(s.Held[item]))))
 	}
 	return s
 }
 
 // putBackLasting puts each lasting item where it was at the start.
-func (h *hunter) putBackLasting(s *state) {
-	s.lying = slices.DeleteFunc(s.lying, func(p spot) bool { return h.lasting.has(p.item) })
-	for _, p := range h.start.lying {
-		if h.lasting.has(p.item) {
-			s.lying = append(s.lying, p)
+func (h *trapSearch) putBackLasting(s *task.State) {
+	s.Lying = slices.DeleteFunc(s.Lying, func(p task.Stock) bool { return h.lasting.Has(p.Item) })
+	for _, p := range h.start.Lying {
+		if h.lasting.Has(p.Item) {
+			s.Lying = append(s.Lying, p)
 		}
 	}
-	slices.SortFunc(s.lying, compareSpots)
-	for item, n := range h.start.held {
-		if h.lasting.has(adventure.Item(item)) {
-			s.held[item] = n
+	slices.SortFunc(s.Lying, task.CompareStock)
+	for item, n := range h.start.Held {
+		if h.lasting.Has(task.Item(item)) {
+			s.Held[item] = n
 		}
 	}
 }
 
 // survey works out all that a player may have come to from a case by harmless moves.
-func (h *hunter) survey(c *worstCase) {
+func (h *trapSearch) survey(c *abstractState) {
 	h.isFrozen = true
 	h.upper.admits = func(o *op) bool {
-		return h.isHarmlessAct(o) || o.role == walking && o.from != nowhere && (h.upper.hasRoom(o.to) || h.isHarmless(o, c.state))
+		return h.isHarmlessAct(o) || o.role == walking && o.from != nowhere && (h.upper.hasRoom(o.to) || h.isHarmless(o, c.State))
 	}
 	h.upper.from(h.budget, h.utmost(c), c.region.rooms)
 }
 
 // mayPass judges a test for a player who has been as lucky as can be.
-func (h *hunter) mayPass(test *formula) bool {
+func (h *trapSearch) mayPass(test *task.Formula) bool {
 	switch {
 	case h.isExact(test):
-		return either(h.isFrozen, h.passes(h.upper.s, test), h.upper.isPossible(test))
-	case test.negated:
+		return either(h.isFrozen, h.Passes(h.upper.s, test), h.upper.isPossible(test))
+	case test.Negated:
 		return true
-	case test.isLying():
-		return h.upper.have[test.item]+h.upper.s.count(test.place, test.item) >= test.n || h.upper.putAt(test.place, test.item) != notYet
+	case test.IsLying():
+		return h.upper.have[test.Item]+h.upper.s.Count(test.Place, test.Item) >= test.N || h.upper.putAt(test.Place, test.Item) != notYet
 	}
 	return h.upper.isPossible(test)
 }
 
 // upperRegion returns the rooms of the survey as a region.
-func (h *hunter) upperRegion() *region {
+func (h *trapSearch) upperRegion() *region {
 	r := &region{rooms: slices.Clone(h.upper.rooms), inside: h.newRooms(), pooling: true}
 	for _, room := range r.rooms {
-		r.inside.add(room)
+		r.inside.Add(room)
 	}
 	return r
 }
 
 // risks returns the uses that a player may be able to make from a case, and that may do harm.
-func (h *hunter) risks(c *worstCase) []use {
-	uses := h.usesIn(c.state, h.upperRegion(), func(o *op) bool {
-		return o.role != winning && !h.isHarmlessAct(o) && o.when.holds(h.upper.possible) && h.mayFit(c, o, o.required())
+func (h *trapSearch) risks(c *abstractState) []use {
+	uses := h.usesIn(c.State, h.upperRegion(), func(o *op) bool {
+		return o.role != winning && !h.isHarmlessAct(o) && o.when.Holds(h.upper.possible) && h.mayFit(c, o, o.when.Required())
 	})
 	h.budget.Spend(10 * len(h.upper.rooms))
 	return slices.DeleteFunc(uses, func(u use) bool {
 		switch {
 		case u.op.role == dropping:
-			return !h.mayDrop(c.state, u)
+			return !h.mayDrop(c.State, u)
 		case u.op.role != walking:
 			return false
 		case u.op.from == nowhere:
-			return h.isHarmlessFrom(u.op, h.upper.rooms, c.state)
+			return h.isHarmlessFrom(u.op, h.upper.rooms, c.State)
 		}
-		return h.isHarmless(u.op, c.state)
+		return h.isHarmless(u.op, c.State)
 	})
 }
 
 // mayFit reports whether an op can be done with some loose items in the bag, beside the tracked ones.
-func (h *hunter) mayFit(c *worstCase, o *op, bag []heap) bool {
+func (h *trapSearch) mayFit(c *abstractState, o *op, bag []task.ItemCount) bool {
 	if !h.tight {
 		return true
 	}
-	load := h.trackedLoad(c.state)
-	for _, heap := range bag {
-		if h.class[heap.item] == pooled {
-			load += heap.count * h.weight[heap.item]
+	load := h.trackedLoad(c.State)
+	for _, some := range bag {
+		if h.class[some.Item] == pooled {
+			load += some.Count * h.weight[some.Item]
 		}
 	}
-	return load+max(0, o.growth) <= h.capacity
+	return load+max(0, o.growth) <= h.Capacity
 }
 
-// mayDrop reports whether the player may be willing to drop a tracked item. Only a total lens knows when the bag is full.
-func (h *hunter) mayDrop(s *state, u use) bool {
-	if h.Thrifty == nil || slices.ContainsFunc(h.class, func(c class) bool { return c != tracked }) || !h.forgettable.isEmpty() {
+// mayDrop reports whether the player may be willing to drop a tracked item. Only a total abstraction knows when the bag is full.
+func (h *trapSearch) mayDrop(s *task.State, u use) bool {
+	if h.Drops == nil || slices.ContainsFunc(h.class, func(c class) bool { return c != tracked }) || !h.forgettable.IsEmpty() {
 		return true
 	}
-	return h.Thrifty.IsFull(h.loadOf(s)) || h.Thrifty.Anywhere(u.op.item)
+	return h.Drops.Full() <= h.Load(s) || h.Drops.Anywhere(u.op.item)
 }
 
-// findFatal pursues each command that may lose the level from a case.
-func (h *hunter) findFatal(c *worstCase) {
+// findFatal checks each command that may lose the level from a case.
+func (h *trapSearch) findFatal(c *abstractState) {
 	for _, o := range h.fatal {
 		rooms := h.upper.rooms
 		if o.from != nowhere && !h.upper.hasRoom(o.from) || !h.budget.Spend(10) {
 			continue
 		} else if o.from != nowhere {
-			rooms = []adventure.Room{o.from}
+			rooms = []task.Room{o.from}
 		}
-		i := slices.IndexFunc(rooms, func(room adventure.Room) bool { return h.mayLose(c, use{o, room}) })
+		i := slices.IndexFunc(rooms, func(room task.Room) bool { return h.mayLose(c, use{o, room}) })
 		if i >= 0 && h.goesOn() {
-			h.pursue(c, use{o, rooms[i]}, nil)
+			h.checkCounterexample(c, use{o, rooms[i]}, nil)
 		}
 	}
 }
 
-func (h *hunter) mayLose(c *worstCase, u use) bool {
+func (h *trapSearch) mayLose(c *abstractState, u use) bool {
 	o := u.op
 	isLoose := (o.role == taking || o.role == dropping) && h.class[o.item] != tracked
 	switch {
-	case o.role == taking && h.upper.s.count(u.room, o.item) == 0 && !(isLoose && h.mayHaveHad(o.item)):
+	case o.role == taking && h.upper.s.Count(u.room, o.item) == 0 && !(isLoose && h.mayHaveHad(o.item)):
 		return false
-	case o.role == dropping && (c.held[o.item] == 0 && !(isLoose && h.mayHaveHad(o.item)) || !h.mayDrop(c.state, u)):
+	case o.role == dropping && (c.Held[o.item] == 0 && !(isLoose && h.mayHaveHad(o.item)) || !h.mayDrop(c.State, u)):
 		return false
 	}
 	marks := h.landmarks.of(u)
-	return marks != nil && h.mayFit(c, o, o.required()) && o.when.holds(func(test *formula) bool {
+	return marks != nil && h.mayFit(c, o, o.when.Required()) && o.when.Holds(func(test *task.Formula) bool {
 		switch {
 		case h.isExact(test):
-			return h.passes(c.state, test)
-		case test.negated:
-			return !h.landmarks.promise(marks, test.not()) && !(h.isLasting(test.not()) && h.passes(h.start, test.not()))
+			return h.Passes(c.State, test)
+		case test.Negated:
+			return !h.landmarks.promise(marks, test.Not()) && !(h.isLasting(test.Not()) && h.Passes(h.start, test.Not()))
 		}
-		return h.mayPass(test) || test.kind == has && h.mayHaveHad(test.item) && h.isSpent(test.item)
+		return h.mayPass(test) || test.Kind == task.Count && h.mayHaveHad(test.Item) && h.isSpent(test.Item)
 	})
 }
 
 // mayHaveHad reports whether a real player may still have a loose item that the case has used up or never seen.
-func (h *hunter) mayHaveHad(item adventure.Item) bool {
-	return !h.lasting.has(item) && (h.upper.have[item] > 0 || h.isSpent(item) && h.supply.Ever[item] > 0)
+func (h *trapSearch) mayHaveHad(item task.Item) bool {
+	return !h.lasting.Has(item) && (h.upper.have[item] > 0 || h.isSpent(item) && h.supply.Ever[item] > 0)
 }

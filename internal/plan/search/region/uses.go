@@ -1,12 +1,12 @@
 package region
 
-import "github.com/latch/latch/engine/adventure"
+import "github.com/latch/latch/internal/plan/task"
 
 // usesIn returns the uses in a region of the ops that are picked, whether or not their
 // conditions hold. Takes and drops are among them only for items that are tracked there.
-func (v *view) usesIn(s *state, r *region, picks func(*op) bool) (uses []use) {
-	add := func(o *op, room adventure.Room) {
-		if o != nil && v.usable.has(o.id) && !s.hasDone(o) && picks(o) {
+func (v *view) usesIn(s *task.State, r *region, picks func(*op) bool) (uses []use) {
+	add := func(o *op, room task.Room) {
+		if o != nil && v.usable.Has(o.id) && !o.isDone(s) && picks(o) {
 			uses = append(uses, use{o, room})
 		}
 	}
@@ -18,14 +18,14 @@ func (v *view) usesIn(s *state, r *region, picks func(*op) bool) (uses []use) {
 			add(o, room)
 		}
 	}
-	for _, p := range s.lying {
+	for _, p := range s.Lying {
 		// A kept item is still there only if it takes more to get it than growing a region does.
-		if p.room != owed && r.inside.has(p.room) && (v.class[p.item] != pooled || !r.pooling) && v.hasRoomFor(s, p.item) {
-			add(v.takes[p.item].in(p.room), p.room)
+		if p.Room != owed && r.inside.Has(p.Room) && (v.class[p.Item] != pooled || !r.pooling) && v.hasRoomFor(s, p.Item) {
+			add(v.takes[p.Item].in(p.Room), p.Room)
 		}
 	}
-	for i, n := range s.held {
-		item := adventure.Item(i)
+	for i, n := range s.Held {
+		item := task.Item(i)
 		if n == 0 || v.drops[item].isEmpty() || v.class[item] == kept || v.class[item] == pooled && r.pooling {
 			continue
 		}
@@ -39,12 +39,12 @@ func (v *view) usesIn(s *state, r *region, picks func(*op) bool) (uses []use) {
 	return uses
 }
 
-func (v *view) hasRoomFor(s *state, item adventure.Item) bool {
-	return v.limit == nil || int(s.held[item]) < v.limit[item]
+func (v *view) hasRoomFor(s *task.State, item task.Item) bool {
+	return v.limit == nil || int(s.Held[item]) < v.limit[item]
 }
 
 // inEachZone returns a use once for each zone of some rooms, if any room will do for it.
-func (v *view) inEachZone(u use, rooms []adventure.Room) (uses []use) {
+func (v *view) inEachZone(u use, rooms []task.Room) (uses []use) {
 	if u.room != nowhere {
 		return []use{u}
 	}

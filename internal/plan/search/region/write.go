@@ -3,8 +3,8 @@ package region
 import (
 	"slices"
 
-	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/plan/budget"
+	"github.com/latch/latch/internal/plan/task"
 )
 
 // A writer turns a search's steps into ops that the engine can play one after
@@ -14,10 +14,10 @@ type writer struct {
 	budget *budget.Budget
 	grower *grower
 	router *router
-	doors  *interests // what the walks ask for
-	s      *state     // just as the engine has it
+	doors  *polarity   // what the walks ask for
+	s      *task.State // just as the engine has it
 	played []use
-	ferry
+	transport
 }
 
 // care is how much of the pool the writer brings to the door before it parts from
@@ -31,12 +31,12 @@ const (
 )
 
 // write returns the steps from a state as a list that can be played, or false.
-func (v *view) write(b *budget.Budget, start *state, steps []step) ([]use, bool) {
+func (v *view) write(b *budget.Budget, start *task.State, steps []step) ([]use, bool) {
 	w := &writer{view: v, budget: b, grower: newGrower(v), router: newRouter(v)}
-	w.doors = v.interestsOf(slices.Concat(v.into...))
+	w.doors = v.polarityOf(slices.Concat(v.into...))
 	cares := make([]care, len(steps))
 	for b.Err() == nil {
-		w.s, w.played = start.clone(), nil
+		w.s, w.played = start.Clone(), nil
 		failed := 0
 		for failed < len(steps) && w.perform(steps[failed], cares[failed]) {
 			failed++
@@ -73,36 +73,36 @@ func (w *writer) do(o *op) bool {
 	if o == nil || !w.budget.Spend(20) {
 		return false
 	}
-	for o.growth > 0 && w.loadOf(w.s)+o.growth > w.capacity && w.dropJunk() {
+	for o.growth > 0 && w.Load(w.s)+o.growth > w.Capacity && w.dropJunk() {
 	}
 	if !w.allows(w.s, o) {
 		return false
 	}
-	w.played = append(w.played, use{o, w.s.at})
-	w.s.do(o)
+	w.played = append(w.played, use{o, w.s.At})
+	o.apply(w.s)
 	return true
 }
 
 // dropJunk puts down one thing that the search has forgotten, and reports whether there was one.
 func (w *writer) dropJunk() bool {
-	for i, n := range w.s.held {
-		item := adventure.Item(i)
-		if n > 0 && w.forgettable.has(item) && !w.isAhead(item) && w.do(w.drops[item].in(w.s.at)) {
+	for i, n := range w.s.Held {
+		item := task.Item(i)
+		if n > 0 && w.forgettable.Has(item) && !w.isReadDownstream(item) && w.do(w.drops[item].in(w.s.At)) {
 			return true
 		}
 	}
 	return false
 }
 
-// prepare brings the player to a step's room, in its stance.
+// prepare brings the player to a step's room, in its placement.
 func (w *writer) prepare(st step, c care) bool {
 	if !w.survey(nil) {
 		return st.room == nowhere || w.walkTo(st.room)
 	}
 	// What opens doors is laid out last, and only once all that is still needed has been brought along.
-	isKey := func(p spot) bool { return w.keys.has(p.item) }
+	isKey := func(p task.Stock) bool { return w.keys.Has(p.Item) }
 	for i, p := range st.shown {
-		if isKey(p) && !w.bringAll(w.luggage(stance{st.bag, st.shown[i:]}, c, nowhere), p.room) {
+		if isKey(p) && !w.bringAll(w.luggage(itemPlacement{st.bag, st.shown[i:]}, c, nowhere), p.Room) {
 			return false
 		}
 		if !w.deliver(p) {
@@ -110,18 +110,18 @@ func (w *writer) prepare(st step, c care) bool {
 		}
 		w.survey(st.shown[:i+1])
 	}
-	room, needs := either(st.room == nowhere, w.s.at, st.room), st.bag
+	room, needs := either(st.room == nowhere, w.s.At, st.room), st.bag
 	if w.mayStrand(st) {
-		needs = w.luggage(stance{bag: st.bag}, c, room)
+		needs = w.luggage(itemPlacement{bag: st.bag}, c, room)
 	}
 	if !w.bringAll(needs, room) || !w.hold(st.bag) {
 		return false
 	}
 	// What else is in the bag may stay there, unless it is in the way, or will be wanted here.
 	for _, h := range w.poolOf(w.s) {
-		staysBehind := st.parts && (c > shownOnly || w.isLookedFor(h.item, room))
-		for int(w.s.held[h.item]) > countIn(st.bag, h.item) && (staysBehind || !w.allows(w.s, st.op)) {
-			if !w.do(w.drops[h.item].in(room)) {
+		staysBehind := st.parts && (c > shownOnly || w.isLookedFor(h.Item, room))
+		for int(w.s.Held[h.Item]) > task.CountIn(st.bag, h.Item) && (staysBehind || !w.allows(w.s, st.op)) {
+			if !w.do(w.drops[h.Item].in(room)) {
 				return false
 			}
 		}
@@ -129,27 +129,29 @@ func (w *writer) prepare(st step, c care) bool {
 	return true
 }
 
-// luggage returns all of a stance, and what else of the pool is to be brought to a room.
-func (w *writer) luggage(st stance, c care, room adventure.Room) []heap {
-	var needs []heap
+// luggage returns all of a placement, and what else of the pool is to be brought to a room.
+func (w *writer) luggage(st itemPlacement, c care, room task.Room) []task.ItemCount {
+	var needs []task.ItemCount
 	for _, h := range w.atDisposal {
-		n := countIn(st.bag, h.item) + st.laidOut(nowhere, h.item)
-		if c == everything && w.reads.reads(h.item) || c >= keysToo && w.keys.has(h.item) || room != nowhere && w.isLookedFor(h.item, room) {
-			n = h.count
+		n := task.CountIn(st.bag, h.Item) + st.laidOut(nowhere, h.Item)
+		if c == everything && w.reads.reads(h.Item) || c >= keysToo && w.keys.Has(h.Item) || room != nowhere && w.isLookedFor(h.Item, room) {
+			n = h.Count
 		}
-		needs = raise(needs, h.item, n)
+		needs = task.Raise(needs, h.Item, n)
 	}
 	return needs
 }
 
-func (w *writer) isLookedFor(item adventure.Item, room adventure.Room) bool {
+func (w *writer) isLookedFor(item task.Item, room task.Room) bool {
 	return slices.ContainsFunc(w.roomReaders[room], func(o *op) bool {
-		return o.when.hasTest(func(test *formula) bool { return test.kind == has && test.item == item && test.place == room })
+		return o.when.HasTest(func(test *task.Formula) bool {
+			return test.Kind == task.Count && test.Item == item && test.Place == room
+		})
 	})
 }
 
 // walkTo walks with the bag as it is.
-func (w *writer) walkTo(room adventure.Room) bool {
+func (w *writer) walkTo(room task.Room) bool {
 	path, ok := w.router.route(w.budget, w.s, room, nil)
 	for _, o := range path {
 		ok = ok && w.do(o)
@@ -157,4 +159,6 @@ func (w *writer) walkTo(room adventure.Room) bool {
 	return ok
 }
 
-func (w *writer) isAhead(item adventure.Item) bool { return w.aheadOf(w.s.at).items.has(item) }
+func (w *writer) isReadDownstream(item task.Item) bool {
+	return w.downstreamOf(w.s.At).items.Has(item)
+}

@@ -3,18 +3,19 @@ package region
 import (
 	"slices"
 
-	"github.com/latch/latch/engine/adventure"
+	"github.com/latch/latch/internal/base/bitset"
+	"github.com/latch/latch/internal/plan/task"
 )
 
 // isOpenWalk reports whether an op is a walk that nothing can ever stop, and that does not end the game.
 func (m *model) isOpenWalk(o *op) bool {
-	return o.role == walking && o.when == always && !o.wins && m.deadly[o.to].equal(m.lose)
+	return o.role == walking && o.when == task.Always && !o.wins && m.deadly[o.to].Equal(m.lose)
 }
 
 // components returns for each room the first of its strongly connected component under some ops.
 // One more node, the last, stands between each room and the ops that start anywhere.
-func (m *model) components(picks func(*op) bool) []adventure.Room {
-	hub := len(m.level.Rooms)
+func (m *model) components(picks func(*op) bool) []task.Room {
+	hub := m.Rooms
 	g := newGraph(hub + 1)
 	for room := range hub {
 		g.link(room, hub)
@@ -24,31 +25,31 @@ func (m *model) components(picks func(*op) bool) []adventure.Room {
 			g.link(either(o.from == nowhere, hub, int(o.from)), int(o.to))
 		}
 	}
-	firsts := make([]adventure.Room, hub)
+	firsts := make([]task.Room, hub)
 	for room, first := range g.components()[:hub] {
-		firsts[room] = adventure.Room(first)
+		firsts[room] = task.Room(first)
 	}
 	return firsts
 }
 
-// An ahead is what lies ahead of a room with every door open: the rooms, and what is read in them.
-type ahead struct {
-	rooms bitset[adventure.Room]
-	flags bitset[adventure.Flag]
-	items bitset[adventure.Item]
+// A downstream lists the rooms that can be reached from a room if every door is open, and what is read in them.
+type downstream struct {
+	rooms bitset.Set[task.Room]
+	flags bitset.Set[task.Flag]
+	items bitset.Set[task.Item]
 }
 
-func (m *model) aheadOf(room adventure.Room) *ahead {
-	if a := m.aheads[m.district[room]]; a != nil {
+func (m *model) downstreamOf(room task.Room) *downstream {
+	if a := m.downstreams[m.district[room]]; a != nil {
 		return a
 	}
-	a := &ahead{m.newRooms(), m.newFlags(), m.newItems()}
-	m.aheads[m.district[room]] = a
-	todo := []adventure.Room{room}
-	a.rooms.add(room)
+	a := &downstream{m.newRooms(), m.newFlags(), m.newItems()}
+	m.downstreams[m.district[room]] = a
+	todo := []task.Room{room}
+	a.rooms.Add(room)
 	follow := func(ops []*op) {
 		for _, o := range ops {
-			if o.to != nowhere && a.rooms.insert(o.to) {
+			if o.to != nowhere && a.rooms.Insert(o.to) {
 				todo = append(todo, o.to)
 			}
 		}
@@ -58,22 +59,22 @@ func (m *model) aheadOf(room adventure.Room) *ahead {
 		follow(m.rules[todo[i]])
 	}
 	for _, o := range slices.Concat(m.ops, m.fatal) {
-		if o.from == nowhere || a.rooms.has(o.from) {
+		if o.from == nowhere || a.rooms.Has(o.from) {
 			a.read(o)
 		}
 	}
 	return a
 }
 
-func (a *ahead) read(o *op) {
+func (a *downstream) read(o *op) {
 	if o.once != noFlag {
-		a.flags.add(o.once)
+		a.flags.Add(o.once)
 	}
-	for test := range o.when.tests() {
-		if test.kind == isSet {
-			a.flags.add(test.flag)
-		} else if test.kind == has {
-			a.items.add(test.item)
+	for test := range o.when.Tests() {
+		if test.Kind == task.IsSet {
+			a.flags.Add(test.Flag)
+		} else if test.Kind == task.Count {
+			a.items.Add(test.Item)
 		}
 	}
 }

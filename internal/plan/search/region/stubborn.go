@@ -3,14 +3,13 @@ package region
 import (
 	"slices"
 
-	"github.com/latch/latch/engine/adventure"
-	"github.com/latch/latch/internal/plan/puzzle"
+	"github.com/latch/latch/internal/plan/task"
 )
 
 // Ops that compete for something, such as the doors that take one kind of key,
 // form a group. Ops of different groups can never get in each other's way, so
 // a search can often finish with one group before it turns to the next, and
-// then its states add up where they would have multiplied. (This is the method of stubborn sets.)
+// then its states add up where they would have multiplied. Each group is a stubborn set (Valmari, 1989).
 type groups struct {
 	// of has each op's group, or noGroup if it competes with a walk or the goal, or can be done without end.
 	of      []int32
@@ -41,8 +40,8 @@ func (v *view) findGroups() *groups {
 		}
 	}
 	for flag, writers := range v.flagWriters {
-		isOnce := slices.ContainsFunc(writers, func(o *op) bool { return o.once == adventure.Flag(flag) })
-		if v.isContested(adventure.Flag(flag)) {
+		isOnce := slices.ContainsFunc(writers, func(o *op) bool { return o.once == task.Flag(flag) })
+		if v.isContested(task.Flag(flag)) {
 			join(slices.Concat(writers, v.flagReaders[flag]))
 		} else if isOnce {
 			join(writers)
@@ -50,10 +49,10 @@ func (v *view) findGroups() *groups {
 	}
 	sharesBag := v.reads.countsThings()
 	for i, writers := range v.itemWriters {
-		item := adventure.Item(i)
+		item := task.Item(i)
 		sharesBag = sharesBag || v.tight && v.class[item] == tracked && v.weight[item] > 0
 		takers := slices.DeleteFunc(slices.Clone(writers), func(o *op) bool {
-			return v.class[item] != tracked && countIn(o.spends, item) == 0
+			return v.class[item] != tracked && task.CountIn(o.spends, item) == 0
 		})
 		if v.class[item] == tracked || len(takers) > 0 {
 			join(slices.Concat(takers, v.itemReaders[item]))
@@ -75,8 +74,8 @@ func (v *view) findGroups() *groups {
 	return g
 }
 
-func (v *view) isContested(flag adventure.Flag) bool {
-	return v.isEverMade(flag, false) || v.reads.clear.has(flag)
+func (v *view) isContested(flag task.Flag) bool {
+	return v.isEverMade(flag, false) || v.reads.clear.Has(flag)
 }
 
 // canBeGrouped reports whether an op leaves the player in place, and can be done only so often.
@@ -84,7 +83,7 @@ func (v *view) canBeGrouped(o *op) bool {
 	if o.role == taking {
 		return v.class[o.item] == tracked && v.drops[o.item].isEmpty()
 	}
-	isFinite := func(h heap) bool { return v.supply.Ever[h.item] < puzzle.Endless && o.usesUp(h.item) }
+	isFinite := func(h task.ItemCount) bool { return v.supply.Ever[h.Item] < task.Unlimited && o.usesUp(h.Item) }
 	return o.role == acting && !o.moves() && !o.wins && (o.once != noFlag || slices.ContainsFunc(o.spends, isFinite))
 }
 
@@ -105,9 +104,9 @@ func (v *view) byGroup(uses []use) (found [][]use) {
 	return found
 }
 
-// without makes the reach leave out a group. The function that it returns, called once the
+// without makes the exploration leave out a group. The function that it returns, called once the
 // reach has spread, reports whether the group's uses were all of it that could have been done.
-func (r *reach) without(own []use) (wasAll func() bool) {
+func (r *exploration) without(own []use) (wasAll func() bool) {
 	group, isAll := r.groups.of[own[0].op.id], true
 	r.admits = func(o *op) bool {
 		if r.groups.of[o.id] != group {
@@ -121,7 +120,7 @@ func (r *reach) without(own []use) (wasAll func() bool) {
 		for _, u := range own {
 			if u.op.role == taking {
 				// A take is one op wherever its item lies.
-				isAll = isAll && !slices.ContainsFunc(r.untaken[u.op.item], func(p spot) bool { return !slices.Contains(own, use{u.op, p.room}) })
+				isAll = isAll && !slices.ContainsFunc(r.untaken[u.op.item], func(p task.Stock) bool { return !slices.Contains(own, use{u.op, p.Room}) })
 			}
 		}
 		return isAll
@@ -129,7 +128,7 @@ func (r *reach) without(own []use) (wasAll func() bool) {
 }
 
 // narrow returns the uses of which a win from a node makes one first, if it can tell; else all of them.
-func (w *winner) narrow(n *node, uses []use) []use {
+func (w *planSearch) narrow(n *node, uses []use) []use {
 	if i := slices.IndexFunc(uses, func(u use) bool { return w.isPlainlyGood(n, u) }); i >= 0 {
 		return uses[i : i+1]
 	}
@@ -137,10 +136,10 @@ func (w *winner) narrow(n *node, uses []use) []use {
 		if len(own) == len(uses) {
 			break
 		}
-		wasAll := w.reach.without(own)
-		w.reach.from(w.budget, n.state, n.region.rooms)
+		wasAll := w.explored.without(own)
+		w.explored.from(w.budget, n.State, n.region.rooms)
 		// Every win uses the group, and its first such use can be moved to the front.
-		if wasAll() && w.reach.win == notYet && !slices.ContainsFunc(own, func(u use) bool { return w.carriesOtherwise(n, u.op) }) {
+		if wasAll() && w.explored.win == notYet && !slices.ContainsFunc(own, func(u use) bool { return w.carriesOtherwise(n, u.op) }) {
 			return own
 		}
 	}
@@ -148,14 +147,16 @@ func (w *winner) narrow(n *node, uses []use) []use {
 }
 
 // isPlainlyGood reports whether a use has become helpful since the node's region was grown.
-func (w *winner) isPlainlyGood(n *node, u use) bool {
-	return n.outlook.isWorthDoing(n.state, u.op) && (n.region.pooling || len(w.pool) == 0) &&
-		!u.op.when.hasTest((*formula).isLying)
+func (w *planSearch) isPlainlyGood(n *node, u use) bool {
+	return n.relevant.isWorthDoing(n.State, u.op) && (n.region.pooling || len(w.pool) == 0) &&
+		!u.op.when.HasTest((*task.Formula).IsLying)
 }
 
 // carriesOtherwise reports whether doing an op now might leave other things to be carried than doing it later would.
-func (w *winner) carriesOtherwise(n *node, o *op) bool {
-	return len(w.pool) > 0 && !n.region.pooling || o.when.hasTest((*formula).isLying) ||
-		slices.ContainsFunc(o.gives, func(h heap) bool { return w.class[h.item] == pooled }) ||
-		slices.ContainsFunc(o.spends, func(h heap) bool { return w.class[h.item] == pooled && w.reach.have[h.item] > int(n.held[h.item]) })
+func (w *planSearch) carriesOtherwise(n *node, o *op) bool {
+	return len(w.pool) > 0 && !n.region.pooling || o.when.HasTest((*task.Formula).IsLying) ||
+		slices.ContainsFunc(o.gives, func(h task.ItemCount) bool { return w.class[h.Item] == pooled }) ||
+		slices.ContainsFunc(o.spends, func(h task.ItemCount) bool {
+			return w.class[h.Item] == pooled && w.explored.have[h.Item] > int(n.Held[h.Item])
+		})
 }

@@ -3,45 +3,38 @@ package region
 import (
 	"slices"
 
-	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/plan/budget"
-	"github.com/latch/latch/internal/plan/puzzle"
+	"github.com/latch/latch/internal/plan/search"
+	"github.com/latch/latch/internal/plan/task"
 )
 
-// The hunt for traps is also the proof that there are none. Most of what a
-// player does is harmless: it can be undone, or only helps. The hunt follows
-// just the other moves, and keeps for each way of making them one worst case: a
+// The search for traps is also the proof that there are none. Most of what a
+// player does is harmless: it can be undone, or only helps. The trap search follows
+// just the other moves, and keeps for each way of making them one abstract state: a
 // state that is no better than any real one that it stands for. If each worst
-// case can be won, the level is safe. If one cannot, the hunt plays the moves
+// case can be won, the level is safe. If one cannot, the trap search plays the moves
 // that led to it as lazily as it can. Either the player is really stuck then,
-// or the worst case was too grim, and the hunt starts again with a sharper lens.
+// or the abstract state was too grim, and the trap search starts again with a finer abstraction.
+// This is counterexample-guided abstraction refinement (Clarke, Grumberg, Jha, Lu and Veith, CAV 2000).
 
-// A Quarry says what a hunt is for.
-type Quarry struct {
-	// Thrifty, if set, has the player drop things only where it says, or when the bag is full.
-	Thrifty *puzzle.DropAsks
-	// Found gets commands that have been proved to leave no win, and reports whether to look for more.
-	Found func([]*adventure.Command) bool
-}
-
-// A hunter makes one round of the hunt, through one lens.
-type hunter struct {
-	*lens
-	Quarry
-	solver    *Solver
+// A trapSearch makes one round of the trap search, through one abstraction.
+type trapSearch struct {
+	*abstraction
+	*search.TrapOptions
+	solver    *session
 	budget    *budget.Budget
 	grower    *grower
 	landmarks *landmarks
 	harms     []harm // by op
 
 	// upper is all that a player may have come to from the case in hand by harmless moves.
-	upper    *reach
-	isFrozen bool // the reach must leave the exact things as they are
+	upper    *exploration
+	isFrozen bool // the exploration must leave the exact things as they are
 
-	cases    map[string]*worstCase // by key, both before and after they are normalised
-	open     []*worstCase          // to be expanded
-	unproved []*worstCase
-	pursued  map[pursuit]bool
+	cases    map[string]*abstractState // by key, both before and after they are normalised
+	open     []*abstractState          // to be expanded
+	unproved []*abstractState
+	checked  map[counterexample]bool
 
 	// mayNeverEnd says that things can be made without end, and that a win which this round plays past may be all that stops that.
 	mayNeverEnd bool
@@ -50,97 +43,109 @@ type hunter struct {
 
 	isOver   bool // no more traps are wanted
 	isCaught bool // a real one has been found
-	// isUnsure says that a worst case has not been won. sharper has what to look at more closely.
+	// isUnsure says that an abstract state has not been won. refined has what to look at more closely.
 	isUnsure bool
-	sharper  focus
+	refined  refinement
 }
 
-// A worstCase stands for the real states that can get to one at least as good as its own, by harmless moves.
-type worstCase struct {
-	*state
+// An abstractState stands for the real states that can get to one at least as good as its own, by harmless moves.
+type abstractState struct {
+	*task.State
 	region *region
 	extras extras
-	parent *worstCase
+	parent *abstractState
 	by     use
 	isOpen bool
 	isLost bool
 }
 
-// Hunt looks for traps from the solver's start, which must be winnable, and reports whether it has proved that there
-// are none. Without an error and without a trap, false means that this search cannot tell.
-func (x *Solver) Hunt(b *budget.Budget, q Quarry) (isSafe bool, err error) {
-	if x.undoesAll(b) {
+// traps looks along the plays first, and then everywhere. Its list of traps is complete only if it is empty.
+func (x *session) traps(b *budget.Budget, q *search.TrapOptions) (result search.Result, err error) {
+	for _, play := range q.Plays {
+		goOn, detours := x.probe(b, play, q)
+		if result.Detours += detours; !goOn {
+			return result, b.Err()
+		}
+	}
+	result.IsComplete, err = x.proveSafe(b, q)
+	return result, err
+}
+
+// proveSafe refines the abstraction until it has a trap or a proof that there is none.
+// Without an error and without a trap, false means that this search cannot tell.
+func (x *session) proveSafe(b *budget.Budget, q *search.TrapOptions) (isSafe bool, err error) {
+	if x.isReversible(b) {
 		return true, nil
 	}
-	m := x.forQuarry(x.model, q)
-	f := m.newFocus()
+	m := x.withDrops(x.model, q)
+	f := m.newRefinement()
 	for {
-		h := x.huntThrough(b, m, f, q)
+		h := x.searchUnder(b, m, f, q)
 		if err := h.budget.Err(); err != nil || h.isCaught || !h.isUnsure {
 			return err == nil && !h.isCaught, err
 		}
 		switch {
-		case h.sharper.heedsGoal && !f.heedsGoal || f.isTotal && !f.heedsGoal:
+		case h.refined.heedsGoal && !f.heedsGoal || f.isTotal && !f.heedsGoal:
 			part := b.Part()
-			m = compile(part, m.level, x.supply, true)
+			m = compile(part, m.Task, m.Limits, x.supply, true)
 			part.Release()
 			if m == nil {
 				return false, part.Err()
 			}
-			m, f.heedsGoal = x.forQuarry(m, q), true
+			m, f.heedsGoal = x.withDrops(m, q), true
 		case f.isTotal:
 			return false, nil
 		default:
-			f.isTotal = f.flags.covers(h.sharper.flags) && f.items.covers(h.sharper.items)
-			f.flags.addAll(h.sharper.flags)
-			f.items.addAll(h.sharper.items)
+			f.isTotal = f.flags.Covers(h.refined.flags) && f.items.Covers(h.refined.items)
+			f.flags.AddAll(h.refined.flags)
+			f.items.AddAll(h.refined.items)
 		}
 	}
 }
 
-// forQuarry returns a model without the drops that a thrifty player never makes.
-func (x *Solver) forQuarry(m *model, q Quarry) *model {
-	if q.Thrifty == nil || q.Thrifty.IsFull(x.supply.Most) {
+// withDrops returns a model without the drops that a player who drops only with cause never makes.
+func (x *session) withDrops(m *model, q *search.TrapOptions) *model {
+	if q.Drops == nil || q.Drops.Full() <= x.supply.Most {
 		return m
 	}
-	mayBeMade := func(o *op) bool { return o.role != dropping || q.Thrifty.Anywhere(o.item) }
+	mayBeMade := func(o *op) bool { return o.role != dropping || q.Drops.Anywhere(o.item) }
 	m = m.derive(mayBeMade)
 	m.fatal = slices.DeleteFunc(slices.Clone(m.fatal), func(o *op) bool { return !mayBeMade(o) })
 	return m
 }
 
-func (x *Solver) huntThrough(outer *budget.Budget, m *model, f focus, q Quarry) *hunter {
+func (x *session) searchUnder(outer *budget.Budget, m *model, f refinement, q *search.TrapOptions) *trapSearch {
 	b := outer.Part()
 	defer b.Release()
-	h := &hunter{lens: newLens(b, x, m, f), Quarry: q, solver: x, budget: b, cases: map[string]*worstCase{}, pursued: map[pursuit]bool{}}
+	h := &trapSearch{abstraction: newAbstraction(b, x, m, f), TrapOptions: q, solver: x, budget: b, cases: map[string]*abstractState{}, checked: map[counterexample]bool{}}
 	if b.Err() != nil {
 		return h
 	}
 	h.grower, h.landmarks, h.harms = newGrower(h.view), findLandmarks(b, h.view), make([]harm, len(m.ops))
-	h.sharper = m.newFocus()
-	h.mayNeverEnd = !f.heedsGoal && slices.Contains(x.supply.Ever, puzzle.Endless)
+	h.refined = m.newRefinement()
+	h.mayNeverEnd = !f.heedsGoal && slices.Contains(x.supply.Ever, task.Unlimited)
 	h.isUnbounded = h.tracksWithoutEnd()
 	if h.mayNeverEnd && h.isUnbounded {
 		h.askToHeedGoal()
 		return h
 	}
-	h.upper = newReach(h.view)
+	h.upper = newExploration(h.view)
 	h.upper.possible = h.mayPass
-	h.arrive(nil, use{}, x.start.clone(), h.noExtras())
+	h.arrive(nil, use{}, x.start.Clone(), h.noExtras())
 	h.run()
 	return h
 }
 
-func (h *hunter) askToHeedGoal() { h.isUnsure, h.sharper.heedsGoal = true, true }
+func (h *trapSearch) askToHeedGoal() { h.isUnsure, h.refined.heedsGoal = true, true }
 
 // mostCases is how many cases a round looks at once it is unlikely to prove the level safe.
 const mostCases = 3000
 
-// firstTry is the effort that a worst case gets before the others have had their turn.
+// firstTry is the effort that an abstract state gets before the others have had their turn.
 const firstTry = 40 * budget.Millisecond
 
-func (h *hunter) run() {
-	var hard []*worstCase
+func (h *trapSearch) run() {
+	var hard []*abstractState
 	for expanded := 1; h.goesOn() && len(h.open)+len(h.unproved) > 0; expanded++ {
 		if h.mayNeverEnd && len(h.cases) > mostCases {
 			h.askToHeedGoal()
@@ -169,46 +174,46 @@ func (h *hunter) run() {
 }
 
 // goesOn reports whether this round is still of use. Once it cannot prove the level safe, it looks only so much further.
-func (h *hunter) goesOn() bool {
-	const mostPursuits = 300
-	return h.budget.Err() == nil && !h.isOver && !(h.isUnsure && len(h.cases) > mostCases) && len(h.pursued) < mostPursuits
+func (h *trapSearch) goesOn() bool {
+	const mostCounterexamples = 300
+	return h.budget.Err() == nil && !h.isOver && !(h.isUnsure && len(h.cases) > mostCases) && len(h.checked) < mostCounterexamples
 }
 
 // prove searches for a win from a case, and reports whether it came to a verdict.
-func (h *hunter) prove(b *budget.Budget, c *worstCase) bool {
+func (h *trapSearch) prove(b *budget.Budget, c *abstractState) bool {
 	verdict, _, _ := h.solver.decide(b, h.concrete(c), false)
-	if verdict == Unwinnable {
+	if verdict == search.Unsolvable {
 		c.isLost = true
-		h.pursue(c.parent, c.by, c)
+		h.checkCounterexample(c.parent, c.by, c)
 	}
-	return verdict != Unknown
+	return verdict != search.Unknown
 }
 
 // concrete returns a case's state with its pool put down.
-func (h *hunter) concrete(c *worstCase) *state {
-	s := c.clone()
-	for _, heap := range h.poolOf(s) {
+func (h *trapSearch) concrete(c *abstractState) *task.State {
+	s := c.Clone()
+	for _, some := range h.poolOf(s) {
 		if c.region.pooling {
-			s.drop(s.at, heap.item, heap.count)
+			dropIn(s, s.At, some.Item, some.Count)
 		}
 	}
 	return s
 }
 
 // arrive adds the case that a move leads to, or widens it.
-func (h *hunter) arrive(from *worstCase, by use, s *state, more extras) {
-	raw := s.key()
+func (h *trapSearch) arrive(from *abstractState, by use, s *task.State, more extras) {
+	raw := s.Key()
 	h.budget.Spend(150 + len(raw))
 	c := h.cases[raw]
 	if c == nil {
-		r := h.grower.normalise(h.budget, s, h.outlook)
+		r := h.grower.normalise(h.budget, s, h.relevant)
 		h.clamp(s, more)
 		key := "normal " + r.keyOf(s)
 		if c = h.cases[key]; c == nil {
-			c = &worstCase{state: s, region: r, extras: h.noExtras(), parent: from, by: by, isOpen: true}
+			c = &abstractState{State: s, region: r, extras: h.noExtras(), parent: from, by: by, isOpen: true}
 			c.isLost = h.solver.pooled(h.budget).isHopeless(h.budget, h.concrete(c))
 			h.cases[key], h.open = c, append(h.open, c)
-			h.budget.Keep(len(key) + 2*s.bytes() + 8*len(r.inside) + 4*len(r.rooms) + 400)
+			h.budget.Keep(len(key) + 2*s.Bytes() + 8*len(r.inside) + 4*len(r.rooms) + 400)
 			h.budget.CountState()
 		}
 		if !h.isClamped(s) {
@@ -217,14 +222,14 @@ func (h *hunter) arrive(from *worstCase, by use, s *state, more extras) {
 		}
 	}
 	if c.isLost {
-		h.pursue(from, by, c)
+		h.checkCounterexample(from, by, c)
 	} else if c.extras.addAll(more) && !c.isOpen {
 		c.isOpen, h.open = true, append(h.open, c)
 	}
 }
 
 // expand follows each move from a case that may do harm.
-func (h *hunter) expand(c *worstCase) {
+func (h *trapSearch) expand(c *abstractState) {
 	if c.isLost {
 		return
 	}
@@ -252,7 +257,7 @@ func (h *hunter) expand(c *worstCase) {
 	}
 	for _, st := range stays {
 		if h.goesOn() {
-			h.arrive(c, st.use, h.after(c.state, c.region, st), c.extras.clone())
+			h.arrive(c, st.use, h.after(c.State, c.region, st), c.extras.clone())
 		}
 	}
 	for _, l := range leavings {
@@ -263,7 +268,7 @@ func (h *hunter) expand(c *worstCase) {
 }
 
 // oneGroup returns the moves of one group, if no trap is missed by making one of them first.
-func (h *hunter) oneGroup(c *worstCase, stays []step, hasOthers bool) []step {
+func (h *trapSearch) oneGroup(c *abstractState, stays []step, hasOthers bool) []step {
 	var uses []use
 	for _, st := range stays {
 		uses = append(uses, st.use)
@@ -278,7 +283,7 @@ func (h *hunter) oneGroup(c *worstCase, stays []step, hasOthers bool) []step {
 
 // commutes reports whether, after anything that a player does without a group, each of
 // its uses can still be made and no other of it, or else no longer makes a difference.
-func (h *hunter) commutes(c *worstCase, own []use) bool {
+func (h *trapSearch) commutes(c *abstractState, own []use) bool {
 	if slices.ContainsFunc(own, func(u use) bool { return h.perils.loseBy(u.op) }) {
 		return false
 	}
@@ -292,12 +297,12 @@ func (h *hunter) commutes(c *worstCase, own []use) bool {
 		isSettled := h.isHarmlessAct(u.op) || u.op.role == winning || !h.unsettles(u.op) ||
 			u.op.role == walking && u.op.from != nowhere && h.isHarmless(u.op, nil)
 		end := either(u.op.moves(), u.op.to, u.room)
-		if !isSettled && (end == nowhere || slices.ContainsFunc(own, func(mine use) bool { return h.aheadOf(end).isTouchedBy(mine.op) })) {
+		if !isSettled && (end == nowhere || slices.ContainsFunc(own, func(mine use) bool { return h.downstreamOf(end).isTouchedBy(mine.op) })) {
 			return false
 		}
 	}
-	// A reach leaves out drops, which may unsettle too.
-	for item := range adventure.Item(len(h.class)) {
+	// An exploration leaves out drops, which may unsettle too.
+	for item := range task.Item(len(h.class)) {
 		if h.class[item] == tracked && h.upper.have[item] > 0 && !h.drops[item].isEmpty() {
 			return false
 		}
@@ -305,8 +310,8 @@ func (h *hunter) commutes(c *worstCase, own []use) bool {
 	return true
 }
 
-func (a *ahead) isTouchedBy(o *op) bool {
-	return slices.ContainsFunc(slices.Concat(o.sets, o.clears), a.flags.has) || o.role == taking && a.items.has(o.item) ||
-		o.putsAny(a.items.has) ||
-		slices.ContainsFunc(slices.Concat(o.spends, o.gives), func(h heap) bool { return a.items.has(h.item) })
+func (a *downstream) isTouchedBy(o *op) bool {
+	return slices.ContainsFunc(slices.Concat(o.sets, o.clears), a.flags.Has) || o.role == taking && a.items.Has(o.item) ||
+		o.putsAny(a.items.Has) ||
+		slices.ContainsFunc(slices.Concat(o.spends, o.gives), func(h task.ItemCount) bool { return a.items.Has(h.Item) })
 }

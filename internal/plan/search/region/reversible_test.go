@@ -5,7 +5,9 @@ import (
 
 	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/plan/budget"
+	"github.com/latch/latch/internal/plan/search"
 	"github.com/latch/latch/internal/plan/search/region"
+	"github.com/latch/latch/internal/plan/task"
 	"github.com/latch/latch/internal/testkit"
 	"github.com/latch/latch/internal/testkit/levels"
 )
@@ -19,12 +21,7 @@ func TestALevelWhoseMovesAreUndoneHasNoTrap(t *testing.T) {
 		if g == nil || g.Distances()[0] <= 0 {
 			continue
 		}
-		b := budget.New(t.Context(), budget.Limits{})
-		x, err := region.New(b, g.States[0])
-		if err != nil {
-			t.Fatal(err)
-		}
-		traps, isProved := g.Traps(anyCommand), region.UndoesAll(x, b)
+		traps, isProved := g.Traps(anyCommand), region.IsReversible(budget.New(t.Context(), budget.Limits{}), task.Compile(g.States[0]))
 		switch {
 		case len(traps) > 0 && isProved:
 			t.Fatalf("seed %d is proved safe, but has the traps %v:\n%s", seed, traps, text)
@@ -44,3 +41,15 @@ func TestALevelWhoseMovesAreUndoneHasNoTrap(t *testing.T) {
 }
 
 func levelCount() uint64 { return uint64(testkit.Size(666, 2000)) }
+
+// A budget can end at any point, and the search must then stop cleanly, with an error or with the right answer.
+func TestASearchForTrapsMayBeStoppedAtAnyPoint(t *testing.T) {
+	compiled := task.Compile(levels.Open(t, "../../../../examples/adventure/beacon.latch"))
+	q := search.Query{Question: search.Traps, From: compiled.Start, TrapOptions: &search.TrapOptions{}}
+	for work := 1; work < 100*budget.Millisecond; work += 1 + work/4 {
+		result, err := region.New(compiled, region.DefaultLimits).Run(budget.New(t.Context(), budget.Limits{}).Within(work), q)
+		if result.IsComplete == (err != nil) {
+			t.Errorf("with work %d, safe is %t and the error is %v", work, result.IsComplete, err)
+		}
+	}
+}
