@@ -38,8 +38,8 @@ type Game struct {
 	Remarks bool
 	// Verbatim says that its facts hold exact text, in which letter case counts.
 	Verbatim bool
-	// SavedAs has another spelling that a saved outcome may have for a command.
-	SavedAs map[string]string
+	// SavedAs, if set, returns the spelling that a saved outcome may have for a command.
+	SavedAs func(command string) string
 }
 
 // Language returns the grammar of the game's scripts.

@@ -30,8 +30,16 @@ func Game() *game.Game {
 		Verbatim: true,
 		Beat:     "wish",
 		Ending:   ending,
-		SavedAs:  map[string]string{"verify 10": "verify"},
+		SavedAs:  savedAs,
 	}
+}
+
+// savedAs allows for the outcomes of format 1 in which "verify" stands for ten laps.
+func savedAs(command string) string {
+	if command == "verify 10" {
+		return "verify"
+	}
+	return command
 }
 
 func ending(state engine.State) string {

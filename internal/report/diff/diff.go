@@ -183,8 +183,8 @@ func (c *comparer) keys(s *outcome.Scenario) []key {
 	acts := make([]key, len(s.Acts))
 	for i, act := range s.Acts {
 		command := name.Key(act.Command)
-		if c.anySaved {
-			command = cmp.Or(c.Game.SavedAs[command], command)
+		if c.anySaved && c.Game.SavedAs != nil {
+			command = c.Game.SavedAs(command)
 		}
 		changes := strings.Join(c.spell(act.Changes), "\x00")
 		acts[i] = key{c.id(command), c.id(command + "\x00" + string(act.Reason) + "\x00" + changes)}
