@@ -94,6 +94,13 @@ type (
 		Costs  []Token `parser:"| 'costs' ':'? @@ ','? ((?! Tail) @@ ','?)* )*" names:"item"`
 	}
 
+	// A CorridorDecl has every room open on one corridor: corridor.
+	// If the level has a command of that name, the word is that command instead.
+	CorridorDecl struct {
+		decl
+		Keyword bool `parser:"@'corridor'"`
+	}
+
 	// A LockDecl says what going into some rooms takes: lock vault: has key.
 	// Check is nil in "lock 3: none", which removes a numbered room's own lock.
 	LockDecl struct {
@@ -284,9 +291,10 @@ var adventureSyntax = sync.OnceValue(func() *syntax {
 			"What combining makes. An item on both sides is a tool, and is kept."),
 		form[DoorDecl]("door", "door ROOM <-> ROOM [ as DIR ] [ if COND ] [ spends ITEMS ] [ costs ITEMS ] [ EFFECTS ]",
 			"A way between rooms; -> is one way. What it spends is paid once, and what it costs each time. "+effectsHelp),
+		form[CorridorDecl]("corridor", "corridor", "Lets go lead from any room to any other, in a level with no doors.").later(),
 		form[LockDecl]("lock", "lock ROOMS: COND",
 			"A condition for entering these rooms; none removes a numbered room's lock."),
-		form[GuardDecl]("guard", "guard [ drop ] ITEMS: COND", "A condition for taking, or for dropping, these items."),
+		form[GuardDecl]("guard", "guard [ drop ] ITEMS: COND", "A condition for taking, or for dropping, these items, or with none all items."),
 		form[ActionDecl]("action", "action NAME [ if COND ] [ once ] [ spends ITEMS ] [ EFFECTS ] [ goes ROOM ]",
 			"A new command. "+effectsHelp),
 		form[EveryGoDecl]("every", "every go [ if COND ] [ spends ITEMS ] [ EFFECTS ]",

@@ -1,6 +1,9 @@
 package grammar
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A cutter groups tokens into statements.
 //
@@ -85,9 +88,16 @@ func (c *cutter) statement(offset int) cut {
 // add appends a token to the statement.
 func (stmt *cut) add(t Token) {
 	stmt.end = t.End
-	colonAfterKeyword := len(stmt.words) == 1 && stmt.words[0].Kind == Word && t.Is(":")
-	if colonAfterKeyword || t.End-stmt.offset > MaxLine {
+	if t.End-stmt.offset > MaxLine {
 		return
+	}
+	// A colon after the first word is left out. That of "guard: COND" ends an empty list, unless a later one ends the list.
+	switch words := stmt.words; {
+	case !t.Is(":") || len(words) == 0 || words[0].Kind != Word:
+	case len(words) == 1 && !words[0].Is("guard"):
+		return
+	case len(words) > 1 && words[1].Is(":") && !words[len(words)-1].Is("else"):
+		stmt.words = slices.Concat(words[:1], words[2:])
 	}
 	t.Offset -= stmt.offset
 	t.End -= stmt.offset

@@ -93,6 +93,9 @@ func (p *Parser) parse(s *syntax, words []Token) (Node, *mistake) {
 }
 
 func (p *Parser) parseAs(s *syntax, r *rule, words []Token) (Node, *mistake) {
+	if m := checkApostrophes(words); m != nil && !r.isCommand() {
+		return nil, m
+	}
 	b := s.blanker(r)
 	b.tails = p.tailsOf(s)
 	if node := p.templates.parseInParts(b, words); node != nil {

@@ -67,7 +67,7 @@ func firstToken(s string) (Token, *mistake) {
 	r, _ := utf8.DecodeRuneInString(s)
 	switch {
 	case name.IsLetter(r):
-		return scanWord(s[:name.WordLength(s)])
+		return scanWord(s[:withApostrophes(s)])
 	case r == '\n' || r == ';' || r == '{' || r == '}':
 		return Token{Kind: Delimiter, Text: s[:1], End: 1}, nil
 	case r == '-' && len(s) > 1 && name.IsDigits(s[1:2]):
@@ -83,6 +83,33 @@ func firstToken(s string) (Token, *mistake) {
 		return scanRaw(s)
 	}
 	return scanSign(s)
+}
+
+// withApostrophes returns the length of the word that starts s, which may have an apostrophe after any letter.
+// Only a command may use such a word: see [checkApostrophes].
+func withApostrophes(s string) (end int) {
+	for {
+		n := name.WordLength(s[end:])
+		end += n
+		r, size := utf8.DecodeRuneInString(s[end:])
+		if n == 0 || r != '\'' && r != '’' {
+			return end
+		}
+		end += size
+	}
+}
+
+// checkApostrophes refuses a bare word with an apostrophe where a space would end the name, as in "room mine: miner's key".
+func checkApostrophes(words []Token) *mistake {
+	for _, word := range words {
+		if word.Kind != Word {
+			continue
+		}
+		if i := strings.IndexAny(word.Text, "'’"); i >= 0 {
+			return illegalAt(word.Text, i).movedBy(word.Offset)
+		}
+	}
+	return nil
 }
 
 func scanWord(word string) (Token, *mistake) {

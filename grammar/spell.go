@@ -41,10 +41,14 @@ func (s *speller) spell(stmt Stmt, depth int) string {
 	}
 	text := s.file.Span(stmt).Text()
 	tokens := slices.Collect(Scan(text))
-	for len(tokens) > 1 && tokens[0].Kind == Word && tokens[1].Is(":") {
+	isWord := func(t Token) bool { return slices.Contains(s.file.Words(stmt), t) }
+	for len(tokens) > 1 && tokens[1].Is(":") && !isWord(tokens[1]) {
 		tokens = slices.Delete(tokens, 1, 2)
 	}
 	roles := s.rolesIn(stmt)
+	if s.file.language == Adventure {
+		tokens = joinNumbers(tokens, roles, text)
+	}
 	var out strings.Builder
 	var last Token
 	for i, t := range tokens {
@@ -112,7 +116,7 @@ func (s *speller) rolesIn(stmt Stmt) roles {
 		s.phrases.mark(r, s.file.Span(stmt), words)
 	case *Call:
 		r.markList(words, value)
-	case Cmd:
+	case Cmd, *CorridorDecl:
 		if s.own.has(words) {
 			r.markList(words, value)
 		} else {
@@ -125,7 +129,7 @@ func (s *speller) rolesIn(stmt Stmt) roles {
 }
 
 // markCommand marks the words of a command's names. Its commas stay as they were typed.
-func (r roles) markCommand(command Cmd, words []Token) {
+func (r roles) markCommand(command Node, words []Token) {
 	Walk(command, func(node Node) bool {
 		if t, ok := node.(*Token); ok {
 			first, last := wordRange(t, words)
@@ -206,11 +210,31 @@ func (r roles) markTest(test *Test) {
 // because "3 coin" is an amount, and "3, coin" is two items.
 func (r roles) markAmounts(list []Token) {
 	for i := 1; i < len(list); i++ {
-		isNumber := list[i].Kind == Word && mayBeAmount(list[i])
-		if mayBeAmount(list[i-1]) && !isNumber && r[list[i].Offset] != keyword {
+		isNearNumber := mayBeAmount(list[i-1]) || list[i-1].IsLikeNumber() || list[i].IsLikeNumber()
+		if isNearNumber && r[list[i].Offset] != keyword {
 			r[list[i].Offset] = value
 		}
 	}
+}
+
+// joinNumbers makes one token of what may be one number before a name, as in "1,000 coin".
+// That is an error if the name has amounts, and with spaces put in it would be read as a list.
+func joinNumbers(tokens []Token, r roles, text string) []Token {
+	for last := len(tokens) - 2; last > 0; last-- {
+		if r[tokens[last+1].Offset] != value || !tokens[last].IsLikeNumber() {
+			continue
+		}
+		first := last
+		for first > 1 && tokens[first-1].Is(",") && tokens[first-2].IsLikeNumber() && tokens[first-2].End+1 == tokens[first].Offset {
+			first -= 2
+		}
+		if first < last || tokens[last-1].IsLikeNumber() {
+			offset, end := tokens[first].Offset, tokens[last].End
+			tokens = slices.Replace(tokens, first, last+1, Token{Kind: Word, Text: text[offset:end], Offset: offset, End: end})
+			last = first
+		}
+	}
+	return tokens
 }
 
 // markList marks the first token as a value, and gives the others another role.

@@ -1,7 +1,11 @@
 package grammar
 
 import (
+	"regexp"
 	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/latch/latch/internal/base/name"
 )
@@ -40,6 +44,16 @@ func (t Token) Key() string { return name.Key(t.Text) }
 // Is reports whether the token is this sign, or this keyword without quotes.
 func (t Token) Is(keyword string) bool {
 	return (t.Kind == Word || t.Kind == Punct) && strings.EqualFold(t.Text, keyword)
+}
+
+var likeNumber = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?i)(x\d+|0x[\da-f]+|-?\p{Nd}[-\p{Nd}._]*([xkm]|e\d+)?)$`)
+})
+
+// IsLikeNumber reports whether the token is a number, or a word that people write for one: 1.000, 3x, x3 or 10k.
+func (t Token) IsLikeNumber() bool {
+	first, _ := utf8.DecodeRuneInString(strings.TrimLeft(t.Text, "-xX"))
+	return t.Kind == Word && unicode.IsDigit(first) && likeNumber().MatchString(t.Text)
 }
 
 // String returns the token as a script spells it.

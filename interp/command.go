@@ -123,6 +123,15 @@ func (r *resolver) isOwn(site *game.Site) bool {
 	return r.macros.names.Find(site.Words[0].Text) != nil || r.action(site) != nil || r.shorthand(site) != nil
 }
 
+// isOwnWord is like isOwn for one word, and can be asked before the level is finished.
+func (r *resolver) isOwnWord(word grammar.Token) bool {
+	var commands []string
+	if r.vocabulary != nil {
+		commands, _ = r.vocabulary.Words()
+	}
+	return r.macros.names.Find(word.Text) != nil || slices.ContainsFunc(commands, func(c string) bool { return name.Key(c) == word.Key() })
+}
+
 // opensCommand reports whether a statement starts like a command of any kind.
 func (r *resolver) opensCommand(site *game.Site) bool {
 	first := site.Words[0]

@@ -254,23 +254,42 @@ func (r *resolver) addLevel(s *levelStmt) {
 // declare defines the macros, and has the binding build the level.
 func (r *resolver) declare() {
 	r.level = slices.DeleteFunc(r.level, func(s *levelStmt) bool { return s.replaced })
-	sites := make([]*game.Site, len(r.level))
-	for i, s := range r.level {
-		sites[i] = r.siteOf(s)
-		if s.decl == nil {
-			r.defineMacro(sites[i], s)
+	var decls, bare []*levelStmt
+	for _, s := range r.level {
+		switch {
+		case s.decl == nil:
+			r.defineMacro(r.siteOf(s), s)
+		case len(s.unit.Words(s.stmt)) == 1 && s.expansion == nil:
+			bare = append(bare, s)
+		default:
+			decls = append(decls, s)
 		}
 	}
-	for _, pass := range r.binding.Passes() {
-		for i, s := range r.level {
-			if s.decl != nil {
-				pass(sites[i], s.decl)
-			}
+	r.runPasses(decls)
+	// A declaration of one word gives way to a command of the level's own, and those are known by now.
+	for _, s := range bare {
+		if r.isOwnWord(s.unit.Words(s.stmt)[0]) {
+			s.unit.roles[s.stmt.ID()] = isCommand
 		}
 	}
+	isPlayed := func(s *levelStmt) bool { return s.unit.roles[s.stmt.ID()] == isCommand && s.expansion == nil }
+	r.level = slices.DeleteFunc(r.level, isPlayed)
+	r.runPasses(slices.DeleteFunc(bare, isPlayed))
 	r.binding.Finish(&game.Site{Log: &r.log, Stmt: r.opening()})
 	r.checkMisfits()
 	r.checkIncluded()
+}
+
+func (r *resolver) runPasses(decls []*levelStmt) {
+	sites := make([]*game.Site, len(decls))
+	for i, s := range decls {
+		sites[i] = r.siteOf(s)
+	}
+	for _, pass := range r.binding.Passes() {
+		for i, s := range decls {
+			pass(sites[i], s.decl)
+		}
+	}
 }
 
 // opening is the script's first statement, where errors about the level as a whole are shown.

@@ -25,7 +25,10 @@ const (
 // Unlimited is the capacity of a bag that has no limit.
 const Unlimited = 1 << 30
 
-// A Design is a level as declared. With no doors, every room opens on one corridor.
+// MaxNumber is the limit on a counter, and on the weight of what is held. A command that would pass it is an error.
+const MaxNumber = 1_000_000_000
+
+// A Design is a level as declared.
 type Design struct {
 	Rooms    []RoomDesign
 	Items    []ItemDesign
@@ -45,7 +48,12 @@ type Design struct {
 	EveryGo []Action
 	// Endings has the author's sentences for a win or a loss. The first that applies is said.
 	Endings []Ending
+	// NoCorridor leaves a level that has no doors without a corridor too, so that its actions are its only ways.
+	NoCorridor bool
 }
+
+// HasCorridor reports whether every room opens on one corridor. If not, a go follows doors only.
+func (d *Design) HasCorridor() bool { return len(d.Doors) == 0 && !d.NoCorridor }
 
 // Drains reports whether an effect of EveryGo does nothing but spend counters, and perhaps speak.
 // Such a one takes what there is of each, down to 0.
@@ -86,7 +94,7 @@ type ItemDesign struct {
 	Description string
 }
 
-// A Counter begins at Start, and loses any gain past Max, which may be [Unlimited].
+// A Counter begins at Start, and loses any gain past Max. That is [Unlimited], or at most [MaxNumber].
 type Counter struct{ Start, Max int }
 
 // A Door leads From one room To another. Its Toll is used up at the first passage.
@@ -114,6 +122,18 @@ type Action struct {
 	If   []Check
 	Effect
 	Once bool // it can be done only one time
+}
+
+// Rooms returns those in which the action's checks want the player to be. If there are none, it is tied to no room.
+func (a Action) Rooms() (rooms []Room) {
+	for _, check := range a.If {
+		for test, wanted := range check.Cond.Tests() {
+			if wanted && test.Op == At && !slices.Contains(rooms, test.Place) {
+				rooms = append(rooms, test.Place)
+			}
+		}
+	}
+	return rooms
 }
 
 // An Effect is what a rule does.

@@ -28,9 +28,12 @@ func (s *referee) carryOut(rule *Rule, step *engine.Step) {
 	first, mayRepeat := len(step.Changes), len(rule.Puts) > 1
 	s.apply(rule, step)
 	for i := 0; i < len(s.level.AfterGo) && rule.Goes != NoRoom; i++ {
-		if next := s.level.AfterGo[i]; s.follows(next, &refusal{}) {
+		var why refusal
+		if next := s.level.AfterGo[i]; s.follows(next, &why) {
 			s.apply(next, step)
 			mayRepeat = true
+		} else if why.reason == NotHeld || why.reason == Full {
+			step.Tell(func() string { return s.leftOut(why) })
 		}
 	}
 	if step.Detail < engine.Changes {
@@ -106,7 +109,11 @@ func (s *referee) gain(item Item, n int) {
 	if !slices.ContainsFunc(s.counted, func(h heap) bool { return h.item == item }) {
 		s.counted = append(s.counted, heap{item, int32(before)})
 	}
-	s.counters.add(item, int32(max(-before, min(n, s.level.Items[item].Counter.Max-before))))
+	now := max(0, min(before+n, s.level.Items[item].Counter.Max))
+	s.counters.add(item, int32(now-before))
+	if now > MaxNumber && s.overflow == "" {
+		s.overflow = "the counter " + s.level.itemNames[item]
+	}
 }
 
 func (s *State) setFlag(flag Flag, to bool, step *engine.Step) {

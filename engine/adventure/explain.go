@@ -52,6 +52,16 @@ func (s *State) explain(cmd *Command, why refusal) string {
 	return "this needs " + s.missing(why.check.Cond, true, "")
 }
 
+// leftOut says why a rule that follows every go has not happened, although its condition holds.
+func (s *State) leftOut(why refusal) string {
+	const opening = "`every go` is left out: "
+	if why.reason == Full {
+		return opening + s.full(why.rule.Command, why.rule)
+	}
+	lack := why.lack
+	return fmt.Sprintf("%sit spends %s, and you have %d", opening, s.level.amount(int(lack.count), lack.item), s.Count(Inventory, lack.item))
+}
+
 // full says what does not fit: what a rule gives, or with no rule what is to be taken.
 func (s *State) full(cmd *Command, rule *Rule) string {
 	l := s.level
@@ -99,6 +109,9 @@ func (s *State) noDoor(cmd *Command) string {
 	text := fmt.Sprintf("no door leads from %s to %s", l.RoomTitle(s.at), l.RoomTitle(to))
 	if to == s.at {
 		text = "you are in " + l.RoomTitle(to) + " already"
+	}
+	if len(l.Doors) == 0 {
+		return text + "; in this level only actions lead from room to room"
 	}
 	if len(exits) == 0 {
 		return text + "; there is no way out"

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/latch/latch/engine"
+	"github.com/latch/latch/internal/base/prose"
 )
 
 // The reasons for which a command is refused.
@@ -40,6 +41,12 @@ func (s *State) Do(command engine.Command, step *engine.Step) error {
 	}
 	r := referee{State: s}
 	r.play(cmd, step)
+	if r.overflow == "" && s.load > MaxNumber {
+		r.overflow = "the weight that the player is carrying"
+	}
+	if r.overflow != "" {
+		return engine.OverBudget(r.overflow + " would pass the limit of " + prose.Number(MaxNumber))
+	}
 	if s.items > maxItems {
 		return engine.OverBudget("the level has outgrown the limit of 10,000,000 items")
 	}
@@ -165,7 +172,9 @@ func (s *referee) lacks(h heap) bool {
 }
 
 // fits reports whether the player can hold so much more weight.
-func (s *State) fits(growth int) bool { return s.load+growth <= s.level.Capacity }
+func (s *State) fits(growth int) bool {
+	return s.load+growth <= s.level.Capacity || s.level.Capacity == Unlimited
+}
 
 // judge ends the game if it is lost, or marks it won. A win stands for good.
 func (s *referee) judge(step *engine.Step) {

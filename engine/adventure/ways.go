@@ -28,7 +28,7 @@ func (d Door) ways() []way {
 
 // addWays adds the rules for go.
 func (l *Level) addWays() {
-	if len(l.Doors) == 0 {
+	if l.HasCorridor() {
 		for r, room := range l.Rooms {
 			cmd := &l.goes[r]
 			cmd.rules = []*Rule{l.add(Rule{Command: cmd, From: NoRoom, If: room.Locks, Effect: Effect{Goes: Room(r)}})}

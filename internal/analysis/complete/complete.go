@@ -87,6 +87,8 @@ func (v *Vocabulary) request(line string) *request {
 			r.words = nil
 		case t.Is(":") && len(r.words) == 1 && r.words[0].Is("commands"):
 			r.words = nil
+		case t.Is(":") && len(r.words) == 1 && r.words[0].Is("guard"): // it ends an empty list
+			r.words = append(r.words, t)
 		case t.Is(":") && len(r.words) <= 1: // a colon around the first word means nothing
 		case t.Kind == grammar.Word && isUnfinishedWord(line[t.End:]), t.Kind == grammar.String && t.End == len(line):
 			r.start = t.Offset

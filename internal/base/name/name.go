@@ -15,7 +15,7 @@ import (
 // MaxLength is the most characters that a name may have.
 const MaxLength = 256
 
-// Key returns the form in which names are compared: case folded, in NFC.
+// Key returns the form in which names are compared: case folded, in NFC, with straight apostrophes.
 func Key(s string) string {
 	switch {
 	case isKey(s):
@@ -23,7 +23,7 @@ func Key(s string) string {
 	case isASCII(s):
 		return strings.ToLower(s)
 	}
-	return norm.NFC.String(cases.Fold().String(Display(s)))
+	return norm.NFC.String(cases.Fold().String(strings.ReplaceAll(Display(s), "’", "'")))
 }
 
 // isKey reports whether s is ASCII with no capitals, as most names are.

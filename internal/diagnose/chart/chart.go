@@ -76,14 +76,14 @@ func Map(s *adventure.State) *Chart {
 		if items := s.List(adventure.Room(r)).List(); len(items) > 0 {
 			label += "\n" + prose.Clip(strings.Join(items, ", "), 80)
 		}
-		if len(l.Doors) == 0 {
+		if l.HasCorridor() {
 			c.Edges = append(c.Edges, Edge{From: "corridor", To: id(Room, r), Label: describe(l, room.Locks), BothWays: true})
 		} else if len(room.Locks) > 0 {
 			label += "\nif " + describe(l, room.Locks)
 		}
 		c.Nodes = append(c.Nodes, Node{ID: id(Room, r), Label: label, Kind: Room})
 	}
-	if len(l.Doors) == 0 {
+	if l.HasCorridor() {
 		c.Nodes = append(c.Nodes, Node{ID: "corridor", Label: "corridor", Kind: Room})
 	}
 	for _, door := range l.Doors {
@@ -93,7 +93,31 @@ func Map(s *adventure.State) *Chart {
 		}
 		c.Edges = append(c.Edges, Edge{From: id(Room, door.From), To: id(Room, door.To), Label: label, BothWays: door.BothWays})
 	}
+	if l.NoCorridor {
+		c.addMoves(l.Actions)
+	}
 	return c
+}
+
+// addMoves adds an edge for each way by which an action moves the player.
+func (c *Chart) addMoves(actions []adventure.Action) {
+	anywhere := Node{ID: "anywhere", Label: "any room", Kind: Room}
+	for _, action := range actions {
+		if action.Goes == adventure.NoRoom {
+			continue
+		}
+		edge, rooms := Edge{From: anywhere.ID, To: id(Room, action.Goes), Label: action.Name}, action.Rooms()
+		if len(rooms) == 0 {
+			c.Edges = append(c.Edges, edge)
+		}
+		for _, room := range rooms {
+			edge.From = id(Room, room)
+			c.Edges = append(c.Edges, edge)
+		}
+	}
+	if slices.ContainsFunc(c.Edges, func(e Edge) bool { return e.From == anywhere.ID }) {
+		c.Nodes = append(c.Nodes, anywhere)
+	}
 }
 
 func describe(l *adventure.Level, checks []adventure.Check) string {

@@ -58,6 +58,7 @@ type binding struct {
 	counters     map[string]bool // by key
 	amountsTotal int
 	doorCount    int
+	asksCorridor bool
 	ways         map[way]int // the index of the door that has a way
 	flagsRead    map[rules.Flag]bool
 	// subjects says what each bound fact is about, for the conditions that the engine is to read.
@@ -125,29 +126,41 @@ func (b *binding) Finish(site *game.Site) {
 		last := d.Rooms[len(d.Rooms)-1]
 		site.Lacks("this level has named rooms, so it needs a goal, such as `goal at %s`", name.Quote(last.Name))
 	}
+	d.NoCorridor = b.movesByActions()
 	b.level = rules.NewLevel(*d)
 	b.checkLoad(site, b.origins.start.Span(), d.Holding)
+	b.checkPrices(site)
 	if site.Index {
 		b.addDetails()
 	}
 }
 
-// checkLoad reports an error if the items that a player starts with do not fit.
+// checkLoad reports an error if the items that a player starts with do not fit, or pass a limit.
 func (b *binding) checkLoad(site *game.Site, at grammar.Span, held []rules.Item) {
-	load, isWeighed := 0, false
-	for _, item := range held {
-		load += b.level.Weight(item)
-		isWeighed = isWeighed || b.design.Items[item].Weight != nil
+	fail := func(format string, args ...any) {
+		site.Report(&grammar.Error{Span: at, Code: game.CodeInvalid, Message: fmt.Sprintf(format, args...)})
 	}
-	if load <= b.design.Capacity {
-		return
+	load, isWeighed, gains := 0, false, map[rules.Item]int{}
+	for _, item := range held {
+		design := &b.design.Items[item]
+		load += b.level.Weight(item)
+		isWeighed = isWeighed || design.Weight != nil
+		if c := design.Counter; c != nil && c.Max == rules.Unlimited {
+			if gains[item]++; c.Start+gains[item] == rules.MaxNumber+1 {
+				fail("the counter %s would start past the limit of %s", name.Quote(design.Name), prose.Number(rules.MaxNumber))
+			}
+		}
 	}
 	what := prose.Count(load, "item")
 	if isWeighed {
 		what = "a weight of " + prose.Number(load)
 	}
-	message := fmt.Sprintf("the player starts with %s, but the capacity is %d", what, b.design.Capacity)
-	site.Report(&grammar.Error{Span: at, Code: game.CodeInvalid, Message: message})
+	switch {
+	case load > rules.MaxNumber:
+		fail("the player starts with %s, but the limit is %s", what, prose.Number(rules.MaxNumber))
+	case load > b.design.Capacity:
+		fail("the player starts with %s, but the capacity is %d", what, b.design.Capacity)
+	}
 }
 
 // addClassicNames gives a classic level its ten rooms, in order, and the items A to Z, unless it has them.

@@ -118,7 +118,8 @@ func (b *binding) compoundList(site *game.Site, t *grammar.Test) func() rules.Co
 	isSomeOf := op == game.Contains && startsWithNumberOf(values) && (b.items.Find("of") == nil || b.items.Find(values[0].Text) == nil)
 	isCompound := isSomeOf
 	for i := 0; i < len(values) && len(b.countable) > 0; i++ {
-		isCompound = isCompound || b.counters[values[i].Key()] || b.isAmount(site, values, i)
+		_, isDoubtful := b.doubtAt(site, values, i)
+		isCompound = isCompound || isDoubtful || b.counters[values[i].Key()] || b.isAmount(site, values, i)
 	}
 	isPlace := len(t.Fact) == 0 && op == game.Contains ||
 		len(t.Fact) == 1 && (t.Fact[0].Is("inventory") || t.Fact[0].Is("here")) ||
@@ -184,12 +185,16 @@ func (b *binding) allOfItems(site *game.Site, place rules.Room, op game.Op, word
 	for _, a := range b.amounts(site, words) {
 		test := b.hasAmount(site, place, a)
 		if i, isRepeat := index[a.name.Key()]; isRepeat {
-			all[i].N = min(all[i].N+a.n, rules.Unlimited)
+			all[i].N += a.n
 		} else {
 			index[a.name.Key()] = len(all)
 			all = append(all, test)
 		}
-		total = min(total+a.n, rules.Unlimited)
+		total += a.n
+	}
+	if total > rules.MaxNumber {
+		site.Errorf(game.Through(words), "these amounts add up to more than the limit of %s", prose.Number(rules.MaxNumber))
+		return never
 	}
 	if op != game.Contains {
 		all = append(all, rules.Cond{Op: rules.Holds, Place: place, N: total + 1}.Negated())

@@ -196,7 +196,7 @@ func lowerNumber(test game.Test, atLeast func(int) rules.Cond) rules.Cond {
 	if test.Want.IsNone() {
 		return never
 	}
-	n := min(test.Want.Number(), rules.Unlimited)
+	n := test.Want.Number()
 	least, above := atLeast(n), atLeast(n+1)
 	switch test.Op {
 	case game.AtLeast:

@@ -1,7 +1,6 @@
 package adventure
 
 import (
-	"math"
 	"slices"
 
 	"github.com/latch/latch/engine"
@@ -64,6 +63,8 @@ func (b *binding) addRule(site *game.Site, decl grammar.Decl) {
 		b.addRecipe(site, d)
 	case *grammar.DoorDecl:
 		b.addDoor(site, d)
+	case *grammar.CorridorDecl:
+		b.addCorridor(site)
 	case *grammar.LockDecl:
 		b.addLock(site, d)
 	case *grammar.GuardDecl:
@@ -131,22 +132,10 @@ func (b *binding) effect(site *game.Site, spends []grammar.Token, e *grammar.Eff
 	return effect
 }
 
-func (b *binding) addEveryGo(site *game.Site, d *grammar.EveryGoDecl) {
-	rule := rules.Action{Effect: b.effect(site, d.Spends, &d.Effects)}
-	if d.If != nil {
-		rule.If = []rules.Check{{Cond: b.cond(site, d.If)}}
-	}
-	if d.Says == nil && len(d.Puts)+len(slices.Concat(d.Spends, d.Gives, d.Sets, d.Clears, d.Toggles)) == 0 {
-		site.Errorf(game.Whole, "this does nothing; it needs an effect, such as spends, sets or says")
-	}
-	b.origins.everyGo = append(b.origins.everyGo, site.Origin)
-	b.design.EveryGo = append(b.design.EveryGo, rule)
-}
-
 func (b *binding) setCapacity(site *game.Site, d *grammar.CapacityDecl) {
 	b.origins.capacity = site.Origin
-	if n, ok := site.Number(d.N, "the capacity", 0, math.MaxInt); ok {
-		b.design.Capacity = min(n, rules.Unlimited)
+	if n, ok := site.Number(d.N, "the capacity", 0, rules.MaxNumber); ok {
+		b.design.Capacity = n
 	}
 }
 

@@ -174,3 +174,18 @@ func (b *binding) direction(site *game.Site, key string) string {
 	}
 	return sym.Name
 }
+
+func (b *binding) addCorridor(site *game.Site) {
+	b.asksCorridor = true
+	if len(b.origins.doors) > 0 {
+		site.Conflictf(game.Whole, b.origins.doors[0].Span(), "a level has doors or a corridor, and this one has doors")
+	}
+}
+
+// movesByActions reports whether actions move the player, and nothing in the level speaks of another way.
+func (b *binding) movesByActions() bool {
+	isNumbered := func(room rules.RoomDesign) bool { return name.IsDigits(room.Name) }
+	goes := func(a rules.Action) bool { return a.Goes != rules.NoRoom }
+	return !b.asksCorridor && b.doorCount+len(b.origins.locks) == 0 &&
+		!slices.ContainsFunc(b.design.Rooms, isNumbered) && slices.ContainsFunc(b.design.Actions, goes)
+}

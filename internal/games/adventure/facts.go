@@ -101,6 +101,7 @@ func (b *binding) countFact(site *game.Site, args []grammar.Token) *game.Fact {
 	}
 	return b.about(subject{about: aboutCount, item: item}, &game.Fact{
 		Kind: engine.KindNumber,
+		Most: rules.MaxNumber,
 		Read: game.Reader(func(s *rules.State) engine.Value { return engine.Number(s.Count(rules.Inventory, item)) }),
 	})
 }
@@ -108,6 +109,7 @@ func (b *binding) countFact(site *game.Site, args []grammar.Token) *game.Fact {
 func (b *binding) carryingFact() *game.Fact {
 	return b.about(subject{about: aboutLoad}, &game.Fact{
 		Kind: engine.KindNumber,
+		Most: rules.MaxNumber,
 		Read: game.Reader(func(s *rules.State) engine.Value { return engine.Number(s.Load()) }),
 	})
 }

@@ -97,7 +97,10 @@ func surroundings(s *rules.State) string {
 	if here := names(s, rules.Here); len(here) > 0 {
 		text += "You see " + prose.And(here) + ".\n"
 	}
-	if len(l.Doors) == 0 {
+	switch {
+	case l.NoCorridor:
+		return text
+	case l.HasCorridor():
 		return text + roomsInReach(s)
 	}
 	return text + "Exits: " + cmp.Or(prose.And(exitsInWords(s)), "none") + ".\n"

@@ -101,9 +101,9 @@ func (b *binding) nameCounter(site *game.Site, d *grammar.CounterDecl) {
 	}
 	sym.Span = site.Span(d.Name) // this is its declaration, wherever it was first mentioned
 	counter := &rules.Counter{Max: rules.Unlimited}
-	counter.Start, _ = site.Number(d.Start, "the counter's value", 0, maxCounter)
+	counter.Start, _ = site.Number(d.Start, "the counter's value", 0, rules.MaxNumber)
 	if d.Max != nil {
-		most, ok := site.Number(*d.Max, "the counter's max", 0, maxCounter)
+		most, ok := site.Number(*d.Max, "the counter's max", 0, rules.MaxNumber)
 		if ok && most < counter.Start {
 			site.Errorf(*d.Max, "the max is less than the %d that the counter starts at", counter.Start)
 		}
@@ -138,11 +138,11 @@ func keyOf(room string) string { return string(rune('A' + room[0] - '0')) }
 func (b *binding) nameItems(site *game.Site, lists ...[]grammar.Token) {
 	for _, list := range lists {
 		for i, t := range list {
-			if b.isAmount(site, list, i) {
+			if _, isDoubtful := b.doubtAt(site, list, i); isDoubtful || b.isAmount(site, list, i) {
 				continue
 			}
 			b.items.Mention(site, t)
-			if i+1 < len(list) && isBareNumber(t) && !isNumber(list[i+1]) && site.Adjoins(t, list[i+1]) {
+			if i+1 < len(list) && t.IsLikeNumber() && t.Key()[0] != 'x' && !list[i+1].IsLikeNumber() && site.Adjoins(t, list[i+1]) {
 				site.Warnf(site.Span(t), "%s is read as the name of an item; to make it an amount, declare `stack %s`",
 					game.Show(t), game.Show(list[i+1]))
 			}

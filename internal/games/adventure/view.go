@@ -63,7 +63,7 @@ func (view) Moves(state engine.State) []string {
 func (v view) Map(state engine.State) string {
 	s := state.(*rules.State)
 	l := s.Level()
-	if len(l.Doors) == 0 && len(l.Rooms) <= 10 {
+	if l.HasCorridor() && len(l.Rooms) <= 10 {
 		if drawing := corridor(s); drawing != "" {
 			return drawing
 		}
@@ -76,7 +76,9 @@ func (v view) Map(state engine.State) string {
 			marker = "@"
 		}
 		ways := ""
-		if len(l.Doors) > 0 {
+		if l.NoCorridor {
+			ways = actionsFrom(l, room)
+		} else if !l.HasCorridor() {
 			ways = doorsFrom(l, room)
 		} else if locks := l.Rooms[room].Locks; len(locks) > 0 {
 			ways = "if " + describe(l, locks)
@@ -89,6 +91,20 @@ func (v view) Map(state engine.State) string {
 		text += "  … and " + prose.Count(hidden, "more room") + "\n"
 	}
 	return text
+}
+
+// actionsFrom lists the actions that may move the player out of a room.
+func actionsFrom(l *rules.Level, room rules.Room) string {
+	var ways []string
+	for _, action := range l.Actions {
+		if from := action.Rooms(); action.Goes != rules.NoRoom && action.Goes != room && (from == nil || slices.Contains(from, room)) {
+			ways = append(ways, l.Rooms[action.Goes].Name+" ["+action.Name+"]")
+		}
+	}
+	if len(ways) == 0 {
+		return ""
+	}
+	return "→ " + strings.Join(ways, ", ")
 }
 
 func doorsFrom(l *rules.Level, room rules.Room) string {

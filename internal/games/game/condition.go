@@ -1,6 +1,7 @@
 package game
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -141,6 +142,8 @@ func (t *Test) readWant(site *Site, values []grammar.Token) (ok bool) {
 		return true
 	case t.Fact.Kind == engine.KindList:
 		return t.readList(site, values)
+	case len(values) > 1 && t.Fact.Kind == engine.KindNumber:
+		site.Errorf(Through(values), "%s has one value, not a list; a number is written without commas or spaces", t.Name)
 	case len(values) > 1:
 		site.Errorf(Through(values), "%s has one value, not a list; a name with spaces needs quotes", t.Name)
 	case t.Fact.Kind == engine.KindBool:
@@ -151,7 +154,7 @@ func (t *Test) readWant(site *Site, values []grammar.Token) (ok bool) {
 		t.Want = engine.Bool(first.Is("true"))
 	case t.Fact.Kind == engine.KindNumber:
 		var n int
-		n, ok = site.Number(first, t.Name, -math.MaxInt, math.MaxInt)
+		n, ok = site.Number(first, t.Name, -math.MaxInt, cmp.Or(t.Fact.Most, math.MaxInt))
 		t.Want = engine.Number(n)
 	case t.Fact.Kind == engine.KindCell:
 		var row, column int

@@ -41,6 +41,7 @@ func Always(fact *Fact) func(*Site, []grammar.Token) *Fact {
 type Fact struct {
 	Kind    engine.Kind // of its value, which may also be none
 	Ordered bool        // a list whose order counts
+	Most    int         // if not 0, the limit on a number, and so on what it is compared with
 	// Read returns the value. It may spend from the step's budget.
 	Read func(engine.State, *engine.Step) (engine.Value, error)
 	// Word resolves a name that the fact is compared with, and returns it as the

@@ -243,9 +243,9 @@ func (b *binding) traits(site *game.Site, d *grammar.DetectiveDecl) {
 		case t.Rule != nil:
 			detective.Rule = rule(site, once("rule", *t.Rule))
 		case t.HP != nil:
-			detective.HP = points(site, once("HP", *t.HP), "HP", rules.MaxHP)
+			detective.HP, _ = site.Number(once("HP", *t.HP), "HP", 0, rules.MaxHP)
 		case t.EXP != nil:
-			detective.EXP = points(site, once("EXP", *t.EXP), "EXP", rules.MaxEXP)
+			detective.EXP, _ = site.Number(once("EXP", *t.EXP), "EXP", 0, rules.MaxEXP)
 		case t.At.Kind == grammar.Cell:
 			b.start(site, *t.At, who, b.startCell(site, *t.At))
 		default:
@@ -261,15 +261,6 @@ func rule(site *game.Site, t grammar.Token) string {
 		site.Errorf(character(site, t, i), "a rule is made of the letters U, D, L and R, so it cannot be %s", game.Show(t))
 	}
 	return strings.ToUpper(t.Text)
-}
-
-// points reads HP or EXP, which the engine will clamp.
-func points(site *game.Site, t grammar.Token, what string, most int) int {
-	n, _ := site.Number(t, what, -math.MaxInt, math.MaxInt)
-	if clamped := min(max(n, 0), most); clamped != n {
-		site.Warnf(site.Span(t), "%s goes from 0 to %d, so this counts as %d", what, most, clamped)
-	}
-	return n
 }
 
 func (b *binding) bag(site *game.Site, d *grammar.BagDecl) {

@@ -1,10 +1,13 @@
 package levels
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/latch/latch/grammar"
 )
 
 // A rich level also draws on counters, weights, quorums, named conditions,
@@ -153,4 +156,19 @@ func (g *builder) provideRich(last int) string {
 		return g.richTest()
 	}
 	return ""
+}
+
+// payable takes out of a level each "every go" that can never pay, since that is an error.
+func payable(text string) string {
+	if !strings.Contains(text, "every go") {
+		return text
+	}
+	_, err := load(source(text))
+	errs, _ := errors.AsType[grammar.Errors](err)
+	for _, e := range errs {
+		if strings.Contains(e.Message, "can never pay") {
+			return payable(text[:e.Span.Offset] + text[e.Span.End:])
+		}
+	}
+	return text
 }

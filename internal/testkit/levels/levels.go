@@ -15,9 +15,9 @@ import (
 // Every seventh is a [Reversible] one instead.
 func Any(seed uint64) string {
 	if seed%5 < 2 {
-		return twist(untwisted(seed), seed)
+		return payable(twist(untwisted(seed), seed))
 	}
-	return untwisted(seed)
+	return payable(untwisted(seed))
 }
 
 // Mixed returns a small level of one of the families: half are [Any], and the others [Crowded] or [Placed].

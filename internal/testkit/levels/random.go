@@ -125,6 +125,13 @@ func random(seed uint64, isRich bool) string {
 }
 
 func (g *levelMaker) ways() {
+	if g.mayUse("no corridor", 2) {
+		for i, room := range g.rooms {
+			g.line("action", "on-"+room, "if at", room, g.tail(3, "and", g.cond), "goes", g.rooms[(i+1)%len(g.rooms)])
+			g.line(g.tail(2, "action off-"+room+" if at "+room+" goes", g.room))
+		}
+		return
+	}
 	if g.IntN(3) == 0 {
 		for _, room := range g.rooms {
 			if g.IntN(4) > 0 {

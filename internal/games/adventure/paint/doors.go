@@ -54,7 +54,7 @@ func linksOf(l *rules.Level) []link {
 		}
 		links[i].add(p)
 	}
-	if len(l.Doors) == 0 {
+	if l.HasCorridor() {
 		for r, room := range l.Rooms {
 			add(passage{from: rules.NoRoom, to: rules.Room(r), checks: room.Locks})
 		}
@@ -83,7 +83,7 @@ func linksOf(l *rules.Level) []link {
 		}
 	}
 	for _, action := range l.Actions {
-		if from := placesOf(action.If); action.Goes != rules.NoRoom && len(from) == 1 && from[0] != action.Goes {
+		if from := action.Rooms(); action.Goes != rules.NoRoom && len(from) == 1 && from[0] != action.Goes {
 			add(passage{from: from[0], to: action.Goes, action: action.Name})
 		}
 	}
@@ -132,7 +132,7 @@ func wayOf(direction string) picture.Point {
 
 // Graph returns a level's rooms and the ways between them. A level with a corridor has no edges.
 func Graph(l *rules.Level) picture.Graph {
-	if len(l.Doors) == 0 {
+	if l.HasCorridor() {
 		return graphOf(l, nil)
 	}
 	return graphOf(l, linksOf(l))
@@ -180,7 +180,7 @@ func (k *link) label(cells []picture.Point) {
 
 // gapSize returns the space between cards: as much as the doors' badges need, within reason.
 func (p *painter) gapSize() picture.Point {
-	if len(p.level.Doors) == 0 {
+	if p.level.HasCorridor() {
 		return picture.Point{X: 16, Y: 112}
 	}
 	gap := picture.Point{X: 44, Y: 44}

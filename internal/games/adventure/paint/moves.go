@@ -71,7 +71,7 @@ func (p *painter) targets(s *rules.State, cmd *rules.Command) (targets []string)
 
 // farRooms returns the rooms beyond the next that doors lead to which are open and take nothing. In the fog, all on the way are known.
 func (p *painter) farRooms(s *rules.State) []rules.Room {
-	if len(p.level.Doors) == 0 {
+	if p.level.HasCorridor() {
 		return nil
 	}
 	open := make([][]rules.Room, len(p.rooms))

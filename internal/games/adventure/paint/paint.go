@@ -39,7 +39,7 @@ func New(first *rules.State, options picture.Options) picture.Painter {
 		p.rooms[r].isGoal = true
 	}
 	var cells []picture.Point
-	if len(l.Doors) == 0 {
+	if l.HasCorridor() {
 		cells = corridorCells(len(l.Rooms))
 	} else {
 		cells = options.Atlas.Place(graphOf(l, p.links))
@@ -49,7 +49,7 @@ func New(first *rules.State, options picture.Options) picture.Painter {
 	}
 	p.card, p.gap = p.cardSize(), p.gapSize()
 	p.board = picture.NewBoard(cells, p.card, p.gap)
-	if len(l.Doors) == 0 {
+	if l.HasCorridor() {
 		p.corridor = p.drawCorridor()
 	}
 	return p

@@ -47,21 +47,9 @@ type heap struct {
 func roomsOf(l *rules.Level) []room {
 	rooms := make([]room, len(l.Rooms))
 	for _, action := range l.Actions {
-		for _, r := range placesOf(action.If) {
+		for _, r := range action.Rooms() {
 			if !slices.Contains(rooms[r].actions, action.Name) {
 				rooms[r].actions = append(rooms[r].actions, action.Name)
-			}
-		}
-	}
-	return rooms
-}
-
-// placesOf returns the rooms in which checks want the player to be.
-func placesOf(checks []rules.Check) (rooms []rules.Room) {
-	for _, check := range checks {
-		for test, wanted := range check.Cond.Tests() {
-			if wanted && test.Op == rules.At {
-				rooms = append(rooms, test.Place)
 			}
 		}
 	}
@@ -79,7 +67,7 @@ func goalRooms(l *rules.Level, mayInfer bool) []rules.Room {
 		case test.Op == rules.IsSet:
 			for _, action := range l.Actions {
 				if slices.Contains(action.Sets, test.Flag) {
-					implied = append(implied, placesOf(action.If)...)
+					implied = append(implied, action.Rooms()...)
 				}
 			}
 		case test.Op == rules.Has:

@@ -68,7 +68,7 @@ func (m *Map) Span(p Part) grammar.Span {
 // RuleParts returns the part that each of a level's rules comes from, those that follow every move included.
 func RuleParts(l *adventure.Level) map[*adventure.Rule]Part {
 	var parts []Part // in the order in which the level makes its rules
-	for i := 0; i < len(l.Rooms) && len(l.Doors) == 0; i++ {
+	for i := 0; i < len(l.Rooms) && l.HasCorridor(); i++ {
 		parts = append(parts, Part{Kind: Lock, Index: i})
 	}
 	for i, door := range l.Doors {

@@ -37,7 +37,8 @@ func (c *Config) Script(stop pursuit.StopRule) string {
 		} else if d.Rule != "" {
 			b.WriteString(" rule " + d.Rule)
 		}
-		fmt.Fprintf(&b, " hp %d exp %d\n", d.HP, d.EXP)
+		// The assignment brings these into range, and a script must have them so.
+		fmt.Fprintf(&b, " hp %d exp %d\n", min(max(d.HP, 0), pursuit.MaxHP), min(max(d.EXP, 0), pursuit.MaxEXP))
 	}
 	detective(pursuit.Sherlock, c.Sherlock)
 	detective(pursuit.Watson, c.Watson)
