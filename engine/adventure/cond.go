@@ -66,7 +66,7 @@ type referee struct {
 	effort int // the terms of conditions, the rules and the items that it has gone through
 	// counted has what each counter that the command has touched was before it.
 	counted []heap
-	// overflow names the first number that the command has taken past MaxNumber, or is "".
+	// overflow names a number that the command has taken past MaxNumber, or is "".
 	overflow string
 }
 

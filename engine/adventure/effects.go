@@ -111,7 +111,7 @@ func (s *referee) gain(item Item, n int) {
 	}
 	now := max(0, min(before+n, s.level.Items[item].Counter.Max))
 	s.counters.add(item, int32(now-before))
-	if now > MaxNumber && s.overflow == "" {
+	if now > MaxNumber {
 		s.overflow = "the counter " + s.level.itemNames[item]
 	}
 }

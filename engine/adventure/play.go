@@ -41,9 +41,6 @@ func (s *State) Do(command engine.Command, step *engine.Step) error {
 	}
 	r := referee{State: s}
 	r.play(cmd, step)
-	if r.overflow == "" && s.load > MaxNumber {
-		r.overflow = "the weight that the player is carrying"
-	}
 	if r.overflow != "" {
 		return engine.OverBudget(r.overflow + " would pass the limit of " + prose.Number(MaxNumber))
 	}
@@ -70,7 +67,12 @@ func (s *referee) play(cmd *Command, step *engine.Step) {
 	default:
 		s.carryOut(rule, step)
 	}
-	s.judge(step)
+	if s.load > MaxNumber {
+		s.overflow = "the weight that the player is carrying"
+	}
+	if s.overflow == "" {
+		s.judge(step)
+	}
 }
 
 // try finds the rule that carries out a command, or fills in why none does.

@@ -8,9 +8,9 @@ import (
 	rules "github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/grammar"
 	"github.com/latch/latch/internal/base/name"
-	"github.com/latch/latch/internal/games/adventure/relax"
 	"github.com/latch/latch/internal/games/game"
-	"github.com/latch/latch/internal/solver/puzzle"
+	"github.com/latch/latch/internal/plan/puzzle"
+	"github.com/latch/latch/internal/plan/relax"
 )
 
 func (b *binding) addEveryGo(site *game.Site, d *grammar.EveryGoDecl) {

@@ -142,7 +142,7 @@ func (t *Test) readWant(site *Site, values []grammar.Token) (ok bool) {
 		return true
 	case t.Fact.Kind == engine.KindList:
 		return t.readList(site, values)
-	case len(values) > 1 && t.Fact.Kind == engine.KindNumber:
+	case len(values) > 1 && t.Fact.Kind == engine.KindNumber && first.IsLikeNumber():
 		site.Errorf(Through(values), "%s has one value, not a list; a number is written without commas or spaces", t.Name)
 	case len(values) > 1:
 		site.Errorf(Through(values), "%s has one value, not a list; a name with spaces needs quotes", t.Name)

@@ -17,6 +17,9 @@ func (x *Solver) Shortest(b *budget.Budget, without ...task.Item) (Result, error
 	if result, ok := x.settled(without); ok {
 		return result, nil
 	}
+	if err := x.overflow(nearLimit); err != nil {
+		return Result{}, err
+	}
 	q := &squeeze{Solver: x, query: search.Query{Question: search.ShortestWin, From: x.task.Start, Without: without}}
 	defer q.stop()
 	isSettled := b.Race(q.raiseBound, q.lowerBest)

@@ -7,6 +7,7 @@
 package solver
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/latch/latch/engine"
@@ -122,6 +123,12 @@ func (x *Solver) findWin(b *budget.Budget, question search.Question, without []t
 	} else if win := x.knownWin(b, without); win != nil {
 		return Result{Winnable: true, Commands: win}, nil
 	}
+	if err := x.overflow(nearLimit); err != nil {
+		return Result{}, err
+	}
+	if x.overflow(farLimit) != nil {
+		question = search.AnyWin
+	}
 	var found search.Result
 	var failure error
 	q := search.Query{Question: question, From: x.task.Start, Without: without}
@@ -197,7 +204,7 @@ func (x *Solver) replay(commands []*adventure.Command) (done int, isWon bool) {
 func (x *Solver) replayed(found search.Result) (Result, error) {
 	done, isWon := x.replay(found.Commands)
 	if !isWon {
-		return Result{}, errors.New("the solver found a win that does not replay; this is a fault in Latch")
+		return Result{}, cmp.Or(x.overflow(farLimit), errors.New("the solver found a win that does not replay; this is a fault in Latch"))
 	}
 	return Result{true, found.Commands[:done], found.Bound}, nil
 }

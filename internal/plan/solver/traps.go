@@ -58,6 +58,9 @@ func (x *Solver) Traps(b *budget.Budget, options TrapOptions) (Safety, error) {
 	if !win.Winnable || x.isWon() {
 		return Safety{Winnable: win.Winnable, Complete: err == nil}, err
 	}
+	if err := x.overflow(nearLimit); err != nil {
+		return Safety{Winnable: true}, err
+	}
 	c := &trapList{Solver: x, TrapOptions: options, Safety: Safety{Winnable: true}, index: map[fatality]int{}, budget: b.Part()}
 	if options.NoDrops {
 		c.drops = props.DropsOf(x.task)
@@ -171,7 +174,7 @@ func (c *trapList) add(b *budget.Budget, found search.Trap) {
 	}
 	before, played := c.task.Play(c.task.Start, commands[:len(commands)-1])
 	if done < len(commands) || played < len(commands)-1 || isWon {
-		c.fault = errors.New("the solver found a trap that does not replay; this is a fault in Latch")
+		c.fault = cmp.Or(c.overflow(farLimit), errors.New("the solver found a trap that does not replay; this is a fault in Latch"))
 		return
 	}
 	if len(c.Safety.Traps) == 0 {

@@ -37,8 +37,12 @@ func (c *Config) Script(stop pursuit.StopRule) string {
 		} else if d.Rule != "" {
 			b.WriteString(" rule " + d.Rule)
 		}
-		// The assignment brings these into range, and a script must have them so.
-		fmt.Fprintf(&b, " hp %d exp %d\n", min(max(d.HP, 0), pursuit.MaxHP), min(max(d.EXP, 0), pursuit.MaxEXP))
+		hp, exp := min(max(d.HP, 0), pursuit.MaxHP), min(max(d.EXP, 0), pursuit.MaxEXP)
+		fmt.Fprintf(&b, " hp %d exp %d", hp, exp)
+		if hp != d.HP || exp != d.EXP {
+			fmt.Fprintf(&b, "  # the assignment's rules make this of HP %d and EXP %d", d.HP, d.EXP)
+		}
+		b.WriteString("\n")
 	}
 	detective(pursuit.Sherlock, c.Sherlock)
 	detective(pursuit.Watson, c.Watson)
