@@ -291,7 +291,7 @@ var adventureSyntax = sync.OnceValue(func() *syntax {
 			"What combining makes. An item on both sides is a tool, and is kept."),
 		form[DoorDecl]("door", "door ROOM <-> ROOM [ as DIR ] [ if COND ] [ spends ITEMS ] [ costs ITEMS ] [ EFFECTS ]",
 			"A way between rooms; -> is one way. What it spends is paid once, and what it costs each time. "+effectsHelp),
-		form[CorridorDecl]("corridor", "corridor", "Lets go lead from any room to any other, in a level with no doors.").later(),
+		form[CorridorDecl]("corridor", "corridor", "Every room opens on one corridor. It is for a level with no doors.").later(),
 		form[LockDecl]("lock", "lock ROOMS: COND",
 			"A condition for entering these rooms; none removes a numbered room's lock."),
 		form[GuardDecl]("guard", "guard [ drop ] ITEMS: COND", "A condition for taking, or for dropping, these items, or with none all items."),

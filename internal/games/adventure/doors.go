@@ -178,7 +178,7 @@ func (b *binding) direction(site *game.Site, key string) string {
 func (b *binding) addCorridor(site *game.Site) {
 	b.asksCorridor = true
 	if len(b.origins.doors) > 0 {
-		site.Conflictf(game.Whole, b.origins.doors[0].Span(), "a level has doors or a corridor, and this one has doors")
+		site.Errorf(game.Whole, "a level has doors or a corridor, and this one has doors")
 	}
 }
 

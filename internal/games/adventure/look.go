@@ -97,10 +97,7 @@ func surroundings(s *rules.State) string {
 	if here := names(s, rules.Here); len(here) > 0 {
 		text += "You see " + prose.And(here) + ".\n"
 	}
-	switch {
-	case l.NoCorridor:
-		return text
-	case l.HasCorridor():
+	if len(l.Doors) == 0 {
 		return text + roomsInReach(s)
 	}
 	return text + "Exits: " + cmp.Or(prose.And(exitsInWords(s)), "none") + ".\n"
@@ -109,6 +106,9 @@ func surroundings(s *rules.State) string {
 // roomsInReach says where a go would lead now, and where it would be refused.
 func roomsInReach(s *rules.State) string {
 	l := s.Level()
+	if l.NoCorridor {
+		return "Only actions lead from room to room.\n"
+	}
 	var open, shut []string
 	for _, room := range exits(l, s.At()) {
 		if s.Accepts(l.Go(room)) {
