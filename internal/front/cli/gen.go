@@ -11,6 +11,7 @@ import (
 
 	"github.com/latch/latch/engine"
 	"github.com/latch/latch/engine/adventure"
+	"github.com/latch/latch/internal/base/prose"
 	"github.com/latch/latch/internal/diagnose/explain"
 	"github.com/latch/latch/internal/diagnose/gen"
 	"github.com/latch/latch/internal/plan/budget"
@@ -59,7 +60,10 @@ With --game fungorium it prints a board on which every seat starts alike.`,
 				Classic: f.classic, Safe: f.safe, OneWay: int(f.oneWay), SmallKeys: int(f.small),
 			}
 			if cmd.Flags().Changed("capacity") {
-				r.Capacity = min(int(f.capacity), adventure.Unlimited)
+				if f.capacity > adventure.MaxNumber {
+					return usageError(cmd, fmt.Errorf("--capacity must be at most %s", prose.Number(adventure.MaxNumber)))
+				}
+				r.Capacity = int(f.capacity)
 			}
 			if f.classic && !cmd.Flags().Changed("rooms") {
 				r.Rooms = 10

@@ -2,6 +2,7 @@ package adventure
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"sync"
 
@@ -9,8 +10,9 @@ import (
 	"github.com/latch/latch/grammar"
 	"github.com/latch/latch/internal/base/name"
 	"github.com/latch/latch/internal/games/game"
+	"github.com/latch/latch/internal/plan/props"
 	"github.com/latch/latch/internal/plan/puzzle"
-	"github.com/latch/latch/internal/plan/relax"
+	"github.com/latch/latch/internal/plan/task"
 )
 
 func (b *binding) addEveryGo(site *game.Site, d *grammar.EveryGoDecl) {
@@ -30,7 +32,7 @@ func (b *binding) checkPrices(site *game.Site) {
 	if len(site.Errors) > 0 {
 		return // a part of the level is missing
 	}
-	census := sync.OnceValue(func() *relax.Census { return relax.NewCensus(b.level.Start()) })
+	census := sync.OnceValue(func() *props.Census { return props.CensusOf(task.Compile(b.level.Start())) })
 	for i, rule := range b.level.AfterGo {
 		if why := b.whyUnpaid(rule, census); why != "" {
 			site.Report(&grammar.Error{Span: b.origins.everyGo[i].Span(), Code: game.CodeInvalid, Message: "this rule can never pay: " + why})
@@ -39,10 +41,13 @@ func (b *binding) checkPrices(site *game.Site) {
 }
 
 // whyUnpaid says why a rule's price is never held while its condition holds, or returns "" if it may be.
-func (b *binding) whyUnpaid(rule *rules.Rule, census func() *relax.Census) string {
-	price, weight := rule.Price(), 0
-	for _, item := range slices.Compact(slices.Sorted(slices.Values(price))) {
-		design, n, most := b.design.Items[item], relax.Count(price, item), census().Most(item)
+func (b *binding) whyUnpaid(rule *rules.Rule, census func() *props.Census) string {
+	price, weight := map[rules.Item]int{}, 0
+	for _, item := range rule.Price() {
+		price[item]++
+	}
+	for _, item := range slices.Sorted(maps.Keys(price)) {
+		design, n, most := b.design.Items[item], price[item], census().Most(item)
 		title := name.Quote(design.Name)
 		weight += n * b.level.Weight(item)
 		if design.Counter != nil {
