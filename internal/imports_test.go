@@ -30,15 +30,14 @@ var imports = map[string]string{
 	"plan/budget":     "engine",
 	"plan/task":       "engine/adventure",
 	"plan/props":      "plan/task",
-	"plan/puzzle":     "engine/adventure",
-	"plan/relax":      "engine/adventure plan/budget plan/task plan/props plan/puzzle",
+	"plan/relax":      "engine/adventure plan/budget plan/task plan/props",
 	"plan/pddl":       "engine engine/adventure plan/task plan/props",
 	"plan/shorten":    "engine/adventure plan/budget plan/task",
 	"plan/search":     "engine/adventure plan/budget plan/task plan/props",
-	"plan/search/...": "engine engine/adventure plan/budget plan/task plan/props plan/search plan/puzzle",
+	"plan/search/...": "engine engine/adventure plan/budget plan/task plan/props plan/search",
 	"plan/solver":     "engine engine/adventure plan/...",
 
-	"diagnose/...": "engine engine/adventure engine/adventure/solve grammar plan/budget plan/task plan/props plan/relax plan/solver plan/puzzle " +
+	"diagnose/...": "engine engine/adventure grammar plan/budget plan/task plan/props plan/relax plan/solver plan/search/plain " +
 		"diagnose/... games/game games/picture games/adventure/source",
 
 	"games":                 "grammar games/...",
@@ -48,14 +47,15 @@ var imports = map[string]string{
 	"games/pursuit/...":     "engine engine/pursuit grammar games/game games/picture games/pursuit/...",
 	"games/stonecutter/...": "engine engine/stonecutter grammar games/game games/picture",
 	"games/adventure/...": "engine engine/adventure grammar games/game games/picture games/adventure/... " +
-		"plan/budget plan/task plan/props plan/relax plan/solver plan/puzzle diagnose/explain",
+		"plan/budget plan/task plan/props plan/solver diagnose/explain diagnose/reason",
 
 	"interp":       "engine grammar games games/game games/picture",
 	"report/...":   "engine grammar games/game interp report/...",
-	"analysis/...": "engine engine/adventure grammar games games/game games/adventure/source interp report/render plan/... diagnose/... analysis/...",
-	"front/...":    "engine/... grammar examples games/... interp report/... analysis/... front/... plan/... diagnose/...",
-	".":            "front/cli",
-	"testkit/...":  "engine/... grammar interp front/cli testkit/...",
+	"analysis/...": "engine engine/adventure grammar games games/game games/picture games/adventure/source interp report/render plan/... diagnose/... analysis/...",
+	"front/...": "engine engine/adventure engine/fungorium engine/pursuit engine/stonecutter/... " +
+		"grammar examples games/... interp report/... analysis/... front/...",
+	".":           "front/cli",
+	"testkit/...": "engine/... grammar interp front/cli testkit/...",
 }
 
 // covers reports whether a name of the table stands for a package.

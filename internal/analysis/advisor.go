@@ -7,18 +7,34 @@ import (
 	"github.com/latch/latch/engine"
 	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/diagnose/explain"
+	"github.com/latch/latch/internal/diagnose/missable"
 	"github.com/latch/latch/internal/diagnose/reason"
+	"github.com/latch/latch/internal/diagnose/repair"
 	"github.com/latch/latch/internal/games"
 	"github.com/latch/latch/internal/games/adventure/source"
 	"github.com/latch/latch/internal/games/game"
 	"github.com/latch/latch/internal/plan/budget"
-	"github.com/latch/latch/internal/plan/puzzle"
+	"github.com/latch/latch/internal/plan/pddl"
 	"github.com/latch/latch/internal/plan/solver"
 	"github.com/latch/latch/interp"
 )
 
 // ErrNoSolver is the error of [NewAdvisor] for a script of any game but the adventure.
 var ErrNoSolver = errors.New("only adventure levels have a solver")
+
+// What the fronts get of the solver and the diagnoses.
+type (
+	Progress    = budget.Progress
+	Result      = solver.Result
+	Safety      = solver.Safety
+	Trap        = solver.Trap
+	TrapOptions = solver.TrapOptions
+	Reason      = reason.Reason
+	Missed      = missable.Result
+	Thing       = missable.Thing
+	Repair      = repair.Repair
+	Repairs     = repair.Result
+)
 
 // An Advisor puts questions about one program's level to the solver. The states that it is given must come from
 // playing that program. It remembers what it has proved, so keep one for as long as the program stays the same.
@@ -27,7 +43,7 @@ var ErrNoSolver = errors.New("only adventure levels have a solver")
 // Each question has the whole time budget to itself, and also ends with its context.
 type Advisor struct {
 	// Progress, if set, is called many times a second while the solver works.
-	Progress func(budget.Progress)
+	Progress func(Progress)
 
 	program    *interp.Program
 	options    game.Options
@@ -54,24 +70,22 @@ func NewAdvisor(program *interp.Program, options game.Options) (*Advisor, error)
 // Start returns the state in which the level starts. The caller must not change it.
 func (a *Advisor) Start() *adventure.State { return a.solver.Start() }
 
-// Asker starts the clock for one question, or for several that share a budget.
-func (a *Advisor) Asker(ctx context.Context) *explain.Asker {
-	limits := budget.Limits{Timeout: a.options.Timeout, MaxMemory: a.options.MaxMemory, Progress: a.Progress}
-	asker := &explain.Asker{Solver: a.solver, Budget: budget.New(ctx, limits), Sources: source.Of(a.program)}
+// budget starts the clock for one question.
+func (a *Advisor) budget(ctx context.Context) *budget.Budget {
+	b := budget.New(ctx, budget.Limits{Timeout: a.options.Timeout, MaxMemory: a.options.MaxMemory, Progress: a.Progress})
 	if !a.hasLearned {
 		a.learn(ctx)
 		a.hasLearned = ctx.Err() == nil
 	}
-	return asker
+	return b
 }
 
-// askerAt is like [Advisor.Asker], but its solver starts in a given state. A solver hunts only from its own start.
-func (a *Advisor) askerAt(ctx context.Context, s *adventure.State) *explain.Asker {
-	asker := a.Asker(ctx)
-	if !puzzle.Same(s, a.Start()) {
-		asker.Solver = solver.New(s.Clone().(*adventure.State))
+// ask starts the clock for one question about a state.
+func (a *Advisor) ask(ctx context.Context, state engine.State) (*budget.Budget, *solver.Solver) {
+	if state != a.Start() {
+		state = state.Clone() // the caller may play on
 	}
-	return asker
+	return a.budget(ctx), a.solver.From(state.(*adventure.State))
 }
 
 // learn shows the solver what the script's scenarios play, so that it need not search for what they prove.
@@ -89,37 +103,32 @@ func (a *Advisor) learn(ctx context.Context) {
 }
 
 // Why says why a state that has been proved unwinnable is so.
-func (a *Advisor) Why(ctx context.Context, state engine.State) *reason.Reason {
-	return a.Asker(ctx).Why(state.(*adventure.State))
+func (a *Advisor) Why(ctx context.Context, state engine.State) *Reason {
+	return a.why(a.ask(ctx, state))
 }
 
-// Needs returns the names of the items that every win from a state holds at some time.
-func (a *Advisor) Needs(ctx context.Context, state engine.State) ([]string, error) {
-	s, asker := state.(*adventure.State), a.Asker(ctx)
-	needs, err := asker.Needs(s)
-	return explain.Names(s.Level(), needs.Items), err
+func (a *Advisor) why(b *budget.Budget, x *solver.Solver) *Reason {
+	return reason.Find(b, x, source.Of(a.program))
+}
+
+// Needs returns the names of the items that every win from the start holds at some time.
+func (a *Advisor) Needs(ctx context.Context) ([]string, error) {
+	needs, err := explain.Needs(a.budget(ctx), a.solver)
+	return explain.Names(a.Start().Level(), needs.Items), err
 }
 
 // Spell writes each command so that a script on this level reads it back as the same command.
-func (a *Advisor) Spell(commands []engine.Command) []string {
-	own := make([]*adventure.Command, len(commands))
-	for i, cmd := range commands {
-		own[i] = cmd.(*adventure.Command)
-	}
-	return puzzle.Spell(a.Start().Level(), own...)
+func (a *Advisor) Spell(commands ...*adventure.Command) []string {
+	return source.Spell(a.Start().Level(), commands...)
 }
 
-// anyGame returns the adventure's commands as those of any game.
-func anyGame(own []*adventure.Command) []engine.Command {
-	commands := make([]engine.Command, len(own))
-	for i, cmd := range own {
-		commands[i] = cmd
-	}
-	return commands
+// PDDL writes the level as a task for a classical planner.
+func (a *Advisor) PDDL(ctx context.Context) (domain, problem string, err error) {
+	return pddl.Export(ctx, a.solver.Task(), a.options.MaxMemory)
 }
 
 // Compare says how two adventure levels differ as puzzles, given the states in which they start.
 func Compare(ctx context.Context, a, b engine.State, options game.Options) []string {
 	limits := budget.Limits{Timeout: options.Timeout, MaxMemory: options.MaxMemory}
-	return explain.Compare(ctx, a.(*adventure.State), b.(*adventure.State), limits)
+	return explain.Compare(ctx, solver.New(a.(*adventure.State)), solver.New(b.(*adventure.State)), limits)
 }

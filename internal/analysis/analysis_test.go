@@ -11,7 +11,6 @@ import (
 	"github.com/latch/latch/grammar"
 	"github.com/latch/latch/internal/analysis"
 	"github.com/latch/latch/internal/games/game"
-	"github.com/latch/latch/internal/plan/solver"
 	"github.com/latch/latch/interp"
 )
 
@@ -88,7 +87,7 @@ func TestFindingsOfPlayingAndSolving(t *testing.T) {
 func TestDiagnose(t *testing.T) {
 	for _, c := range []struct {
 		text   string
-		ending analysis.Outlook
+		ending analysis.Verdict
 		fatal  int
 	}{
 		{"take key; take lamp; go vault", analysis.Won, 0},
@@ -112,25 +111,26 @@ func TestHintsLeadToAWin(t *testing.T) {
 	advisor := advisorOf(t, open(level), game.Options{})
 	state := advisor.Start().Clone()
 	for left := 3; left > 0; left-- {
-		verdict := advisor.Hint(t.Context(), state)
-		if !verdict.IsShortest() || len(verdict.Win) != left {
-			t.Fatalf("with %d commands to go: %+v", left, verdict)
+		hint, err := advisor.Hint(t.Context(), state)
+		if err != nil || hint.Bound != left || len(hint.Commands) != left {
+			t.Fatalf("with %d commands to go: %+v, %v", left, hint, err)
 		}
-		state.Do(verdict.Win[0], &engine.Step{})
+		state.Do(hint.Commands[0], &engine.Step{})
 	}
-	if verdict := advisor.Verdict(t.Context(), state); verdict.Outlook != analysis.Won {
+	if verdict, _ := advisor.Verdict(t.Context(), state); verdict != analysis.Won {
 		t.Errorf("at the end: %+v", verdict)
 	}
 }
 
 func TestTraps(t *testing.T) {
 	advisor := advisorOf(t, open(level), game.Options{})
-	safety, err := advisor.Traps(t.Context(), advisor.Start(), solver.TrapOptions{Most: 5})
-	if err != nil || len(safety.Traps) != 1 || safety.IsSafe() {
+	safety, err := advisor.Traps(t.Context(), advisor.Start(), analysis.TrapOptions{Most: 5})
+	if err != nil || len(safety.Traps) != 1 || analysis.VerdictOfTraps(safety, err) != analysis.HasTraps {
 		t.Fatalf("got %+v, %v", safety, err)
 	}
 	trap := safety.Traps[0]
-	if !slices.Equal(advisor.Spell(trap.Commands), []string{"take key", "go vault"}) || trap.Room != "hall" || trap.Why.Text == "" {
+	why, room := advisor.WhyStuck(t.Context(), advisor.Start(), trap), advisor.Start().Level().Rooms[trap.Room].Name
+	if !slices.Equal(advisor.Spell(trap.Commands...), []string{"take key", "go vault"}) || room != "hall" || why.Text == "" {
 		t.Errorf("got %+v", trap)
 	}
 }

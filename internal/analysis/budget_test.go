@@ -39,8 +39,9 @@ func TestATimeoutEndsTheSolver(t *testing.T) {
 		fmt.Fprintf(&text, "room r%d: key%[1]d\ndoor r%[1]d <-> r%d if has key%[1]d\n", i, i+1)
 	}
 	advisor := advisorOf(t, open(text.String()+"room r2000\ngoal at r2000"), game.Options{Timeout: time.Millisecond})
-	if verdict := advisor.Solve(t.Context(), advisor.Start()); verdict.IsShortest() || !errors.Is(verdict.Err, engine.ErrBudget) {
-		t.Errorf("the outlook is %s, and the error %v", verdict.Outlook, verdict.Err)
+	result, err := advisor.Solve(t.Context(), advisor.Start(), analysis.SolveOptions{})
+	if result.Winnable && len(result.Commands) <= result.Bound || !errors.Is(err, engine.ErrBudget) {
+		t.Errorf("got a win in %d, a bound of %d, and the error %v", len(result.Commands), result.Bound, err)
 	}
 }
 

@@ -7,6 +7,9 @@ import (
 	"github.com/latch/latch/internal/plan/budget"
 )
 
+// OutOfTime is the error of a question that has used up its time.
+func OutOfTime(timeout time.Duration) error { return budget.OutOfTime(timeout) }
+
 // WithTimeout is like [context.WithTimeout], but the context also ends under WebAssembly. No timer fires there
 // while Go code is busy, so this context reads the clock whenever it is asked for its error.
 // Its cause wraps engine.ErrBudget.

@@ -7,14 +7,13 @@ import (
 	"github.com/latch/latch/engine"
 	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/diagnose/explain"
-	"github.com/latch/latch/internal/diagnose/reason"
 	"github.com/latch/latch/internal/plan/budget"
 )
 
 // A Diagnosis says how a walkthrough ends, and where it went wrong if it did.
 type Diagnosis struct {
-	// Ending is the outlook after the last command.
-	Ending Outlook
+	// Ending is the verdict after the last command.
+	Ending Verdict
 	// Fatal is set if a win was left at the start and none is at the end.
 	// So an Unwinnable ending without it means that there never was one.
 	Fatal *FatalStep
@@ -24,56 +23,51 @@ type Diagnosis struct {
 type FatalStep struct {
 	Number int // among the walkthrough's moves, from 1
 	Move
-	Before, After *adventure.State
 	// Why says why no win is left.
-	Why *reason.Reason
+	Why *Reason
 	// OutOfReach names the rooms and items that the command has cut the player off from.
 	OutOfReach []string
 }
 
 // Diagnose finds the fatal step of a walkthrough, and its reason. With an error the ending is Unknown.
 func (a *Advisor) Diagnose(ctx context.Context, w *Walkthrough) (Diagnosis, error) {
-	return Diagnose(a.Asker(ctx), w)
+	return a.diagnose(a.budget(ctx), w)
 }
 
-// Diagnose is [Advisor.Diagnose] for a caller that shares one budget among several questions.
-func Diagnose(asker *explain.Asker, w *Walkthrough) (Diagnosis, error) {
+func (a *Advisor) diagnose(b *budget.Budget, w *Walkthrough) (Diagnosis, error) {
 	start, commands := w.Start.(*adventure.State), w.commands()
-	number, err := asker.Solver.From(start).Fatal(asker.Budget, commands)
+	number, err := a.solver.From(start).Fatal(b, commands)
 	switch {
 	case err != nil:
 		return Diagnosis{Ending: Unknown}, err
 	case number < 0:
-		return Diagnosis{Ending: outlookOf(after(start, commands), true, nil)}, nil
+		return Diagnosis{Ending: Winnable.In(after(start, commands))}, nil
 	case number == 0:
 		return Diagnosis{Ending: Unwinnable}, nil
 	}
-	return Diagnosis{Ending: Unwinnable, Fatal: fatalStep(asker, w, number)}, nil
+	return Diagnosis{Ending: Unwinnable, Fatal: a.fatalStep(b, w, number)}, nil
 }
 
-// LatestFatal is for a walkthrough that was too hard to diagnose. It returns a step after which no win is left, if a short
+// latestFatal is for a walkthrough that was too hard to diagnose. It returns a step after which no win is left, if a short
 // search proves that of any. It is the first that can be proved so, but the win may have gone earlier.
-func LatestFatal(asker *explain.Asker, w *Walkthrough) *FatalStep {
+func (a *Advisor) latestFatal(b *budget.Budget, w *Walkthrough) *FatalStep {
 	const effort = 100 * budget.Millisecond
 	start, commands := w.Start.(*adventure.State), w.commands()
 	isStuckAfter := func(number int) bool {
-		winnable, err := asker.Solver.From(after(start, commands[:number])).Winnable(asker.Budget.Within(effort))
+		winnable, err := a.solver.From(after(start, commands[:number])).Winnable(b.Within(effort))
 		return err == nil && !winnable
 	}
 	if len(commands) == 0 || !isStuckAfter(len(commands)) {
 		return nil
 	}
 	number := 1 + sort.Search(len(commands)-1, func(i int) bool { return isStuckAfter(i + 1) })
-	return fatalStep(asker, w, number)
+	return a.fatalStep(b, w, number)
 }
 
-func fatalStep(asker *explain.Asker, w *Walkthrough, number int) *FatalStep {
+func (a *Advisor) fatalStep(b *budget.Budget, w *Walkthrough, number int) *FatalStep {
 	start, commands := w.Start.(*adventure.State), w.commands()
-	fatal := &FatalStep{Number: number, Move: w.Moves[number-1], Before: after(start, commands[:number-1])}
-	fatal.After = after(fatal.Before, commands[number-1:number])
-	fatal.Why = asker.Why(fatal.After)
-	fatal.OutOfReach = asker.Lost(fatal.Before, fatal.After)
-	return fatal
+	before, stuck := a.solver.From(after(start, commands[:number-1])), a.solver.From(after(start, commands[:number]))
+	return &FatalStep{Number: number, Move: w.Moves[number-1], Why: a.why(b, stuck), OutOfReach: explain.Lost(b, before, stuck)}
 }
 
 // after returns the state that commands lead to. Refused ones change nothing.

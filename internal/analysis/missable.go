@@ -4,21 +4,27 @@ import (
 	"context"
 
 	"github.com/latch/latch/engine"
-	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/base/prose"
 	"github.com/latch/latch/internal/diagnose/missable"
 )
 
 // Missable finds the rooms and items that a player can lose for good from a state, and still win. See [missable.Find].
-func (a *Advisor) Missable(ctx context.Context, state engine.State) (missable.Result, error) {
-	asker := a.askerAt(ctx, state.(*adventure.State))
-	return missable.Find(asker.Budget, asker.Solver)
+func (a *Advisor) Missable(ctx context.Context, state engine.State) (Missed, Verdict, error) {
+	missed, err := missable.Find(a.ask(ctx, state))
+	return missed, safetyVerdict(missed.Winnable, len(missed.Losses), Missable, err), err
 }
 
 // DescribeThings names rooms and items in a sentence, as in "room nook and items bow and map". Of each it names only so many.
-func DescribeThings(l *adventure.Level, things []missable.Thing, most int) string {
+func DescribeThings(things []Thing) string {
+	const most = 20
 	var parts []string
-	add := func(noun string, names []string) {
+	for _, noun := range []string{"room", "item"} {
+		var names []string
+		for _, thing := range things {
+			if thing.Kind == noun {
+				names = append(names, thing.Name)
+			}
+		}
 		if len(names) > 1 {
 			noun += "s"
 		}
@@ -29,9 +35,6 @@ func DescribeThings(l *adventure.Level, things []missable.Thing, most int) strin
 			parts = append(parts, noun+" "+prose.And(names))
 		}
 	}
-	rooms, items := missable.Names(l, things)
-	add("room", rooms)
-	add("item", items)
 	if len(parts) == 2 && len(things) > 2 {
 		return parts[0] + ", and " + parts[1]
 	}

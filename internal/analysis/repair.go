@@ -14,8 +14,8 @@ import (
 	"github.com/latch/latch/internal/games/adventure/source"
 	"github.com/latch/latch/internal/games/game"
 	"github.com/latch/latch/internal/plan/budget"
-	"github.com/latch/latch/internal/plan/puzzle"
 	"github.com/latch/latch/internal/plan/solver"
+	"github.com/latch/latch/internal/plan/task"
 	"github.com/latch/latch/interp"
 )
 
@@ -30,7 +30,7 @@ var (
 // Repairs looks for ways to mend a level that is unwinnable or has traps. Each is proved on the text that it gives.
 // There is an error only if the budget ran out before one was found.
 func (a *Advisor) Repairs(ctx context.Context, options repair.Options) (repair.Result, error) {
-	asker := a.Asker(ctx)
+	b := a.budget(ctx)
 	r := &reloader{Advisor: a, ctx: ctx}
 	script := repair.Script{Root: a.program.Syntax(), Map: source.Of(a.program), Reload: r.reload}
 	run := a.program.Run(interp.Options{})
@@ -43,11 +43,11 @@ func (a *Advisor) Repairs(ctx context.Context, options repair.Options) (repair.R
 		if err != nil {
 			return repair.Result{}, err
 		}
-		if end, done := solver.Play(a.Start(), w.commands()); end.Won() && puzzle.Same(w.Start.(*adventure.State), a.Start()) {
+		if end, done := solver.Play(a.Start(), w.commands()); end.Won() && task.StateOf(w.Start.(*adventure.State)).Equal(a.solver.Task().Start) {
 			script.Wins = append(script.Wins, w.commands()[:done])
 		}
 	}
-	return repair.Find(asker.Budget, asker.Solver, script, options)
+	return repair.Find(b, a.solver, script, options)
 }
 
 // A reloader loads a script with changes, and compares what its scenarios do with what they did.

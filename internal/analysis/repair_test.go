@@ -34,7 +34,7 @@ func repairsOf(t *testing.T, text string, options repair.Options) (*grammar.Sour
 }
 
 func TestRepairsAreSafeByBruteForce(t *testing.T) {
-	faulty, repaired := 0, 0
+	faulty, repaired, checked, unchecked := 0, 0, 0, 0
 	for seed := testkit.First(); seed < testkit.First()+levelCount() && !t.Failed(); seed++ {
 		text := levels.Any(seed)
 		before := levels.ExploreUpTo(levels.Start(t, text), 300)
@@ -46,23 +46,28 @@ func TestRepairsAreSafeByBruteForce(t *testing.T) {
 			t.Errorf("seed %d: safe is %v, but brute force says otherwise for\n%s", seed, result.Safety.Safe(), text)
 		}
 		if !before.IsSafe() {
-			faulty, repaired = faulty+1, repaired+min(1, len(result.Repairs))
+			faulty++
 		}
+		earlier := checked
 		for _, r := range result.Repairs {
 			mended := game.Apply(src, r.Fix.Edits)
 			after := levels.Explore(levels.Start(t, mended))
-			switch {
-			case after == nil:
+			if after == nil { // it has too many states, so it counts for nothing
+				unchecked++
+				continue
+			}
+			switch checked++; {
 			case !after.IsSafe() || after.States[0].Won():
 				t.Errorf("seed %d: %q leaves a level that is not safe, or is won at once:\n%s", seed, r.Title, mended)
 			case r.After.Commands < after.Distances()[0] || r.After.IsShortest && r.After.Commands != after.Distances()[0]:
 				t.Errorf("seed %d: after %q a win takes %d, not %+v:\n%s", seed, r.Title, after.Distances()[0], r.After, mended)
 			}
 		}
+		repaired += min(1, checked-earlier)
 	}
-	t.Logf("%d of %d faulty levels were repaired", repaired, faulty)
-	if levelCount() >= 60 && repaired < max(5, faulty/2) {
-		t.Error("that is too few")
+	t.Logf("%d of %d faulty levels were repaired; %d repairs were checked, and %d could not be", repaired, faulty, checked, unchecked)
+	if repaired < max(3, faulty/2) || 10*unchecked > checked {
+		t.Error("too few levels were repaired, or too few repairs checked")
 	}
 }
 

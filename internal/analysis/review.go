@@ -5,9 +5,8 @@ import (
 	"slices"
 
 	"github.com/latch/latch/grammar"
-	"github.com/latch/latch/internal/diagnose/reason"
+	"github.com/latch/latch/internal/games/adventure/source"
 	"github.com/latch/latch/internal/games/game"
-	"github.com/latch/latch/internal/plan/solver"
 	"github.com/latch/latch/interp"
 )
 
@@ -19,7 +18,8 @@ func (s *Script) Review(ctx context.Context, playback *Playback) []Finding {
 	if err != nil || !namesAnything {
 		return nil
 	}
-	if start := advisor.Start(); advisor.Verdict(ctx, start).Outlook == Unwinnable {
+	start, t := advisor.Start(), advisor.solver.Task()
+	if verdict, _ := advisor.Verdict(ctx, start); verdict == Unwinnable {
 		return []Finding{warning(CodeUnwinnable, s.goal(), "The level is unwinnable", advisor.Why(ctx, start))}
 	}
 	var findings []Finding
@@ -32,13 +32,18 @@ func (s *Script) Review(ctx context.Context, playback *Playback) []Finding {
 			findings = append(findings, warning(CodeFatalStep, lineSpan(s.Source, fatal.Line), fatal.Command.String()+" is fatal", fatal.Why))
 		}
 	}
-	safety, _ := advisor.Traps(ctx, advisor.Start(), solver.TrapOptions{Most: mostTrapWarnings, ByRule: true}) // with an error there are none
+	safety, _ := advisor.Traps(ctx, start, TrapOptions{Most: mostTrapWarnings, ByRule: true}) // with an error there are none
 	for _, trap := range safety.Traps {
-		span := trap.Span
+		// The warning is on the statement that allows the fatal command, or else on the one that the reason points at.
+		before, _ := t.Play(t.Start, trap.Commands[:len(trap.Commands)-1])
+		why, span := advisor.WhyStuck(ctx, start, trap), source.Of(s.Program).Span(t.OperatorFor(before, trap.Last()).Origin)
+		if span.Source == nil {
+			span = why.Span
+		}
 		if span.Source != s.Source {
 			span = s.goal()
 		}
-		findings = append(findings, warning(CodeTrap, span, "A player can get stuck. "+trap.Headline, trap.Why))
+		findings = append(findings, warning(CodeTrap, span, "A player can get stuck. "+advisor.Headline(trap), why))
 	}
 	return findings
 }
@@ -46,7 +51,7 @@ func (s *Script) Review(ctx context.Context, playback *Playback) []Finding {
 const mostTrapWarnings = 5
 
 // warning makes a finding of a reason. Its message has the cause, and its notes have the clauses that are about a statement.
-func warning(code string, span grammar.Span, what string, why *reason.Reason) Finding {
+func warning(code string, span grammar.Span, what string, why *Reason) Finding {
 	const mostNotes = 12
 	f := Finding{Span: span, Severity: Warning, Code: code, Message: what + ": " + why.Text + "."}
 	for r := range why.All() {

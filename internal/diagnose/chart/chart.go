@@ -5,13 +5,10 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
-	"strings"
 
-	"github.com/latch/latch/engine/adventure"
-	"github.com/latch/latch/internal/base/prose"
 	"github.com/latch/latch/internal/diagnose/explain"
-	"github.com/latch/latch/internal/plan/puzzle"
 	"github.com/latch/latch/internal/plan/relax"
+	"github.com/latch/latch/internal/plan/task"
 )
 
 // A Chart is a directed graph.
@@ -60,89 +57,27 @@ type Edge struct {
 	Kept bool `json:"kept,omitempty"`
 }
 
-// newChart returns an empty chart, whose lists are not null in JSON.
-func newChart() *Chart { return &Chart{Nodes: []Node{}, Edges: []Edge{}} }
+// New returns an empty chart, whose lists are not null in JSON.
+func New() *Chart { return &Chart{Nodes: []Node{}, Edges: []Edge{}} }
 
-func id[T ~int32 | ~int](kind Kind, index T) string { return string(kind) + strconv.Itoa(int(index)) }
-
-// Map returns the rooms, with what lies in them, and the doors.
-func Map(s *adventure.State) *Chart {
-	l, c := s.Level(), newChart()
-	for r, room := range l.Rooms {
-		label := l.RoomTitle(adventure.Room(r))
-		if adventure.Room(r) == s.At() {
-			label += " (start)"
-		}
-		if items := s.List(adventure.Room(r)).List(); len(items) > 0 {
-			label += "\n" + prose.Clip(strings.Join(items, ", "), 80)
-		}
-		if l.HasCorridor() {
-			c.Edges = append(c.Edges, Edge{From: "corridor", To: id(Room, r), Label: describe(l, room.Locks), BothWays: true})
-		} else if len(room.Locks) > 0 {
-			label += "\nif " + describe(l, room.Locks)
-		}
-		c.Nodes = append(c.Nodes, Node{ID: id(Room, r), Label: label, Kind: Room})
-	}
-	if l.HasCorridor() {
-		c.Nodes = append(c.Nodes, Node{ID: "corridor", Label: "corridor", Kind: Room})
-	}
-	for _, door := range l.Doors {
-		label := describe(l, door.If)
-		if len(door.Toll) > 0 {
-			label = strings.TrimPrefix(label+"\npay "+l.Sum(door.Toll), "\n")
-		}
-		c.Edges = append(c.Edges, Edge{From: id(Room, door.From), To: id(Room, door.To), Label: label, BothWays: door.BothWays})
-	}
-	if l.NoCorridor {
-		c.addMoves(l.Actions)
-	}
-	return c
-}
-
-// addMoves adds an edge for each way by which an action moves the player.
-func (c *Chart) addMoves(actions []adventure.Action) {
-	anywhere := Node{ID: "anywhere", Label: "any room", Kind: Room}
-	for _, action := range actions {
-		if action.Goes == adventure.NoRoom {
-			continue
-		}
-		edge, rooms := Edge{From: anywhere.ID, To: id(Room, action.Goes), Label: action.Name}, action.Rooms()
-		if len(rooms) == 0 {
-			c.Edges = append(c.Edges, edge)
-		}
-		for _, room := range rooms {
-			edge.From = id(Room, room)
-			c.Edges = append(c.Edges, edge)
-		}
-	}
-	if slices.ContainsFunc(c.Edges, func(e Edge) bool { return e.From == anywhere.ID }) {
-		c.Nodes = append(c.Nodes, anywhere)
-	}
-}
-
-func describe(l *adventure.Level, checks []adventure.Check) string {
-	var parts []string
-	for _, check := range checks {
-		parts = append(parts, l.Describe(check.Cond))
-	}
-	return prose.Clip(strings.Join(parts, "\n"), 200)
-}
+// ID returns the identifier of the node for a room, an item or a flag.
+func ID[T ~int32 | ~int](kind Kind, index T) string { return string(kind) + strconv.Itoa(int(index)) }
 
 // Dependencies returns what leads to what: a locked room to what lies behind
 // it, keys to their rooms, ingredients to what they make, and all that to the goal.
-func Dependencies(s *adventure.State, items explain.Items) *Chart {
-	l := s.Level()
-	b := builder{Chart: newChart(), Stages: relax.StagesFrom(s), level: l, seen: map[Edge]bool{}, gates: map[adventure.Room]adventure.Room{}}
+func Dependencies(t *task.Task, items explain.Items) *Chart {
+	m := relax.PlayingOn(t)
+	b := builder{Chart: New(), Stages: m.Stages(), model: m, seen: map[Edge]bool{}, gates: map[task.Room]task.Room{}}
 	b.addRooms()
 	b.addItems(items)
-	for flag, title := range l.Flags {
-		b.add(Node{ID: id(Flag, flag), Label: title, Kind: Flag}, b.Flags[flag])
+	for flag, title := range t.Level.Flags {
+		b.add(Node{ID: ID(Flag, flag), Label: title, Kind: Flag}, b.Flags[flag])
 	}
-	for _, r := range puzzle.AllRules(l) {
-		b.addEffects(r)
+	for o := range m.Task.All() {
+		b.addEffects(o)
 	}
 	b.Nodes = append(b.Nodes, Node{ID: "goal", Label: "goal", Kind: Goal})
-	b.cond("goal", l.Goal)
+	b.cond("goal", t.Goal)
 	known := map[string]bool{}
 	for _, n := range b.Nodes {
 		known[n.ID] = true
@@ -154,9 +89,9 @@ func Dependencies(s *adventure.State, items explain.Items) *Chart {
 type builder struct {
 	*Chart
 	*relax.Stages
-	level *adventure.Level
+	model *relax.Model
 	seen  map[Edge]bool
-	gates map[adventure.Room]adventure.Room
+	gates map[task.Room]task.Room
 }
 
 func (b *builder) add(n Node, stage int) {
@@ -173,12 +108,12 @@ func (b *builder) link(from, to string, kept bool) {
 }
 
 // gate returns the last room on the way to one that takes more than walking to enter, or else the start.
-func (b *builder) gate(room adventure.Room) adventure.Room {
+func (b *builder) gate(room task.Room) task.Room {
 	gate, known := b.gates[room]
-	if entry := b.Entry[room]; !known && (entry == nil || len(entry.If)+len(entry.Spends) > 0) {
+	if entry := b.Entry[room]; !known && (entry == nil || relax.IsLocked(entry)) {
 		gate = room
-	} else if !known && entry.From == adventure.NoRoom {
-		gate = b.State.At()
+	} else if !known && entry.From == task.NoRoom {
+		gate = b.model.Task.Start.At
 	} else if !known {
 		gate = b.gate(entry.From)
 	}
@@ -187,34 +122,31 @@ func (b *builder) gate(room adventure.Room) adventure.Room {
 }
 
 func (b *builder) addRooms() {
-	ways := map[adventure.Room][]*adventure.Rule{} // by the room that they lead to
-	for _, r := range b.level.Rules {
-		ways[r.Goes] = append(ways[r.Goes], r)
-	}
-	inGoal := map[adventure.Room]bool{}
-	for test := range b.level.Goal.Tests() {
-		if test.Op == adventure.At || test.Op == adventure.Has {
+	t, inGoal := b.model.Task, map[task.Room]bool{}
+	for test := range t.Goal.Tests() {
+		if test.Kind == task.At || test.Kind == task.Count {
 			inGoal[test.Place] = true
 		}
 	}
-	for room := range adventure.Room(len(b.level.Rooms)) {
+	for room := range task.Room(t.Rooms) {
 		unreached := b.Rooms[room] == relax.Never
-		isOfNote := inGoal[room] || len(b.level.Rooms[room].Items) > 0
+		isOfNote := inGoal[room] || len(t.Start.In(room)) > 0
 		if b.gate(room) != room || unreached && !isOfNote {
 			continue
 		}
-		b.add(Node{ID: id(Room, room), Label: b.level.RoomTitle(room), Kind: Room}, b.Rooms[room])
-		for _, r := range ways[room] {
-			if unreached || r == b.Entry[room] {
-				b.needs(id(Room, room), r)
+		b.add(Node{ID: ID(Room, room), Label: t.Level.RoomTitle(room), Kind: Room}, b.Rooms[room])
+		for _, step := range b.model.Facts[room].Sources {
+			if way := b.model.Steps[step].Operator; unreached || way == b.Entry[room] {
+				b.needs(ID(Room, room), way)
 			}
 		}
 	}
 }
 
 func (b *builder) addItems(items explain.Items) {
-	roles := make([]Role, len(b.level.Items))
-	give := func(role Role, list []adventure.Item) {
+	t := b.model.Task
+	roles := make([]Role, len(t.Items))
+	give := func(role Role, list []task.Item) {
 		for _, item := range list {
 			roles[item] = cmp.Or(roles[item], role)
 		}
@@ -222,65 +154,65 @@ func (b *builder) addItems(items explain.Items) {
 	give(Needed, items.Needed)
 	give(Optional, items.Optional)
 	give(Unreachable, items.Unreachable)
-	rooms := make([][]adventure.Room, len(b.level.Items)) // in which each lies
-	for room := range adventure.Room(len(b.level.Rooms)) {
-		for item := range b.State.Items(room) {
-			rooms[item] = append(rooms[item], room)
-		}
+	rooms := make([][]task.Room, len(t.Items)) // in which each lies
+	for _, stock := range t.Start.Lying {
+		rooms[stock.Item] = append(rooms[stock.Item], stock.Room)
 	}
-	for item, exists := range puzzle.Exists(b.State) {
-		if !exists {
+	for item := range task.Item(len(t.Items)) {
+		if !b.model.Exists(item) {
 			continue
 		}
-		design, node := b.level.Items[item], id(Item, item)
-		b.add(Node{ID: node, Label: design.Name, Kind: Item, Role: roles[item]}, b.Items[item])
+		node := ID(Item, item)
+		b.add(Node{ID: node, Label: t.Level.Items[item].Name, Kind: Item, Role: roles[item]}, b.Items[item])
 		for _, room := range rooms[item] {
-			b.link(id(Room, b.gate(room)), node, true)
+			b.link(ID(Room, b.gate(room)), node, true)
 		}
-		for _, check := range design.Take {
-			b.cond(node, check.Cond)
+		if take := t.Takes[item]; take != nil {
+			b.needs(node, take)
 		}
 	}
 }
 
-// addEffects links what a rule takes to each item and flag that it makes.
-func (b *builder) addEffects(r *adventure.Rule) {
-	for _, item := range slices.Compact(slices.Clone(r.Gives)) {
-		if puzzle.Net(r, item) > 0 {
-			b.needs(id(Item, item), r)
+// addEffects links what a rule or a trigger takes to each item and flag that it makes.
+func (b *builder) addEffects(o *task.Operator) {
+	for _, e := range o.Effects {
+		switch {
+		case e.Kind == task.IsSet && (e.Op == task.Toggle || e.N > 0):
+			b.needs(ID(Flag, e.Flag), o)
+		case e.Kind == task.Count && e.N > 0 && !o.IsCarrying():
+			if b.needs(ID(Item, e.Item), o); e.Place != task.Inventory {
+				b.link(ID(Room, b.gate(e.Place)), ID(Item, e.Item), true)
+			}
 		}
-	}
-	for _, put := range slices.Compact(slices.Clone(r.Puts)) {
-		b.needs(id(Item, put.Item), r)
-		b.link(id(Room, b.gate(put.Room)), id(Item, put.Item), true)
-	}
-	for _, flag := range slices.Concat(r.Sets, r.Toggles) {
-		b.needs(id(Flag, flag), r)
 	}
 }
 
-func (b *builder) needs(node string, r *adventure.Rule) {
-	if r.From != adventure.NoRoom {
-		b.link(id(Room, b.gate(r.From)), node, true)
+func (b *builder) needs(node string, o *task.Operator) {
+	if o.From != task.NoRoom {
+		b.link(ID(Room, b.gate(o.From)), node, true)
 	}
-	for _, item := range slices.Compact(slices.Clone(r.Spends)) {
-		b.link(id(Item, item), node, puzzle.Net(r, item) >= 0)
+	for _, paid := range o.Price.Required() {
+		b.link(ID(Item, paid.Item), node, o.Net(task.Inventory, paid.Item) >= 0)
 	}
-	for _, check := range r.If {
-		b.cond(node, check.Cond)
+	for _, check := range o.Checks {
+		if check.Origin != (task.Origin{}) {
+			b.cond(node, check.Formula)
+		}
 	}
 }
 
-func (b *builder) cond(node string, c adventure.Cond) {
-	for test, wanted := range c.Tests() {
-		if wanted && test.Op == adventure.IsSet {
-			b.link(id(Flag, test.Flag), node, true)
+func (b *builder) cond(node string, f *task.Formula) {
+	for test := range f.Tests() {
+		switch {
+		case test.Negated:
+			continue
+		case test.Kind == task.IsSet:
+			b.link(ID(Flag, test.Flag), node, true)
+		case test.Kind == task.Count:
+			b.link(ID(Item, test.Item), node, true)
 		}
-		if wanted && test.Op == adventure.Has {
-			b.link(id(Item, test.Item), node, true)
-		}
-		if wanted && (test.Op == adventure.At || test.Op == adventure.Has && test.Place >= 0) {
-			b.link(id(Room, b.gate(test.Place)), node, true)
+		if test.Kind == task.At || test.Kind == task.Count && test.Place >= 0 {
+			b.link(ID(Room, b.gate(test.Place)), node, true)
 		}
 	}
 }

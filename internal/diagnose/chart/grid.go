@@ -11,12 +11,12 @@ import (
 
 // Board returns the chart of a board on which every way leads in both directions.
 func Board(g picture.Graph) *Chart {
-	c := newChart()
+	c := New()
 	for i, name := range g.Names {
-		c.Nodes = append(c.Nodes, Node{ID: id(Room, i), Label: name, Kind: Room})
+		c.Nodes = append(c.Nodes, Node{ID: ID(Room, i), Label: name, Kind: Room})
 	}
 	for _, e := range g.Edges {
-		c.Edges = append(c.Edges, Edge{From: id(Room, e.From), To: id(Room, e.To), BothWays: true})
+		c.Edges = append(c.Edges, Edge{From: ID(Room, e.From), To: ID(Room, e.To), BothWays: true})
 	}
 	return c
 }

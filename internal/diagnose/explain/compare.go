@@ -7,12 +7,13 @@ import (
 	"strconv"
 	"sync"
 
-	"github.com/latch/latch/engine"
 	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/base/name"
 	"github.com/latch/latch/internal/base/prose"
+	"github.com/latch/latch/internal/diagnose/reason"
 	"github.com/latch/latch/internal/plan/budget"
 	"github.com/latch/latch/internal/plan/solver"
+	"github.com/latch/latch/internal/plan/task"
 )
 
 // findings is what the solver could tell about a level in its time.
@@ -28,44 +29,44 @@ type findings struct {
 const mostTraps = 200
 
 // find takes the questions in order of what a designer most wants to know, each with a share of the time that is left.
-func find(ctx context.Context, s *adventure.State, limits budget.Limits) (f findings) {
-	l, a := s.Level(), NewAsker(ctx, limits, s)
-	win, err := a.Solver.From(s).Any(a.Budget)
+func find(b *budget.Budget, x *solver.Solver) (f findings) {
+	l := x.Task().Level
+	win, err := x.Any(b)
 	f.known, f.winnable, f.shortest = err == nil, win.Winnable, -1
 	if !f.winnable {
 		return f
 	}
-	safety, err := a.Solver.Traps(a.Budget.Share(0.4), solver.TrapOptions{Most: mostTraps, Thorough: true, ByRule: true})
+	safety, err := x.Traps(b.Share(0.4), solver.TrapOptions{Most: mostTraps, Thorough: true, ByRule: true})
 	f.trapsKnown = err == nil && safety.Complete
 	for _, trap := range safety.Traps {
-		f.traps = append(f.traps, trapTitle(s, trap))
+		f.traps = append(f.traps, trapTitle(l, trap))
 	}
-	needs, err := a.Sharing(0.6).Needs(s)
+	needs, err := Needs(b.Share(0.6), x)
 	f.needs, f.needsKnown = Names(l, needs.Items), err == nil
-	if best, err := a.Solver.From(s).Shortest(a.Budget.Share(0.7)); err == nil {
+	if best, err := x.Shortest(b.Share(0.7)); err == nil {
 		f.shortest = len(best.Commands)
 	}
 	return f
 }
 
 // trapTitle names a trap so that it can be told in another version of the level. An action or a recipe may be fatal in any room.
-func trapTitle(start *adventure.State, trap solver.Trap) string {
+func trapTitle(l *adventure.Level, trap solver.Trap) string {
 	if verb := trap.Last().Verb; verb == adventure.Act || verb == adventure.Combine {
 		return trap.Last().String()
 	}
-	return trap.Last().String() + " in " + start.Level().RoomTitle(trap.Room)
+	return trap.Last().String() + " in " + l.RoomTitle(trap.Room)
 }
 
 // Compare says what the difference between two levels does to the puzzle, a finding to a line.
-func Compare(ctx context.Context, from, to *adventure.State, limits budget.Limits) (lines []string) {
-	if sameRules(from.Level(), to.Level()) {
+func Compare(ctx context.Context, from, to *solver.Solver, limits budget.Limits) (lines []string) {
+	if slices.Equal(normalForm(from.Task()), normalForm(to.Task())) {
 		return nil
 	}
 	var a, b findings
 	var both sync.WaitGroup
 	limits.MaxMemory /= 2
-	both.Go(func() { a = find(ctx, from, limits) })
-	b = find(ctx, to, limits)
+	both.Go(func() { a = find(budget.New(ctx, limits), from) })
+	b = find(budget.New(ctx, limits), to)
 	both.Wait()
 	say := func(format string, args ...any) { lines = append(lines, fmt.Sprintf(format, args...)) }
 	list := func(title string, these, those []string) {
@@ -88,7 +89,7 @@ func Compare(ctx context.Context, from, to *adventure.State, limits budget.Limit
 		say("%s in both", a.verdict())
 	}
 	if a.winnable && b.known && !b.winnable {
-		say("%s", NewAsker(ctx, limits, to).Why(to).Text)
+		say("%s", reason.Find(budget.New(ctx, limits), to, nil).Text)
 	}
 	if a.needsKnown && b.needsKnown {
 		list("now needed", b.needs, a.needs)
@@ -118,66 +119,45 @@ func (f findings) verdict() string {
 	return "winnable in " + prose.Count(f.shortest, "command")
 }
 
-// sameRules reports whether two levels are one, however they were worded and ordered.
-func sameRules(a, b *adventure.Level) bool { return slices.Equal(statements(a), statements(b)) }
-
-func statements(l *adventure.Level) []string {
-	items := func(list []adventure.Item) string { return engine.Sorted(Names(l, list)...).String() }
-	flags := func(list []adventure.Flag) (names []string) {
-		for _, flag := range list {
-			names = append(names, l.Describe(adventure.Cond{Op: adventure.IsSet, Flag: flag}))
+// normalForm returns texts that are the same for two tasks only if they are one level, however it was worded and ordered.
+func normalForm(t *task.Task) (all []string) {
+	add := func(parts ...string) { all = append(all, name.Key(fmt.Sprintf("%q", parts))) }
+	describe := func(f *task.Formula) string {
+		var texts []string
+		for _, part := range f.Rewrite((*task.Formula).Unworded).Conjuncts() {
+			texts = append(texts, t.Describe(part))
 		}
-		return engine.Sorted(names...).List()
+		return fmt.Sprintf("%q", slices.Sorted(slices.Values(texts)))
 	}
-	checks := func(list []adventure.Check) (texts []string) {
-		for _, check := range list {
-			texts = append(texts, l.Describe(expanded(check.Cond)))
-		}
-		return engine.Sorted(texts...).List()
+	value := func(v task.Var, n int) string {
+		return fmt.Sprint(t.Describe(task.Test{Var: v, N: 1}.Formula()), " ", n)
 	}
-	room := func(r adventure.Room) string {
-		if r == adventure.NoRoom {
-			return ""
-		}
-		return l.Rooms[r].Name
+	add(strconv.Itoa(t.Capacity), t.Level.Rooms[t.Start.At].Name, describe(t.Goal), describe(t.Lose))
+	for _, room := range t.Level.Rooms {
+		add(room.Name)
 	}
-	var all []string
-	add := func(parts ...any) { all = append(all, name.Key(fmt.Sprintf("%q", parts))) }
-	add(strconv.Itoa(l.Capacity), room(l.Design.Start), items(l.Holding), flags(l.Set))
-	add(l.Describe(expanded(l.Goal)), l.Describe(expanded(l.Lose)))
-	for _, r := range l.Rooms {
-		add(r.Name, items(r.Items))
+	for i, item := range t.Items {
+		add(value(task.CountOf(task.Inventory, task.Item(i)), int(t.Start.Held[i])), fmt.Sprint(item))
 	}
-	for i, item := range l.Items {
-		if item.Counter != nil {
-			add(item.Name, fmt.Sprint(*item.Counter))
-		} else if weight := l.Weight(adventure.Item(i)); len(item.Take)+len(item.Drop) > 0 || weight != 1 {
-			add(item.Name, checks(item.Take), checks(item.Drop), strconv.Itoa(weight))
-		}
+	for _, stock := range t.Start.Lying {
+		add(value(task.CountOf(stock.Room, stock.Item), int(stock.Count)))
+	}
+	for flag := range t.Start.Flags.All() {
+		add(describe(task.FlagIs(flag, true)))
 	}
 	rank := map[string]int{}
-	for _, r := range slices.Concat(l.Rules, l.AfterGo) {
-		command := r.Command.String() + " " + room(r.From)
-		rank[command]++
-		var puts []string
-		for _, put := range r.Puts {
-			puts = append(puts, l.Items[put.Item].Name+" in "+room(put.Room))
+	for o := range t.All() {
+		command, effects := o.Command.String(), []string{}
+		if o.From != task.NoRoom {
+			command += " " + t.Level.Rooms[o.From].Name
 		}
-		add(command, strconv.Itoa(rank[command]), checks(r.If), items(r.Spends), items(r.Gives),
-			flags(r.Sets), flags(r.Clears), flags(r.Toggles), engine.Sorted(puts...).List(), room(r.Goes))
+		for _, e := range o.Effects {
+			effects = append(effects, fmt.Sprint(e.Op, " ", value(e.Var, e.N)))
+		}
+		rank[command]++
+		slices.Sort(effects)
+		add(append(effects, command, strconv.Itoa(rank[command]), describe(o.Own()))...)
 	}
 	slices.Sort(all)
 	return all
-}
-
-// expanded returns a condition with each defined name replaced by what it stands for.
-func expanded(c adventure.Cond) adventure.Cond {
-	if c.Name != "" {
-		return expanded(c.Args[0])
-	}
-	c.Args = slices.Clone(c.Args)
-	for i, arg := range c.Args {
-		c.Args[i] = expanded(arg)
-	}
-	return c
 }

@@ -1,96 +1,59 @@
-// Package explain puts the solver's findings about an adventure into words.
+// Package explain says what a win from a solver's start needs, how the level opens up, and how two levels differ.
 package explain
 
 import (
-	"context"
 	"slices"
-	"strings"
 
 	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/base/name"
-	"github.com/latch/latch/internal/base/prose"
 	"github.com/latch/latch/internal/diagnose/reason"
-	"github.com/latch/latch/internal/games/adventure/source"
 	"github.com/latch/latch/internal/plan/budget"
-	"github.com/latch/latch/internal/plan/puzzle"
 	"github.com/latch/latch/internal/plan/relax"
 	"github.com/latch/latch/internal/plan/solver"
+	"github.com/latch/latch/internal/plan/task"
 )
 
-// An Asker puts many questions about one state, and those that follow from it, to the solver on one budget.
-type Asker struct {
-	Solver *solver.Solver
-	Budget *budget.Budget
-	// Sources, if set, lets reasons point at the script.
-	Sources *source.Map
-}
-
-// NewAsker starts the clock.
-func NewAsker(ctx context.Context, limits budget.Limits, start *adventure.State) *Asker {
-	return &Asker{Solver: solver.New(start), Budget: budget.New(ctx, limits)}
-}
-
-// Sharing returns an asker with the same solver, and a fraction of the time that is left.
-func (a *Asker) Sharing(fraction float64) *Asker {
-	return &Asker{a.Solver, a.Budget.Share(fraction), a.Sources}
-}
-
-// Within returns an asker with the same solver, which gives up after so much work.
-func (a *Asker) Within(effort int) *Asker {
-	return &Asker{a.Solver, a.Budget.Within(effort), a.Sources}
-}
-
-// reasonEffort bounds the search for one reason.
-const reasonEffort = 1500 * budget.Millisecond
-
-// Why says why a state that has been proved unwinnable is so.
-func (a *Asker) Why(s *adventure.State) *reason.Reason {
-	return reason.Find(a.Budget.Within(reasonEffort), a.Solver, s, a.Sources)
-}
-
-// Needs finds what every win holds. What the relaxed game shows to be needed takes no search.
-func (a *Asker) Needs(s *adventure.State) (solver.Needs, error) {
-	if s.Won() {
-		return a.Solver.From(s).Needs(a.Budget)
+// Needs finds what every win holds. A landmark of the delete relaxation takes no search.
+func Needs(b *budget.Budget, x *solver.Solver) (solver.Needs, error) {
+	if x.Start().Won() {
+		return x.Needs(b)
 	}
-	m := relax.New(s)
-	proved := m.Reach(relax.Assumptions{}).MustHold(a.Budget, new(m.Need(s.Level().Goal)))
-	return a.Solver.From(s).Needs(a.Budget, proved...)
+	return x.Needs(b, relax.New(x.Task()).Reach(relax.Assumptions{}).Landmarks(b)...)
 }
 
 // Items sorts a level's items by what they are to a win. Each list is sorted by name. A counter is never held, so it is in none.
 type Items struct {
-	Needed, Optional, Unreachable []adventure.Item
+	Needed, Optional, Unreachable []task.Item
 	// InPlace has those that a win need not hold, but that must be there: a rule looks for them in a room.
-	InPlace []adventure.Item
+	InPlace []task.Item
 	// Winnable is false if there is no win, for which nothing is needed or optional.
 	Winnable bool
 	// HasNeeds says that Needed is right, even if there is an error and the other lists are missing.
 	HasNeeds bool
 }
 
-// Items finds what every win holds, what else a player can hold, and what no player can.
-func (a *Asker) Items(s *adventure.State) (Items, error) {
-	needs, err := a.Needs(s)
+// ItemsOf finds what every win holds, what else a player can hold, and what no player can.
+func ItemsOf(b *budget.Budget, x *solver.Solver) (Items, error) {
+	needs, err := Needs(b, x)
 	if err != nil {
 		return Items{}, err
 	}
 	items := Items{Needed: needs.Items, Winnable: needs.Winnable, HasNeeds: true}
-	holder, exists := a.newHolder(s, needs.Held), puzzle.Exists(s)
-	isNeeded := make([]bool, len(exists))
+	t, holder := x.Task(), newHolder(x, needs.Held)
+	isNeeded := make([]bool, len(t.Items))
 	for _, item := range needs.Items {
 		isNeeded[item] = true
 	}
-	for _, item := range byName(s.Level()) {
-		if !exists[item] || isNeeded[item] || s.Level().Items[item].Counter != nil {
+	for _, item := range byName(t.Level) {
+		if !holder.Exists(item) || isNeeded[item] || t.Items[item].IsCounter {
 			continue
 		}
 		var isInPlace, can bool
 		if items.Winnable {
-			isInPlace, err = a.isNeededInPlace(holder.reach.Model, item)
+			isInPlace, err = holder.isNeededInPlace(b, item)
 		}
 		if err == nil {
-			can, err = holder.canHold(item)
+			can, err = holder.canHold(b, item)
 		}
 		if err != nil {
 			items.Optional, items.Unreachable, items.InPlace = nil, nil, nil
@@ -108,40 +71,53 @@ func (a *Asker) Items(s *adventure.State) (Items, error) {
 	return items, nil
 }
 
-func byName(l *adventure.Level) (items []adventure.Item) {
-	for item := range adventure.Item(len(l.Items)) {
+func byName(l *adventure.Level) (items []task.Item) {
+	for item := range task.Item(len(l.Items)) {
 		items = append(items, item)
 	}
-	slices.SortFunc(items, func(a, b adventure.Item) int { return name.Compare(l.Items[a].Name, l.Items[b].Name) })
+	slices.SortFunc(items, func(a, b task.Item) int { return name.Compare(l.Items[a].Name, l.Items[b].Name) })
 	return items
 }
 
-// A holder finds out which items can come to be held from a state.
+// A holder finds out which items can come to be held from a solver's start.
 type holder struct {
-	*Asker
-	reach *relax.Reach
-	held  []bool // on the way to others
+	*relax.Reach
+	solver *solver.Solver
+	held   []bool // on the way to others
 }
 
-func (a *Asker) newHolder(s *adventure.State, held []bool) *holder {
-	h := &holder{a, relax.New(s).Reach(relax.Assumptions{}), make([]bool, len(s.Level().Items))}
+func newHolder(x *solver.Solver, held []bool) *holder {
+	h := &holder{relax.PlayingOn(x.Task()).Reach(relax.Assumptions{}), x, make([]bool, len(x.Task().Items))}
 	copy(h.held, held)
 	return h
 }
 
-func (h *holder) canHold(item adventure.Item) (bool, error) {
-	if h.held[item] || !h.reach.Can(relax.Held(item, 1)) {
+func (h *holder) canHold(b *budget.Budget, item task.Item) (bool, error) {
+	if h.held[item] || !h.Gets(item) {
 		return h.held[item], nil
 	}
-	can, held, err := h.Solver.From(h.reach.State).Can(h.Budget, h.Solver.Task().FormulaOf(relax.Held(item, 1).Cond()))
+	can, held, err := h.solver.Can(b, task.Holding(item, 1))
 	for other := range held {
 		h.held[other] = h.held[other] || held[other]
 	}
 	return can, err
 }
 
+// isNeededInPlace reports whether a winnable level could not be won if an item were not there, though no win need hold it.
+func (h *holder) isNeededInPlace(b *budget.Budget, item task.Item) (bool, error) {
+	if !slices.ContainsFunc(h.Facts, func(f relax.Fact) bool { return f.IsLying() && f.Item == item && !f.Negated }) {
+		return false, nil
+	}
+	wins, err := h.solver.WhatIf(h.solver.Task().Transform(func(t *task.Task) {
+		t.Start.Held[item] = 0
+		t.Start.Lying = slices.DeleteFunc(t.Start.Lying, func(s task.Stock) bool { return s.Item == item })
+		t.RemoveEffects(func(_ *task.Operator, e task.Effect) bool { return e.Kind == task.Count && e.Item == item })
+	})).Winnable(b)
+	return !wins, err
+}
+
 // Names returns the names of items.
-func Names(l *adventure.Level, items []adventure.Item) []string {
+func Names(l *adventure.Level, items []task.Item) []string {
 	names := make([]string, len(items))
 	for i, item := range items {
 		names[i] = l.Items[item].Name
@@ -150,36 +126,34 @@ func Names(l *adventure.Level, items []adventure.Item) []string {
 }
 
 // Lost names what one command has put out of reach, or is empty if no one thing is.
-func (a *Asker) Lost(before, after *adventure.State) (lost []string) {
-	if after.Lost() {
+func Lost(b *budget.Budget, before, after *solver.Solver) (lost []string) {
+	if after.Start().Lost() {
 		return nil
 	}
-	holder := a.newHolder(after, nil)
-	l, was := before.Level(), relax.New(before).Reach(relax.Assumptions{})
-	isGone := func(t relax.Test) bool { return was.Can(t) && !holder.reach.Can(t) }
-	for room := range adventure.Room(len(l.Rooms)) {
+	t, was, now := before.Task(), newHolder(before, nil), newHolder(after, nil)
+	for room := range task.Room(t.Rooms) {
 		// The room that has just been left counts only if it was more than the place to start from.
-		if isGone(relax.At(room)) && (room != before.At() || len(after.List(room).List()) > 0) {
-			lost = append(lost, l.RoomTitle(room))
+		if was.Enters(room) && !now.Enters(room) && (room != t.Start.At || len(now.Task.Start.In(room)) > 0) {
+			lost = append(lost, t.Level.RoomTitle(room))
 		}
 	}
-	needs, _ := a.Within(reasonEffort / 3).Needs(before) // out of budget, there is less to say
-	for _, item := range byName(l) {
-		gone := isGone(relax.Held(item, 1))
-		if !gone && slices.Contains(needs.Items, item) {
-			can, err := holder.canHold(item)
-			gone = !can && err == nil
+	needs, _ := Needs(b.Within(reason.Effort/3), before) // out of budget, there is less to say
+	for _, item := range byName(t.Level) {
+		isGone := was.Gets(item) && !now.Gets(item)
+		if !isGone && slices.Contains(needs.Items, item) {
+			can, err := now.canHold(b, item)
+			isGone = !can && err == nil
 		}
-		if gone {
-			lost = append(lost, l.Items[item].Name)
+		if isGone {
+			lost = append(lost, t.Level.Items[item].Name)
 		}
 	}
 	return lost
 }
 
 // Stages describes how the level opens up.
-func Stages(s *adventure.State, unreachable []adventure.Item) []Stage {
-	l, reach := s.Level(), relax.StagesFrom(s)
+func Stages(t *task.Task, unreachable []task.Item) []Stage {
+	l, reach := t.Level, relax.PlayingOn(t).Stages()
 	stages := make([]Stage, reach.Count)
 	for i := range stages {
 		stages[i] = Stage{[]string{}, []string{}, []string{}}
@@ -207,9 +181,4 @@ type Stage struct {
 	Rooms []string `json:"rooms"`
 	Items []string `json:"items"`
 	Flags []string `json:"flags"`
-}
-
-// Line writes commands as one line of a script.
-func Line(l *adventure.Level, commands []*adventure.Command) string {
-	return prose.Clip(strings.Join(puzzle.Spell(l, commands...), "; "), 2000)
 }

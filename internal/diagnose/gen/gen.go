@@ -16,7 +16,6 @@ import (
 
 	"github.com/latch/latch/engine"
 	"github.com/latch/latch/engine/adventure"
-	"github.com/latch/latch/engine/adventure/solve"
 	"github.com/latch/latch/internal/plan/budget"
 	"github.com/latch/latch/internal/plan/solver"
 )
@@ -44,7 +43,7 @@ const (
 var ErrImpossible = errors.New("no level can meet this request")
 
 // effort bounds the solver on one candidate. It is memory and not time, so that the machine's speed makes no difference.
-var effort = solve.Options{Timeout: 24 * time.Hour, MaxMemory: 12 << 20}
+var effort = budget.Limits{Timeout: 24 * time.Hour, MaxMemory: 12 << 20}
 
 // Generate returns a level and a shortest win of it. It tries until the context
 // ends, or until so many changes have failed that it gives up with [engine.ErrBudget].
@@ -149,16 +148,15 @@ func (p *plan) measure(ctx context.Context) (candidate, bool) {
 		return candidate{}, false
 	}
 	level := adventure.NewLevel(design)
-	b := budget.New(ctx, budget.Limits{Timeout: effort.Timeout, MaxMemory: effort.MaxMemory})
+	b := budget.New(ctx, effort)
 	if p.inChapters {
 		b = b.Within(chapterEffort)
 	}
-	start := level.Start()
-	result, err := solver.New(start).Shortest(b)
+	result, err := solver.New(level.Start()).Shortest(b)
 	return candidate{p, level, result.Commands}, err == nil && result.Winnable
 }
 
 func isSafe(ctx context.Context, level *adventure.Level) bool {
-	traps, _, err := solve.Traps(ctx, level.Start(), 1, effort)
-	return err == nil && len(traps) == 0
+	safety, _ := solver.New(level.Start()).Traps(budget.New(ctx, effort), solver.TrapOptions{Most: 1}) // unknown counts as no
+	return safety.Safe()
 }

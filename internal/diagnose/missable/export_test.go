@@ -5,7 +5,5 @@ import (
 	"github.com/latch/latch/internal/plan/solver"
 )
 
-// FindWith is like [Find], and with false lists no states.
-func FindWith(b *budget.Budget, x *solver.Solver, listsStates bool) (Result, error) {
-	return find(b, x, listsStates)
-}
+// FindByHunting is [Find] as it is on a level whose states cannot be listed.
+func FindByHunting(b *budget.Budget, x *solver.Solver) (Result, error) { return find(b, x, false) }

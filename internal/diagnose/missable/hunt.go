@@ -5,9 +5,10 @@ import (
 	"sort"
 
 	"github.com/latch/latch/engine/adventure"
-	"github.com/latch/latch/internal/plan/puzzle"
+	"github.com/latch/latch/internal/plan/budget"
 	"github.com/latch/latch/internal/plan/relax"
 	"github.com/latch/latch/internal/plan/solver"
+	"github.com/latch/latch/internal/plan/task"
 )
 
 // To miss a thing is to fall into a trap of the level that has that thing for its goal. So if that level is
@@ -22,8 +23,8 @@ func (s *search) byHunting(effort int) {
 	if len(s.open) == 0 {
 		return
 	}
-	effort += 10_000 * len(s.start.Level().Rules)
-	win, _ := s.solver.From(s.start).Any(s.budget) // it is known by now
+	effort += 10_000 * len(s.task.Rules)
+	win, _ := s.solver.Any(s.budget) // it is known by now
 	s.tryWin(win.Commands, effort)
 	if len(s.open) > 1 && s.staysWithinReach(s.open, 4*effort) {
 		s.open = nil
@@ -42,7 +43,7 @@ func (s *search) byHunting(effort int) {
 
 // winWithout looks for a win that never has a thing. With none, the thing cannot be missed.
 func (s *search) winWithout(thing Thing, effort int) {
-	win, err := s.solver.Reaches(s.budget.Within(effort), s.start, s.start.Level().Goal, thing.Cond())
+	win, err := s.solver.WhatIf(s.task.Avoiding(thing.test)).Any(s.budget.Within(effort))
 	if win.Winnable {
 		s.tryWin(win.Commands, effort)
 	} else if err == nil {
@@ -61,32 +62,34 @@ func (s *search) tryWin(commands []*adventure.Command, effort int) {
 
 // staysWithinReach reports whether it is proved that all of some things can still be had, whatever a player does short of winning.
 func (s *search) staysWithinReach(things []Thing, effort int) bool {
-	b := s.budget.Within(effort)
-	collector := s.solver.Variant(b, s.start, func(d *adventure.Design) {
-		stopShortOfWin(d)
-		d.Goal, d.Flags = adventure.Cond{Op: adventure.All}, slices.Clone(d.Flags)
+	safety, _ := s.trapsTowards(s.budget.Within(effort), 1, func(t *task.Task) *task.Formula { // unknown counts as no
+		var marks []*task.Formula
 		for _, thing := range things {
-			flag := adventure.Flag(len(d.Flags))
-			title := "\x00" + s.start.Level().Describe(thing.Cond()) // no script has such a name
-			tick := adventure.Effect{Sets: []adventure.Flag{flag}, Goes: adventure.NoRoom}
-			d.Actions = append(d.Actions, adventure.Action{Name: title, If: []adventure.Check{{Cond: thing.Cond()}}, Effect: tick})
-			d.Flags, d.Goal.Args = append(d.Flags, title), append(d.Goal.Args, relax.IsSet(flag).Cond())
+			marks = append(marks, task.FlagIs(t.NewMarker(thing.test), true))
 		}
+		return task.And(marks...)
 	})
-	safety, _ := collector.Traps(b, solver.TrapOptions{Most: 1}) // unknown counts as no
-	return safety.Safe() && !readsWon(s.start.Level())
+	return safety.Safe()
+}
+
+// trapsTowards looks for traps of the level with another goal.
+func (s *search) trapsTowards(b *budget.Budget, most int, goal func(*task.Task) *task.Formula) (solver.Safety, error) {
+	b.Spend(100 * (len(s.task.Rules) + s.task.Rooms))
+	safety, err := s.solver.WhatIf(s.task.Transform(func(t *task.Task) {
+		stopShortOfWin(t)
+		t.Goal = goal(t)
+	})).Traps(b, solver.TrapOptions{Most: most})
+	// Rules that ask about the win mean something else with another goal, so then safety proves nothing.
+	safety.Complete = safety.Complete && !s.task.WinMatters() && !s.task.ReadsWon(s.task.Lose)
+	return safety, err
 }
 
 // hunt looks at the traps of the level that has a thing for its goal.
 func (s *search) hunt(thing Thing, effort int) {
 	b := s.budget.Within(effort)
-	seeker := s.solver.Variant(b, s.start, func(d *adventure.Design) {
-		stopShortOfWin(d)
-		d.Goal = thing.Cond()
-	})
-	safety, err := seeker.Traps(b, solver.TrapOptions{Most: mostTraps})
+	safety, err := s.trapsTowards(b, mostTraps, func(*task.Task) *task.Formula { return thing.test })
 	s.isHunted[thing] = err == nil && b.Err() == nil
-	if safety.Safe() && !readsWon(s.start.Level()) {
+	if safety.Safe() {
 		s.decide(thing)
 	} else if can, isKnown := s.canBeHad(thing, effort); isKnown && !can {
 		s.decide(thing)
@@ -100,57 +103,51 @@ func (s *search) hunt(thing Thing, effort int) {
 
 // stopShortOfWin locks the room that a goal names, for as long as entering it would win. A win is often a point
 // of no return, which would look like a trap for all else. This takes only winning moves away, so all states before a win remain.
-func stopShortOfWin(d *adventure.Design) {
-	parts := []adventure.Cond{d.Goal}
-	if d.Goal.Op == adventure.All {
-		parts = d.Goal.Args
-	}
-	i := slices.IndexFunc(parts, func(c adventure.Cond) bool { return c.Op == adventure.At })
-	if i < 0 || len(d.EveryGo) > 0 {
+func stopShortOfWin(t *task.Task) {
+	parts := t.Goal.Conjuncts()
+	i := slices.IndexFunc(parts, func(f *task.Formula) bool { return f.Kind == task.At && !f.Negated })
+	if i < 0 || len(t.Triggers) > 0 {
 		return
 	}
-	room, rest := parts[i].Place, adventure.Cond{Op: adventure.All, Args: slices.Delete(slices.Clone(parts), i, i+1)}
-	for test := range rest.Tests() {
-		if test.Op != adventure.IsSet && (test.Op != adventure.Has || test.Place != adventure.Inventory) {
-			return // it may come out otherwise in the next room
-		}
+	rest := task.And(slices.Delete(slices.Clone(parts), i, i+1)...)
+	entries := slices.DeleteFunc(slices.Clone(t.Operators), func(o *task.Operator) bool { return o.To != parts[i].Place || o.Command.Verb != adventure.Go })
+	dependsOnRoom := rest.HasTest(func(test *task.Formula) bool { return test.Kind != task.IsSet && !test.IsHeld() })
+	if dependsOnRoom || rest != task.Always && slices.ContainsFunc(entries, func(o *task.Operator) bool { return !o.IsWalk() }) {
+		return // the rest may come out otherwise after the move
 	}
-	changesThings := func(door adventure.Door) bool {
-		e := door.Each
-		isEntry := door.To == room || door.BothWays && door.From == room
-		return isEntry && len(door.Toll)+len(e.Spends)+len(e.Gives)+len(e.Sets)+len(e.Clears)+len(e.Toggles) > 0
-	}
-	if len(rest.Args) == 0 || !slices.ContainsFunc(d.Doors, changesThings) {
-		d.Rooms[room].Locks = slices.Concat(d.Rooms[room].Locks, []adventure.Check{{Cond: rest.Negated()}})
+	for _, o := range entries {
+		o.Require(rest.Not())
 	}
 }
 
 // A walk is commands from the start that stop short of a win.
 type walk struct {
 	commands []*adventure.Command
-	states   []*adventure.State // before each command, and after the last
-	has      map[Thing]bool     // on the way
+	states   []*task.State  // before each command, and after the last
+	has      map[Thing]bool // on the way
 }
 
-// walk plays commands of any version of the level, for as long as they are accepted and do not end the game.
+// walk plays commands for as long as they are accepted and do not end the game.
 func (s *search) walk(commands []*adventure.Command) *walk {
-	w := &walk{states: []*adventure.State{s.start}, has: map[Thing]bool{}}
-	s.budget.Spend(len(commands) * (100 + len(s.start.Level().Rooms)))
-	for _, cmd := range commands {
-		cmd, now := puzzle.CommandIn(s.start.Level(), cmd), w.states[len(w.commands)]
-		if !now.Accepts(cmd) {
-			break
+	w := &walk{states: []*task.State{s.task.Start}, has: map[Thing]bool{}}
+	s.budget.Spend(len(commands) * (100 + s.task.Rooms))
+	for o, next := range s.task.Trace(s.task.Start, commands) {
+		for _, thing := range s.open {
+			if s.task.Passes(next, thing.test) {
+				w.has[thing], s.canHave[thing] = true, true
+			}
 		}
-		next := after(now, cmd)
-		for _, thing := range thingsIn(next) {
-			w.has[thing], s.canHave[thing] = true, true
+		if !s.task.IsOver(next) {
+			w.commands, w.states = append(w.commands, o.Command), append(w.states, next.Clone())
 		}
-		if next.Won() || next.Lost() {
-			break
-		}
-		w.commands, w.states = append(w.commands, cmd), append(w.states, next)
 	}
 	return w
+}
+
+// after returns the solver for the state that commands lead to.
+func (s *search) after(commands []*adventure.Command) *solver.Solver {
+	end, _ := solver.Play(s.solver.Start(), commands)
+	return s.solver.From(end)
 }
 
 // tryWalk notes the things that a walk misses. It sees those that are plainly out of reach at its end, and asks the solver about a suspect.
@@ -158,13 +155,13 @@ func (s *search) tryWalk(w *walk, suspect *Thing, effort int) {
 	reaches := make([]*relax.Reach, len(w.states))
 	isPlainlyLost := func(i int, thing Thing) bool {
 		if reaches[i] == nil {
-			reaches[i] = relax.New(w.states[i]).Reach(relax.Assumptions{})
+			reaches[i] = relax.PlayingOn(s.task.From(w.states[i])).Reach(relax.Assumptions{})
 			s.budget.Spend(11 * reaches[i].Work())
 		}
-		return !reaches[i].Can(thing.Test)
+		return !reaches[i].Meets(thing.test)
 	}
 	isProvedLost := func(i int, thing Thing) bool {
-		can, _, err := s.solver.From(w.states[i]).Can(s.budget.Within(effort), s.solver.Task().FormulaOf(thing.Cond()))
+		can, _, err := s.after(w.commands[:i]).Can(s.budget.Within(effort), thing.test)
 		return !can && err == nil
 	}
 	isWinnable := map[int]bool{}
@@ -178,7 +175,7 @@ func (s *search) tryWalk(w *walk, suspect *Thing, effort int) {
 		}
 		n := sort.Search(last, func(i int) bool { return isLost(i, thing) })
 		if _, isKnown := isWinnable[n]; !isKnown {
-			isWinnable[n], _ = s.solver.From(w.states[n]).Winnable(s.budget.Within(effort)) // unknown counts as no
+			isWinnable[n], _ = s.after(w.commands[:n]).Winnable(s.budget.Within(effort)) // unknown counts as no
 		}
 		if !isWinnable[n] {
 			continue
@@ -196,28 +193,9 @@ func (s *search) canBeHad(thing Thing, effort int) (can, isKnown bool) {
 	if can, isKnown := s.canHave[thing]; isKnown {
 		return can, true
 	}
-	can, _, err := s.solver.From(s.start).Can(s.budget.Within(effort), s.solver.Task().FormulaOf(thing.Cond()))
+	can, _, err := s.solver.Can(s.budget.Within(effort), thing.test)
 	if err == nil {
 		s.canHave[thing] = can
 	}
 	return can, err == nil
-}
-
-// readsWon reports whether a level's rules ask about the win. They would mean something else with another goal.
-func readsWon(l *adventure.Level) bool {
-	checks := []adventure.Check{{Cond: l.Lose}}
-	for _, r := range puzzle.AllRules(l) {
-		checks = append(checks, r.If...)
-	}
-	for _, item := range l.Items {
-		checks = append(append(checks, item.Take...), item.Drop...)
-	}
-	for _, check := range checks {
-		for test := range check.Cond.Tests() {
-			if test.Op == adventure.Won {
-				return true
-			}
-		}
-	}
-	return false
 }

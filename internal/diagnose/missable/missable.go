@@ -11,40 +11,21 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/latch/latch/engine"
 	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/plan/budget"
 	"github.com/latch/latch/internal/plan/relax"
 	"github.com/latch/latch/internal/plan/solver"
+	"github.com/latch/latch/internal/plan/task"
 )
 
 // A Thing is a room to be in, or an item to hold.
-type Thing struct{ relax.Test }
-
-// IsRoom reports whether the thing is a room.
-func (t Thing) IsRoom() bool { return t.Op == adventure.At }
-
-// Name returns the name of the room or the item.
-func (t Thing) Name(l *adventure.Level) string {
-	if t.IsRoom() {
-		return l.Rooms[t.Place].Name
-	}
-	return l.Items[t.Item].Name
+type Thing struct {
+	Kind string `json:"kind"` // "room" or "item"
+	Name string `json:"name"`
+	// Cond is having it, as a script would write that.
+	Cond string `json:"-"`
+	test *task.Formula
 }
-
-// Names returns the names of the rooms among some things, and those of the items.
-func Names(l *adventure.Level, things []Thing) (rooms, items []string) {
-	for _, thing := range things {
-		if thing.IsRoom() {
-			rooms = append(rooms, thing.Name(l))
-		} else {
-			items = append(items, thing.Name(l))
-		}
-	}
-	return rooms, items
-}
-
-func (t Thing) isHadIn(s *adventure.State) bool { return s.Meets(new(t.Cond())) }
 
 // A Loss is a way to miss some things. None of them is had on the way, and at its end none can be, though a win is left.
 type Loss struct {
@@ -65,7 +46,7 @@ type Result struct {
 type search struct {
 	budget *budget.Budget
 	solver *solver.Solver
-	start  *adventure.State
+	task   *task.Task
 	open   []Thing
 	losses []Loss
 
@@ -78,17 +59,17 @@ type search struct {
 // that can be won, or if things are left undecided. The losses that have been found are proved even then.
 func Find(b *budget.Budget, x *solver.Solver) (Result, error) { return find(b, x, true) }
 
-func find(b *budget.Budget, x *solver.Solver, listsStates bool) (Result, error) {
+func find(b *budget.Budget, x *solver.Solver, mayList bool) (Result, error) {
 	win, err := x.Any(b)
 	if !win.Winnable || x.Start().Won() {
 		return Result{Winnable: win.Winnable}, err
 	}
 	s := &search{
-		budget: b.Share(0.9), solver: x, start: x.Start(), open: candidates(x.Start()),
+		budget: b.Share(0.9), solver: x, task: x.Task(), open: candidates(x.Task()),
 		canHave: map[Thing]bool{}, isOptional: map[Thing]bool{}, isHunted: map[Thing]bool{},
 	}
 	for _, effort := range []int{60 * budget.Millisecond, 600 * budget.Millisecond} {
-		if len(s.open) > 0 && listsStates {
+		if len(s.open) > 0 && mayList {
 			s.byGraph(8 * effort)
 		}
 		s.byHunting(effort)
@@ -102,17 +83,22 @@ func find(b *budget.Budget, x *solver.Solver, listsStates bool) (Result, error) 
 }
 
 // candidates returns the things that are not had at the start, and seem to be within reach.
-func candidates(start *adventure.State) (things []Thing) {
-	l, reach := start.Level(), relax.New(start).Reach(relax.Assumptions{})
-	for room := range adventure.Room(len(l.Rooms)) {
-		things = append(things, Thing{relax.At(room)})
-	}
-	for item := range adventure.Item(len(l.Items)) {
-		if l.Items[item].Counter == nil {
-			things = append(things, Thing{relax.Held(item, 1)})
+func candidates(t *task.Task) (things []Thing) {
+	reach := relax.PlayingOn(t).Reach(relax.Assumptions{})
+	add := func(kind, name string, test *task.Formula) {
+		if !t.Passes(t.Start, test) && reach.Meets(test) {
+			things = append(things, Thing{kind, name, t.Describe(test), test})
 		}
 	}
-	return slices.DeleteFunc(things, func(t Thing) bool { return t.isHadIn(start) || !reach.Can(t.Test) })
+	for room := range task.Room(t.Rooms) {
+		add("room", t.Level.Rooms[room].Name, task.IsAt(room))
+	}
+	for item, kind := range t.Items {
+		if !kind.IsCounter {
+			add("item", t.Level.Items[item].Name, task.Holding(task.Item(item), 1))
+		}
+	}
+	return things
 }
 
 // decide takes a thing off the list of those that are undecided.
@@ -128,20 +114,4 @@ func (s *search) lose(thing Thing, commands []*adventure.Command) {
 		i, s.losses = len(s.losses), append(s.losses, Loss{Commands: commands})
 	}
 	s.losses[i].Things = append(s.losses[i].Things, thing)
-}
-
-// after returns the state that a command leads to.
-func after(s *adventure.State, cmd *adventure.Command) *adventure.State {
-	next := s.Clone().(*adventure.State)
-	next.Do(cmd, &engine.Step{}) // only a spent budget is an error, and this step has no budget
-	return next
-}
-
-// thingsIn returns the things that are had in a state.
-func thingsIn(s *adventure.State) []Thing {
-	things := []Thing{{relax.At(s.At())}}
-	for item := range s.Items(adventure.Inventory) {
-		things = append(things, Thing{relax.Held(item, 1)})
-	}
-	return things
 }

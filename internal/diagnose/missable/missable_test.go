@@ -8,14 +8,13 @@ import (
 	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/diagnose/missable"
 	"github.com/latch/latch/internal/plan/budget"
-	"github.com/latch/latch/internal/plan/relax"
 	"github.com/latch/latch/internal/plan/solver"
 	"github.com/latch/latch/internal/testkit"
 	"github.com/latch/latch/internal/testkit/levels"
 )
 
 func TestAgainstBruteForce(t *testing.T) {
-	found, unknown := map[bool]int{}, map[bool]int{}
+	found, unknown := map[string]int{}, map[string]int{}
 	for seed := testkit.First(); seed < testkit.First()+levelCount() && !t.Failed(); seed++ {
 		text := levels.Any(seed)
 		start := levels.Start(t, text)
@@ -26,48 +25,48 @@ func TestAgainstBruteForce(t *testing.T) {
 		if g == nil {
 			continue
 		}
-		for _, listsStates := range []bool{true, false} {
-			x := solver.New(start)
-			result, err := missable.FindWith(budget.New(t.Context(), budget.Limits{}), x, listsStates)
-			if err != nil && (listsStates || !errors.Is(err, budget.ErrEffort)) {
+		for only, find := range map[string]func(*budget.Budget, *solver.Solver) (missable.Result, error){"both": missable.Find, "hunt": missable.FindByHunting} {
+			result, err := find(budget.New(t.Context(), budget.Limits{}), solver.New(start))
+			if err != nil && (only == "both" || !errors.Is(err, budget.ErrEffort)) {
 				t.Fatalf("seed %d: %v", seed, err)
 			}
-			unknown[listsStates] += len(result.Unknown)
+			unknown[only] += len(result.Unknown)
 			for _, thing := range thingsOf(start.Level()) {
-				isLoss := lossesOf(g, thing)
-				i := slices.IndexFunc(result.Losses, func(loss missable.Loss) bool { return slices.Contains(loss.Things, thing) })
+				isLoss, title := lossesOf(g, thing), start.Level().Describe(thing)
+				isIt := func(other missable.Thing) bool { return other.Cond == title }
+				i := slices.IndexFunc(result.Losses, func(loss missable.Loss) bool { return slices.ContainsFunc(loss.Things, isIt) })
 				switch {
 				case i >= 0 && !isLoss[endOf(g, result.Losses[i].Commands, thing)]:
-					t.Errorf("seed %d: %v does not miss %s in\n%s", seed, result.Losses[i].Commands, thing.Name(start.Level()), text)
+					t.Errorf("seed %d: %v does not miss %s in\n%s", seed, result.Losses[i].Commands, title, text)
 				case i >= 0:
-					found[listsStates]++
-				case slices.Contains(isLoss, true) && !slices.Contains(result.Unknown, thing):
-					t.Errorf("seed %d: listing states (%t) does not see that %s can be missed in\n%s", seed, listsStates, thing.Name(start.Level()), text)
+					found[only]++
+				case slices.Contains(isLoss, true) && !slices.ContainsFunc(result.Unknown, isIt):
+					t.Errorf("seed %d: method %s does not see that %s can be missed in\n%s", seed, only, title, text)
 				}
 			}
 		}
 	}
 	t.Logf("found %v, unknown %v", found, unknown)
-	if levelCount() >= 150 && (found[true] < 5 || 4*found[false] < 3*found[true]) {
+	if levelCount() >= 150 && (found["both"] < 5 || 4*found["hunt"] < 3*found["both"]) {
 		t.Error("too few losses were found")
 	}
 }
 
-func thingsOf(l *adventure.Level) (things []missable.Thing) {
+func thingsOf(l *adventure.Level) (things []adventure.Cond) {
 	for room := range adventure.Room(len(l.Rooms)) {
-		things = append(things, missable.Thing{Test: relax.At(room)})
+		things = append(things, adventure.Cond{Op: adventure.At, Place: room})
 	}
 	for item := range adventure.Item(len(l.Items)) {
 		if l.Items[item].Counter == nil {
-			things = append(things, missable.Thing{Test: relax.Held(item, 1)})
+			things = append(things, adventure.Cond{Op: adventure.Has, Place: adventure.Inventory, Item: item, N: 1})
 		}
 	}
 	return things
 }
 
 // lossesOf says of each state whether a player can come to it with a thing missed.
-func lossesOf(g *levels.Graph, thing missable.Thing) []bool {
-	has := func(s *adventure.State) bool { return s.Meets(new(thing.Cond())) }
+func lossesOf(g *levels.Graph, thing adventure.Cond) []bool {
+	has := func(s *adventure.State) bool { return s.Meets(&thing) }
 	toThing, toWin := g.DistancesTo(has, func(int, levels.Edge) bool { return true }), g.Distances()
 	isSeen, isLoss := make([]bool, len(g.States)), make([]bool, len(g.States))
 	var visit func(i int)
@@ -85,10 +84,10 @@ func lossesOf(g *levels.Graph, thing missable.Thing) []bool {
 }
 
 // endOf returns the state that commands lead to, or the start if one is refused or the thing is had on the way.
-func endOf(g *levels.Graph, commands []*adventure.Command, thing missable.Thing) int {
+func endOf(g *levels.Graph, commands []*adventure.Command, thing adventure.Cond) int {
 	s := g.States[0]
 	for _, cmd := range commands {
-		if !s.Accepts(cmd) || s.Meets(new(thing.Cond())) {
+		if !s.Accepts(cmd) || s.Meets(&thing) {
 			return 0
 		}
 		s = levels.After(s, cmd)

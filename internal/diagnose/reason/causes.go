@@ -4,36 +4,36 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/base/prose"
-	"github.com/latch/latch/internal/games/adventure/source"
 	"github.com/latch/latch/internal/plan/relax"
+	"github.com/latch/latch/internal/plan/task"
 )
 
 // hopeless says why a leaf is out of reach, when no step that is left could bring it about.
-func (t *tracer) hopeless(leaf *relax.Need) *Reason {
-	test := t.Test(leaf)
-	r := &Reason{Text: "nothing can get " + t.phrase(leaf), Claims: []Claim{t.never(leaf.Cond())}}
+func (t *tracer) hopeless(leaf *task.Formula) *Reason {
+	r := &Reason{Text: "nothing can get " + t.phrase(leaf), Claims: []Claim{t.never(leaf)}}
 	switch {
-	case test.IsHeld():
+	case relax.Counts(leaf.Test):
 		t.sayShortOf(r, leaf)
-	case test.Op == adventure.IsSet:
-		t.sayStuckFlag(r, test)
+	case t.Task.ReadsWon(leaf):
+		r.Text = "won holds only after the win"
+	case leaf.Kind == task.IsSet:
+		t.sayStuckFlag(r, leaf)
 	}
 	return r
 }
 
-func (t *tracer) sayShortOf(r *Reason, leaf *relax.Need) {
-	fact := t.Facts[leaf.Fact]
-	item, have := t.level.Items[fact.Item], min(t.reach.Have[leaf.Fact], fact.Most)
-	r.Claims = []Claim{t.never(relax.Held(fact.Item, have+1).Cond())}
-	r.Span = t.span(source.Counter, int(fact.Item))
+func (t *tracer) sayShortOf(r *Reason, leaf *task.Formula) {
+	fact := t.Facts[t.Fact(leaf.Test)]
+	item, have := t.level.Items[fact.Item], min(t.reach.Have[t.Fact(leaf.Test)], fact.Most)
+	r.Claims = []Claim{t.never(task.Holding(fact.Item, have+1))}
+	r.Span = t.span(task.Counter, int(fact.Item))
 	switch after := t.scope.After; {
-	case leaf.Amount > fact.Most:
+	case relax.Amount(leaf) > fact.Most:
 		r.Text = fmt.Sprintf("%s never goes above %d", item.Name, fact.Most)
-	case have > 0 || item.Counter != nil:
-		r.Text = fmt.Sprintf("%s runs short: %s needed, and at most %d can be had", item.Name, areOrIs(leaf.Amount), have)
-	case after != nil && after.Rule != nil && relax.Net(after.Rule, fact.Item) < 0:
+	case have > 0 || t.Task.Items[fact.Item].IsCounter:
+		r.Text = fmt.Sprintf("%s runs short: %s needed, and at most %d can be had", item.Name, areOrIs(relax.Amount(leaf)), have)
+	case after != nil && after.Net(task.Inventory, fact.Item) < 0:
 		r.Text = "no " + item.Name + " is left then"
 	case t.isUsedUp(leaf):
 		r.Text = item.Name + " has been used up"
@@ -51,8 +51,8 @@ func areOrIs(n int) string {
 }
 
 // sayStuckFlag names the rules that can have turned a flag the wrong way, given that none turns it back.
-func (t *tracer) sayStuckFlag(r *Reason, test relax.Test) {
-	title := t.level.Describe(relax.IsSet(test.Flag).Cond())
+func (t *tracer) sayStuckFlag(r *Reason, test *task.Formula) {
+	title := t.flagName(test.Flag)
 	state, done, undo := "clear", "cleared", "sets"
 	if test.Negated {
 		state, done, undo = "set", "set", "clears"
@@ -62,18 +62,18 @@ func (t *tracer) sayStuckFlag(r *Reason, test relax.Test) {
 		return
 	}
 	r.Text = fmt.Sprintf("%s is %s, and nothing %s it", title, state, undo)
-	if slices.Contains(t.level.Set, test.Flag) == test.Negated {
+	if t.opening.Flags.Has(test.Flag) == test.Negated {
 		return // it has been so from the start
 	}
 	var culprits []int
 	for i, step := range t.Steps {
-		if step.Rule != nil && slices.Contains(slices.Concat(step.Rule.Sets, step.Rule.Clears), test.Flag) {
+		if slices.ContainsFunc(step.Effects, func(e task.Effect) bool { return e.Var == test.Var }) {
 			culprits = append(culprits, i)
 		}
 	}
 	if len(culprits) > 0 {
 		r.Text = fmt.Sprintf("%s is %s by %s, and nothing %s it", title, done, prose.Or(t.titlesOf(culprits)), undo)
-		r.Span = t.sources.Span(t.parts[t.Steps[culprits[0]].Rule])
-		r.Claims = append(r.Claims, Claim{Kind: OnlyBy, Cond: test.Not().Cond(), Steps: t.stepsAt(culprits...)})
+		r.Span = t.sources.Span(t.Steps[culprits[0]].Origin)
+		r.Claims = append(r.Claims, Claim{Kind: OnlyBy, Cond: test.Not(), Steps: t.stepsAt(culprits...)})
 	}
 }

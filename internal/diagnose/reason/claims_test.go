@@ -9,11 +9,10 @@ import (
 
 	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/diagnose/reason"
-	"github.com/latch/latch/internal/games/adventure/source"
 	"github.com/latch/latch/internal/plan/budget"
-	"github.com/latch/latch/internal/plan/puzzle"
 	"github.com/latch/latch/internal/plan/relax"
 	"github.com/latch/latch/internal/plan/solver"
+	"github.com/latch/latch/internal/plan/task"
 	"github.com/latch/latch/internal/testkit"
 	"github.com/latch/latch/internal/testkit/levels"
 )
@@ -32,8 +31,9 @@ func TestEveryClaimHolds(t *testing.T) {
 		}
 		random := rand.New(rand.NewPCG(seed, 2))
 		for _, s := range someStuck(whole, random) {
-			why := reason.Find(budget.New(t.Context(), budget.Limits{}), solver.New(s), s, nil)
-			c := &checker{graph: levels.Explore(s), anywhere: append(madeUp(s.Level(), random), sample(whole.States, 30, random)...)}
+			x := solver.New(s)
+			why := reason.Find(budget.New(t.Context(), budget.Limits{}), x, nil)
+			c := &checker{task: x.Task(), graph: levels.Explore(s), anywhere: append(madeUp(s.Level(), random), sample(whole.States, 30, random)...)}
 			for r := range why.All() {
 				for _, claim := range r.Claims {
 					kinds[claim.Kind]++
@@ -98,10 +98,15 @@ func madeUp(l *adventure.Level, random *rand.Rand) (states []*adventure.State) {
 	return states
 }
 
-// A checker tests claims about the first state of a graph, with nothing but the engine.
+// A checker tests claims about the first state of a graph, with the engine. Only a level with a change is played as a task.
 type checker struct {
+	task     *task.Task
 	graph    *levels.Graph
 	anywhere []*adventure.State
+}
+
+func (c *checker) meets(s *adventure.State, f *task.Formula) bool {
+	return s.Meets(new(c.task.CondOf(f)))
 }
 
 func (c *checker) holds(claim reason.Claim) bool {
@@ -110,9 +115,9 @@ func (c *checker) holds(claim reason.Claim) bool {
 	case reason.Unwinnable:
 		return c.graph.Distances()[0] < 0
 	case reason.Now:
-		return start.Meets(&claim.Cond)
+		return c.meets(start, claim.Cond)
 	case reason.Never:
-		return !slices.ContainsFunc(c.within(claim.Scope), func(i int) bool { return c.graph.States[i].Meets(&claim.Cond) })
+		return !slices.ContainsFunc(c.within(claim.Scope), func(i int) bool { return c.meets(c.graph.States[i], claim.Cond) })
 	case reason.Loses:
 		return !slices.ContainsFunc(c.within(claim.Scope), func(i int) bool { return !c.graph.States[i].Lost() })
 	case reason.Needs:
@@ -124,23 +129,21 @@ func (c *checker) holds(claim reason.Claim) bool {
 	case reason.Uses:
 		return c.uses(claim)
 	case reason.WinsIf:
-		eased := levels.ExploreUpTo(puzzle.Variant(start, claim.Change), 2**states)
-		return eased == nil || eased.Distances()[0] >= 0
+		wins, isKnown := winsWithout(claim.Change, func(*task.Operator) bool { return false })
+		return wins || !isKnown
 	}
 	return false
 }
 
 // takes reports whether a command is one of some steps. What follows a move by itself is not seen.
-func takes(steps []*relax.Step, s *adventure.State, cmd *adventure.Command) bool {
+func (c *checker) takes(steps []*relax.Step, s *adventure.State, cmd *adventure.Command) bool {
 	return slices.ContainsFunc(steps, func(step *relax.Step) bool {
 		isThere := step.Room == adventure.NoRoom || step.Room == s.At()
-		switch step.Kind {
-		case relax.Take:
-			return cmd.Verb == adventure.Take && cmd.Items[0] == step.Item && isThere
-		case relax.Drop:
-			return cmd.Verb == adventure.Drop && cmd.Items[0] == step.Item && isThere
+		if step.IsCarrying() {
+			return !step.IsVisit && cmd.Verb == step.Command.Verb && cmd.Items[0] == step.Item() && isThere
 		}
-		return step.Kind == relax.ByRule && s.RuleFor(cmd) == step.Rule
+		i := slices.Index(c.task.Rules, step.Operator) // they are in the order of the level's
+		return i >= 0 && s.RuleFor(cmd) == s.Level().Rules[i]
 	})
 }
 
@@ -153,7 +156,7 @@ func (c *checker) within(scope reason.Scope) []int {
 		}
 		for next := 0; next < len(states); next++ {
 			for _, e := range c.graph.Edges[states[next]] {
-				if !seen[e.To] && !takes(avoiding, c.graph.States[states[next]], e.Command) {
+				if !seen[e.To] && !c.takes(avoiding, c.graph.States[states[next]], e.Command) {
 					seen[e.To], states = true, append(states, e.To)
 				}
 			}
@@ -167,7 +170,7 @@ func (c *checker) within(scope reason.Scope) []int {
 	var after []int
 	for _, i := range before {
 		for _, e := range c.graph.Edges[i] {
-			if takes([]*relax.Step{scope.After}, c.graph.States[i], e.Command) {
+			if c.takes([]*relax.Step{scope.After}, c.graph.States[i], e.Command) {
 				after = append(after, e.To)
 			}
 		}
@@ -182,9 +185,9 @@ func (c *checker) isDropped(s *adventure.State, cmd *adventure.Command) bool {
 
 func (c *checker) needs(claim reason.Claim) bool {
 	for _, s := range c.anywhere {
-		applies := len(claim.Steps) == 0 && s.Meets(&claim.Subject)
-		applies = applies || slices.ContainsFunc(s.Moves(), func(cmd *adventure.Command) bool { return takes(claim.Steps, s, cmd) })
-		if applies && !s.Meets(&claim.Cond) {
+		applies := len(claim.Steps) == 0 && c.meets(s, claim.Subject)
+		applies = applies || slices.ContainsFunc(s.Moves(), func(cmd *adventure.Command) bool { return c.takes(claim.Steps, s, cmd) })
+		if applies && !c.meets(s, claim.Cond) {
 			return false
 		}
 	}
@@ -193,13 +196,13 @@ func (c *checker) needs(claim reason.Claim) bool {
 
 func (c *checker) onlyBy(claim reason.Claim) bool {
 	// Moving can bring about what a rule that follows every go does, and what is asked of the player's own room.
-	byMoving := claim.Cond.Place == adventure.Here ||
-		slices.ContainsFunc(claim.Steps, func(step *relax.Step) bool { return step.Kind == relax.AfterGo })
+	byMoving := claim.Cond.Place == task.Here ||
+		slices.ContainsFunc(claim.Steps, func(step *relax.Step) bool { return step.IsTrigger() })
 	for _, s := range c.anywhere {
 		for _, cmd := range s.Moves() {
 			rule := s.RuleFor(cmd)
 			isExcused := c.isDropped(s, cmd) || byMoving && rule != nil && rule.Goes != adventure.NoRoom
-			if !s.Meets(&claim.Cond) && levels.After(s, cmd).Meets(&claim.Cond) && !isExcused && !takes(claim.Steps, s, cmd) {
+			if !c.meets(s, claim.Cond) && c.meets(levels.After(s, cmd), claim.Cond) && !isExcused && !c.takes(claim.Steps, s, cmd) {
 				return false
 			}
 		}
@@ -209,8 +212,11 @@ func (c *checker) onlyBy(claim reason.Claim) bool {
 
 // spent returns how many of an item a command uses up.
 func spent(s *adventure.State, cmd *adventure.Command, item adventure.Item) int {
+	count := func(list []adventure.Item) int {
+		return len(slices.DeleteFunc(slices.Clone(list), func(other adventure.Item) bool { return other != item }))
+	}
 	if rule := s.RuleFor(cmd); rule != nil {
-		return max(0, -relax.Net(rule, item))
+		return max(0, count(rule.Spends)-count(rule.Gives))
 	}
 	return 0
 }
@@ -234,26 +240,34 @@ func (c *checker) supply(claim reason.Claim) bool {
 
 // uses gives the player plenty of the item, and looks for a win that pays none of the steps.
 func (c *checker) uses(claim reason.Claim) bool {
-	start := c.graph.States[0]
-	rich := puzzle.Variant(start, func(d *adventure.Design) {
-		if counter := d.Items[claim.Item].Counter; counter != nil {
-			d.Items[claim.Item].Counter = &adventure.Counter{Start: min(counter.Start+4, counter.Max), Max: counter.Max}
-			return
+	rich := c.task.Transform(func(t *task.Task) {
+		t.Start.Held[claim.Item] = int32(min(int(t.Start.Held[claim.Item])+4, t.Items[claim.Item].Max))
+		if t.Items[claim.Item].Weight = 0; !t.Items[claim.Item].IsCounter {
+			t.Operators = slices.DeleteFunc(t.Operators, func(o *task.Operator) bool { return o.Command.Verb == adventure.Drop && o.Item() == claim.Item })
 		}
-		d.Holding = slices.Concat(d.Holding, slices.Repeat([]adventure.Item{claim.Item}, 4))
-		d.Items[claim.Item].Weight, d.Items[claim.Item].Drop = new(0), []adventure.Check{{}}
 	})
-	g := levels.ExploreUpTo(rich, 2**states)
-	if g == nil || slices.ContainsFunc(claim.Steps, func(step *relax.Step) bool { return step.Kind == relax.AfterGo }) {
-		return true
+	wins, _ := winsWithout(rich, func(o *task.Operator) bool {
+		isOurs := func(step *relax.Step) bool { return step.Origin == o.Origin }
+		return -o.Net(task.Inventory, claim.Item) >= claim.N && slices.ContainsFunc(claim.Steps, isOurs)
+	})
+	return !wins || slices.ContainsFunc(claim.Steps, (*relax.Step).IsTrigger)
+}
+
+// winsWithout looks for a win that uses none of some operators. It gives up on a task with many states.
+func winsWithout(t *task.Task, isBarred func(*task.Operator) bool) (wins, isKnown bool) {
+	seen := map[string]bool{t.Start.Key(): true}
+	for todo := []*task.State{t.Start}; len(todo) > 0; todo = todo[1:] {
+		if s := todo[0]; t.IsWon(s) || len(seen) > 2**states {
+			return t.IsWon(s), t.IsWon(s)
+		}
+		for o := range t.Applicable(todo[0]) {
+			next := todo[0].Clone()
+			if t.Apply(next, o); !isBarred(o) && !t.IsLost(todo[0]) && !seen[next.Key()] {
+				seen[next.Key()], todo = true, append(todo, next)
+			}
+		}
 	}
-	parts, richParts := source.RuleParts(start.Level()), source.RuleParts(rich.Level())
-	avoids := func(from int, e levels.Edge) bool {
-		s := g.States[from]
-		isOurs := func(step *relax.Step) bool { return parts[step.Rule] == richParts[s.RuleFor(e.Command)] }
-		return spent(s, e.Command, claim.Item) < claim.N || !slices.ContainsFunc(claim.Steps, isOurs)
-	}
-	return g.DistancesTo((*adventure.State).Won, avoids)[0] < 0
+	return false, true
 }
 
 // TestStagesAreBounds checks that nothing is got through fewer locks than its stage says, or without having one.
@@ -264,7 +278,7 @@ func TestStagesAreBounds(t *testing.T) {
 		if g == nil {
 			continue
 		}
-		l, stages := g.States[0].Level(), relax.StagesFrom(g.States[0])
+		l, stages := g.States[0].Level(), relax.PlayingOn(task.Compile(g.States[0])).Stages()
 		for i, locks := range fewestLocks(g) {
 			s := g.States[i]
 			check := func(holds bool, stage int, what string) {

@@ -4,19 +4,19 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/base/prose"
 	"github.com/latch/latch/internal/games/adventure/source"
 	"github.com/latch/latch/internal/plan/relax"
+	"github.com/latch/latch/internal/plan/task"
 )
 
 // shortage looks for an item of which a win must use up more than there is. It returns nil if it finds none.
 func (q *inquiry) shortage(reach *relax.Reach) *Reason {
-	for item := range adventure.Item(len(q.level.Items)) {
-		fact := q.Fact(relax.Held(item, 1))
-		supply, kept := reach.Have[fact], q.keptForGoal(fact)
+	for item := range task.Item(len(q.level.Items)) {
+		fact := q.Held(item)
+		supply, kept := reach.Have[fact], task.CountIn(q.Task.Goal.Required(), item)
 		spenders := q.spendersOf(item)
-		if supply == relax.Endless || kept+q.totalPrice(item, spenders) <= supply {
+		if supply == task.Unlimited || kept+q.totalPrice(item, spenders) <= supply {
 			continue
 		}
 		r := &Reason{Claims: []Claim{{Kind: Supply, Item: item, N: supply}}}
@@ -26,11 +26,11 @@ func (q *inquiry) shortage(reach *relax.Reach) *Reason {
 			demand += price
 			var titles []string
 			for _, step := range steps {
-				titles = append(titles, source.Title(q.level, q.partOf(step)))
+				titles = append(titles, source.Title(q.level, q.Steps[step].Origin))
 			}
 			r.Because = append(r.Because, &Reason{
 				Text:   fmt.Sprintf("%s uses up %d", prose.Or(some(slices.Compact(titles), 3)), price),
-				Span:   q.sources.Span(q.partOf(steps[0])),
+				Span:   q.sources.Span(q.Steps[steps[0]].Origin),
 				Claims: []Claim{{Kind: Uses, Item: item, N: price, Steps: q.stepsAt(steps...)}},
 			})
 		}
@@ -38,11 +38,11 @@ func (q *inquiry) shortage(reach *relax.Reach) *Reason {
 			continue
 		}
 		if kept > 0 {
-			claim := Claim{Kind: Needs, Subject: q.level.Goal, Cond: relax.Held(item, kept).Cond()}
-			r.Because = append(r.Because, &Reason{Text: fmt.Sprintf("the goal needs %d", kept), Span: q.span(source.Goal, 0), Claims: []Claim{claim}})
+			claim := Claim{Kind: Needs, Subject: q.Task.Goal, Cond: task.Holding(item, kept)}
+			r.Because = append(r.Because, &Reason{Text: fmt.Sprintf("the goal needs %d", kept), Span: q.span(task.Goal, 0), Claims: []Claim{claim}})
 		}
 		there := "exist"
-		if slices.ContainsFunc(q.Facts[fact].Sources, func(step int) bool { return !reach.Done[step] || q.Steps[step].Rule != nil }) {
+		if slices.ContainsFunc(q.Facts[fact].Sources, func(step int) bool { return !reach.Done[step] || !q.Steps[step].IsCarrying() }) {
 			there = "can be had"
 		} else if supply == 1 {
 			there = "exists"
@@ -53,23 +53,13 @@ func (q *inquiry) shortage(reach *relax.Reach) *Reason {
 	return nil
 }
 
-// keptForGoal returns the amount of a fact that the goal cannot do without.
-func (q *inquiry) keptForGoal(fact int) (amount int) {
-	for leaf := range q.goal.Essentials() {
-		if leaf.Fact == fact {
-			amount = max(amount, leaf.Amount)
-		}
-	}
-	return amount
-}
-
 // spendersOf returns the steps that use up an item, with both sides of a door together.
-func (q *inquiry) spendersOf(item adventure.Item) (spenders [][]int) {
-	for _, i := range q.Facts[q.Fact(relax.Held(item, 1))].Readers {
-		if q.Steps[i].Rule == nil || relax.Net(q.Steps[i].Rule, item) >= 0 {
+func (q *inquiry) spendersOf(item task.Item) (spenders [][]int) {
+	for _, i := range q.Facts[q.Held(item)].Readers {
+		if q.Steps[i].IsCarrying() || q.Steps[i].Net(task.Inventory, item) >= 0 {
 			continue
 		}
-		if last := len(spenders) - 1; last >= 0 && q.partOf(spenders[last][0]) == q.partOf(i) {
+		if last := len(spenders) - 1; last >= 0 && q.Steps[spenders[last][0]].Origin == q.Steps[i].Origin {
 			spenders[last] = append(spenders[last], i)
 		} else {
 			spenders = append(spenders, []int{i})
@@ -79,15 +69,15 @@ func (q *inquiry) spendersOf(item adventure.Item) (spenders [][]int) {
 }
 
 // price returns the least that one of some steps uses up of an item.
-func (q *inquiry) price(item adventure.Item, steps []int) int {
-	least := relax.Endless
+func (q *inquiry) price(item task.Item, steps []int) int {
+	least := task.Unlimited
 	for _, step := range steps {
-		least = min(least, -relax.Net(q.Steps[step].Rule, item))
+		least = min(least, -q.Steps[step].Net(task.Inventory, item))
 	}
 	return least
 }
 
-func (q *inquiry) totalPrice(item adventure.Item, spenders [][]int) (total int) {
+func (q *inquiry) totalPrice(item task.Item, spenders [][]int) (total int) {
 	for _, steps := range spenders {
 		total += q.price(item, steps)
 	}
@@ -101,7 +91,7 @@ func (q *inquiry) unavoidable(fact int, spenders [][]int) (sets [][]int) {
 		for _, step := range slices.Concat(spenders...) {
 			barred[step] = true
 		}
-		return q.budget.Spend(q.Work()) && !q.Reach(relax.Assumptions{Granted: map[int]bool{fact: true}, Barred: barred}).Meets(&q.goal)
+		return q.budget.Spend(q.Work()) && !q.Reach(relax.Assumptions{Granted: map[int]bool{fact: true}, Barred: barred}).Meets(q.Task.Goal)
 	}
 	var rest [][]int
 	for _, steps := range spenders {

@@ -4,14 +4,13 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/latch/latch/engine/adventure"
-	"github.com/latch/latch/internal/games/adventure/source"
 	"github.com/latch/latch/internal/plan/relax"
+	"github.com/latch/latch/internal/plan/task"
 )
 
 // beforeDeadEnds traces the goal to the dead ends that it lies beyond. See [relax.Model.DeadEnds].
 func (q *inquiry) beforeDeadEnds(reach *relax.Reach) *Reason {
-	t := q.newTracer(reach, &q.goal, Scope{Avoiding: q.stepsAt(slices.Sorted(maps.Keys(reach.Barred))...)})
+	t := q.newTracer(reach, q.Task.Goal, Scope{Avoiding: q.stepsAt(slices.Sorted(maps.Keys(reach.Barred))...)})
 	t.before = reach
 	return t.theGoal()
 }
@@ -20,20 +19,20 @@ func (q *inquiry) beforeDeadEnds(reach *relax.Reach) *Reason {
 func (t *tracer) deadEnd(step int) *Reason {
 	after, isLost := t.before.After(step)
 	scope, title := Scope{Avoiding: t.scope.Avoiding, After: &t.Steps[step]}, t.stepTitle(step)
-	r := &Reason{Span: t.sources.Span(t.partOf(step)), Claims: []Claim{{Kind: Never, Cond: t.level.Goal, Scope: scope}}}
+	r := &Reason{Span: t.sources.Span(t.Steps[step].Origin), Claims: []Claim{{Kind: Never, Cond: t.Task.Goal, Scope: scope}}}
 	from := t.Origin(step)
 	switch {
 	case isLost:
 		r.Text, r.Claims = title+" loses the level", []Claim{{Kind: Loses, Scope: scope}}
-		lose := Reason{Text: t.quote(t.level.Lose) + " holds then", Span: t.span(source.Lose, 0), Claims: r.Claims}
+		lose := Reason{Text: t.quote(t.Task.Lose) + " holds then", Span: t.span(task.Lose, 0), Claims: r.Claims}
 		r.Because = []*Reason{&lose}
-	case from != adventure.NoRoom && !after.Can(relax.At(from)):
+	case from != task.NoRoom && !after.Enters(from):
 		r.Text = title + " is a one-way trip"
-		r.Claims = append(r.Claims, Claim{Kind: Never, Cond: relax.At(from).Cond(), Scope: scope})
+		r.Claims = append(r.Claims, Claim{Kind: Never, Cond: task.IsAt(from), Scope: scope})
 		r.Because = []*Reason{t.waysBack(after, step, scope)}
 	default:
 		r.Text = title + " puts the goal out of reach"
-		then := t.newTracer(after, &t.goal, scope)
+		then := t.newTracer(after, t.Task.Goal, scope)
 		then.from = t.Position(step)
 		r.Because = []*Reason{then.theGoal()}
 		r.Because[0].Text = "after it, " + r.Because[0].Text
@@ -44,12 +43,12 @@ func (t *tracer) deadEnd(step int) *Reason {
 
 // waysBack says what the ways back from a trip need, and why that cannot be had on either side.
 func (t *tracer) waysBack(after *relax.Reach, trip int, scope Scope) *Reason {
-	back := relax.At(t.Origin(trip))
-	then := t.newTracer(after, new(t.Need(back.Cond())), scope)
+	back := task.IsAt(t.Origin(trip))
+	then := t.newTracer(after, back, scope)
 	then.from, then.beforeTrip = t.Position(trip), t
 	frontier, _ := then.reach.Frontier(back.Place)
 	if len(frontier) == 0 {
-		return &Reason{Text: "no way leads back, or on to the goal", Claims: []Claim{then.never(back.Cond())}}
+		return &Reason{Text: "no way leads back, or on to the goal", Claims: []Claim{then.never(back)}}
 	}
 	frontier = then.withoutTwins(frontier)
 	for _, step := range frontier {
@@ -58,36 +57,36 @@ func (t *tracer) waysBack(after *relax.Reach, trip int, scope Scope) *Reason {
 	claim, span := Claim{Steps: t.stepsAt(frontier...)}, then.stepSpan(frontier[0])
 	if len(then.alike(frontier)) == 1 {
 		subject := "the way back by " + t.stepTitles(frontier)
-		return then.needs(subject+" needs", subject+" is never allowed", span, claim, &t.Steps[frontier[0]].Need)
+		return then.needs(subject+" needs", subject+" is never allowed", span, claim, t.Steps[frontier[0]].Need)
 	}
-	anyWay := relax.Need{Least: 1}
+	var ways []*task.Formula
 	for _, step := range frontier {
-		anyWay.Parts = append(anyWay.Parts, t.Steps[step].Need)
+		ways = append(ways, t.Steps[step].Need)
 	}
-	lacks := then.lacks(&anyWay)
+	lacks := then.lacks(task.Or(ways...))
 	claims := needsOneOf(claim, lacks)
 	text := "each way back needs " + t.phrases(lacks) + ", which cannot be had then"
 	return &Reason{Text: text, Span: span, Claims: append(claims, then.never(claims[0].Cond))}
 }
 
 // liesBehind reports, on the far side of a trip, whether a leaf could only be got by going back.
-func (t *tracer) liesBehind(leaf *relax.Need) bool {
+func (t *tracer) liesBehind(leaf *task.Formula) bool {
 	isBehind := func(step int) bool {
 		room := t.Origin(step)
-		if room == adventure.NoRoom || t.reach.Can(relax.At(room)) {
+		if room == task.NoRoom || t.reach.Enters(room) {
 			return false
 		}
 		frontier, _ := t.reach.Frontier(room)
 		return slices.ContainsFunc(frontier, func(door int) bool { return t.steps[door] == underWay })
 	}
-	sources := t.untaken(leaf.Fact)
+	sources := t.untaken(t.Fact(leaf.Test))
 	return len(sources) > 0 && !t.beforeTrip.before.Meets(leaf) && !slices.ContainsFunc(sources, func(step int) bool { return !isBehind(step) })
 }
 
 // notBrought says that a leaf cannot be had before a trip, and why, if that is soon told.
-func (t *tracer) notBrought(leaf *relax.Need) []*Reason {
+func (t *tracer) notBrought(leaf *task.Formula) []*Reason {
 	const mostClauses = 5
-	r := &Reason{Text: t.phrase(leaf) + " cannot be had before the trip", Claims: []Claim{t.never(leaf.Cond())}}
+	r := &Reason{Text: t.phrase(leaf) + " cannot be had before the trip", Claims: []Claim{t.never(leaf)}}
 	if t.isAside {
 		return []*Reason{r}
 	}

@@ -4,17 +4,16 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/games/adventure/source"
 	"github.com/latch/latch/internal/plan/budget"
-	"github.com/latch/latch/internal/plan/relax"
+	"github.com/latch/latch/internal/plan/task"
 )
 
 // An easing is a change to the level, and what it shows if a win is then left.
 type easing struct {
 	text   string
-	part   source.Part
-	change func(*adventure.Design)
+	part   task.Origin
+	change func(*task.Task) // an edit for [task.Task.Transform]
 }
 
 // easingEffort bounds the question about one easing.
@@ -22,93 +21,67 @@ const easingEffort = 100 * budget.Millisecond
 
 // byEasing looks for one change to the level that would let it be won.
 func (q *inquiry) byEasing() *Reason {
-	if q.level.Capacity < adventure.Unlimited {
-		if least, ok, _ := q.solver.From(q.State).LeastCapacity(q.budget.Within(5*easingEffort)); ok { // if unknown, other easings are tried
+	if q.Task.Capacity < task.Unlimited {
+		if least, ok, _ := q.solver.LeastCapacity(q.budget.Within(5 * easingEffort)); ok { // if unknown, other easings are tried
 			return q.eased(q.withCapacity(least))
 		}
 	}
-	for item := range adventure.Item(len(q.level.Items)) {
-		if e := q.neverSpent(item); q.isSpent(item) && q.wins(e) {
+	for item := range task.Item(len(q.Task.Items)) {
+		if e := q.neverSpent(item); len(q.spendersOf(item)) > 0 && q.wins(e) {
 			return q.eased(q.leastSupply(item, e))
 		}
 	}
-	for _, e := range slices.Concat(q.easingsOfDoors(), q.easingsOfRules()) {
+	for _, e := range slices.Concat(q.twoWayDoors(), q.unchecked(task.Door), q.neverLost(), q.keptFlags(),
+		q.unchecked(task.TakeGuard, task.DropGuard), q.unchecked(task.Lock), q.unchecked(task.Recipe, task.Action)) {
 		if q.wins(e) {
 			return q.eased(e)
 		}
 	}
-	return &Reason{Text: "no order of commands reaches the goal", Span: q.span(source.Goal, 0), Claims: []Claim{{Kind: Unwinnable}}}
+	return &Reason{Text: "no order of commands reaches the goal", Span: q.span(task.Goal, 0), Claims: []Claim{{Kind: Unwinnable}}}
 }
 
 func (q *inquiry) wins(e easing) bool {
-	if q.budget.Err() != nil {
+	if !q.budget.Spend(5 * q.Work()) {
 		return false
 	}
 	part := q.budget.Within(easingEffort)
 	defer part.Release()
-	wins, _ := q.solver.WinsIf(part, q.State, e.change) // unknown counts as no
+	wins, _ := q.solver.WhatIf(q.Task.Transform(e.change)).Winnable(part) // unknown counts as no
 	return wins
 }
 
 func (q *inquiry) eased(e easing) *Reason {
-	return &Reason{Text: e.text, Span: q.sources.Span(e.part), Claims: []Claim{{Kind: WinsIf, Change: e.change}}}
+	return &Reason{Text: e.text, Span: q.sources.Span(e.part), Claims: []Claim{{Kind: WinsIf, Change: q.Task.Transform(e.change)}}}
 }
 
 func (q *inquiry) withCapacity(n int) easing {
-	text := fmt.Sprintf("it needs capacity %d, and has %d", n, q.level.Capacity)
-	if n < q.level.Capacity {
+	text := fmt.Sprintf("it needs capacity %d, and has %d", n, q.Task.Capacity)
+	if n < q.Task.Capacity {
 		text = fmt.Sprintf("an action fits that should not: it could be won with capacity %d", n)
 	}
-	return easing{text, source.Part{Kind: source.Capacity}, func(d *adventure.Design) { d.Capacity = n }}
+	return easing{text, task.Origin{Kind: task.Capacity}, func(t *task.Task) { t.Capacity = n }}
 }
 
-func (q *inquiry) isSpent(item adventure.Item) bool { return len(q.spendersOf(item)) > 0 }
-
-// neverSpent makes all that uses up an item give it back.
-func (q *inquiry) neverSpent(item adventure.Item) easing {
-	isOther := func(other adventure.Item) bool { return other != item }
-	copies := func(items []adventure.Item) []adventure.Item { return slices.DeleteFunc(slices.Clone(items), isOther) }
-	giveBack := func(e *adventure.Effect) { e.Gives = slices.Concat(e.Gives, copies(e.Spends)) }
+// neverSpent lets all that uses up an item only ask for it.
+func (q *inquiry) neverSpent(item task.Item) easing {
 	text := fmt.Sprintf("%s runs out: it could be won if that were never used up", q.level.Items[item].Name)
-	return easing{text: text, change: func(d *adventure.Design) {
-		d.EveryGo = slices.Clone(d.EveryGo)
-		for i := range d.EveryGo {
-			if e := &d.EveryGo[i].Effect; d.Drains(*e) {
-				e.Spends = slices.DeleteFunc(slices.Clone(e.Spends), func(other adventure.Item) bool { return other == item })
-			} else {
-				giveBack(e)
-			}
-		}
-		for i := range d.Actions {
-			giveBack(&d.Actions[i].Effect)
-		}
-		for i, r := range d.Recipes {
-			d.Recipes[i].Outputs = slices.Concat(r.Outputs, copies(r.Inputs))
-		}
-		for i := range d.Doors {
-			door := &d.Doors[i]
-			giveBack(&door.Each)
-			if n := relax.Count(door.Toll, item); n > 0 {
-				door.If = slices.Concat(door.If, []adventure.Check{{Cond: relax.Held(item, n).Cond()}})
-				door.Toll = slices.DeleteFunc(slices.Clone(door.Toll), func(other adventure.Item) bool { return other == item })
-			}
-		}
+	return easing{text: text, change: func(t *task.Task) {
+		t.RemoveEffects(func(_ *task.Operator, e task.Effect) bool {
+			return e.Var == task.CountOf(task.Inventory, item) && e.N < 0
+		})
 	}}
 }
 
 // leastSupply returns the easing that adds the fewest of an item and lets the level be won, if a few will do, and else another.
-func (q *inquiry) leastSupply(item adventure.Item, otherwise easing) easing {
+func (q *inquiry) leastSupply(item task.Item, otherwise easing) easing {
 	const mostAdded = 6
-	design, here := q.level.Items[item], q.State.At()
 	for n := 1; n <= mostAdded; n++ {
-		text := fmt.Sprintf("%s runs out, in whatever order it is used: it could be won with %d more", design.Name, n)
-		e := easing{text + " in " + q.level.RoomTitle(here), source.Part{}, func(d *adventure.Design) {
-			d.Rooms[here].Items = slices.Concat(d.Rooms[here].Items, slices.Repeat([]adventure.Item{item}, n))
-		}}
-		if design.Counter != nil {
-			e = easing{text, source.Part{Kind: source.Counter, Index: int(item)}, func(d *adventure.Design) {
-				start := q.State.Count(adventure.Inventory, item) + n
-				d.Items[item].Counter = &adventure.Counter{Start: start, Max: max(start, design.Counter.Max)}
+		text := fmt.Sprintf("%s runs out, in whatever order it is used: it could be won with %d more", q.level.Items[item].Name, n)
+		e := easing{text: text + " in " + q.level.RoomTitle(q.Task.Start.At), change: func(t *task.Task) { t.Start.Put(task.Here, item, n) }}
+		if q.Task.Items[item].IsCounter {
+			e = easing{text, task.Origin{Kind: task.Counter, Index: int(item)}, func(t *task.Task) {
+				t.Start.Put(task.Inventory, item, n)
+				t.Items[item].Max = max(t.Items[item].Max, int(t.Start.Held[item]))
 			}}
 		}
 		if q.wins(e) {
@@ -118,69 +91,72 @@ func (q *inquiry) leastSupply(item adventure.Item, otherwise easing) easing {
 	return otherwise
 }
 
-func (q *inquiry) easingsOfDoors() (all []easing) {
-	for i, door := range q.level.Doors {
-		part := source.Part{Kind: source.Door, Index: i}
-		title := source.Title(q.level, part)
-		leadsBack := func(r *adventure.Rule) bool { return r.Goes == door.From }
-		if !slices.ContainsFunc(q.level.Ways(door.To), leadsBack) {
-			all = append(all, easing{title + " is one way: it could be won if it led back", part, func(d *adventure.Design) {
-				d.Doors[i].BothWays = true
-			}})
+// twoWayDoors returns an easing for each door that nothing leads back along.
+func (q *inquiry) twoWayDoors() (all []easing) {
+	for _, door := range q.OneWayDoors() {
+		if q.WayBack(door) != nil {
+			continue
 		}
+		text := source.Title(q.level, door.Origin) + " is one way: it could be won if it led back"
+		all = append(all, easing{text, door.Origin, func(t *task.Task) {
+			for _, o := range t.Operators {
+				if o.Origin == door.Origin {
+					t.Operators = append(t.Operators, reversed(t, *o))
+				}
+			}
+		}})
 	}
-	for i, door := range q.level.Doors {
-		part := source.Part{Kind: source.Door, Index: i}
-		if len(door.If) > 0 {
-			all = append(all, q.unchecked(part, door.If, func(d *adventure.Design) { d.Doors[i].If = nil }))
+	return all
+}
+
+// reversed returns the operator for passing a door the other way.
+func reversed(t *task.Task, o task.Operator) *task.Operator {
+	own := slices.DeleteFunc(slices.Clone(o.Checks), func(c task.Check) bool { return c.Origin.Kind == task.Lock })
+	o.Command, o.Checks, o.Effects = t.Level.Go(o.From), append(own, t.LocksOf(o.From)...), slices.Clone(o.Effects)
+	o.Effects[slices.IndexFunc(o.Effects, func(e task.Effect) bool { return e.Kind == task.At })].Place = o.From
+	o.From = o.To
+	return &o
+}
+
+// unchecked returns an easing for each statement of some kinds, in which it has lost its condition.
+func (q *inquiry) unchecked(kinds ...task.Statement) (all []easing) {
+	seen := map[task.Origin]bool{}
+	for _, o := range q.Task.Operators {
+		for _, check := range o.Checks {
+			if !slices.Contains(kinds, check.Origin.Kind) || seen[check.Origin] {
+				continue
+			}
+			seen[check.Origin] = true
+			text := fmt.Sprintf("%s needs %s: it could be won without that", source.Title(q.level, check.Origin), q.quote(check.Formula))
+			all = append(all, easing{text, check.Origin, func(t *task.Task) {
+				for _, o := range t.Operators {
+					o.Checks = slices.DeleteFunc(slices.Clone(o.Checks), func(c task.Check) bool { return c.Origin == check.Origin })
+				}
+			}})
 		}
 	}
 	return all
 }
 
-// unchecked returns the easing in which a part has lost its checks.
-func (q *inquiry) unchecked(part source.Part, checks []adventure.Check, change func(*adventure.Design)) easing {
-	all := adventure.Cond{Op: adventure.All}
-	for _, check := range checks {
-		all.Args = append(all.Args, check.Cond)
+func (q *inquiry) neverLost() []easing {
+	if q.Task.Lose == task.Never {
+		return nil
 	}
-	return easing{fmt.Sprintf("%s needs %s: it could be won without that", source.Title(q.level, part), q.quote(all)), part, change}
+	return []easing{{"every way to the goal loses first", task.Origin{Kind: task.Lose}, func(t *task.Task) { t.Lose = task.Never }}}
 }
 
-// easingsOfRules returns the easings of all that is not a door.
-func (q *inquiry) easingsOfRules() (all []easing) {
-	l := q.level
-	add := func(kind source.Kind, i int, checks []adventure.Check, change func(*adventure.Design)) {
-		if len(checks) > 0 {
-			all = append(all, q.unchecked(source.Part{Kind: kind, Index: i}, checks, change))
-		}
-	}
-	if len(l.Lose.Args) > 0 {
-		all = append(all, easing{"every way to the goal loses first", source.Part{Kind: source.Lose}, func(d *adventure.Design) {
-			d.Lose = adventure.Cond{}
-		}})
-	}
-	for i, action := range l.Actions {
-		part := source.Part{Kind: source.Action, Index: i}
-		for _, flag := range action.Clears {
-			text := fmt.Sprintf("%s clears %s: it could be won if it did not", source.Title(l, part), l.Describe(relax.IsSet(flag).Cond()))
-			all = append(all, easing{text, part, func(d *adventure.Design) {
-				d.Actions[i].Clears = slices.DeleteFunc(slices.Clone(action.Clears), func(other adventure.Flag) bool { return other == flag })
+// keptFlags returns an easing for each flag that an action clears.
+func (q *inquiry) keptFlags() (all []easing) {
+	for _, action := range q.Task.Rules {
+		for _, e := range action.Effects {
+			if action.Origin.Kind != task.Action || e.Op != task.Assign || e.Kind != task.IsSet || e.N > 0 {
+				continue
+			}
+			text := fmt.Sprintf("%s clears %s: it could be won if it did not", source.Title(q.level, action.Origin), q.flagName(e.Flag))
+			all = append(all, easing{text, action.Origin, func(t *task.Task) {
+				t.RemoveEffects(func(o *task.Operator, other task.Effect) bool { return o.Origin == action.Origin && other == e })
 			}})
 		}
-	}
-	for i, item := range l.Items {
-		add(source.TakeGuard, i, item.Take, func(d *adventure.Design) { d.Items[i].Take = nil })
-		add(source.DropGuard, i, item.Drop, func(d *adventure.Design) { d.Items[i].Drop = nil })
-	}
-	for i, room := range l.Rooms {
-		add(source.Lock, i, room.Locks, func(d *adventure.Design) { d.Rooms[i].Locks = nil })
-	}
-	for i, recipe := range l.Recipes {
-		add(source.Recipe, i, recipe.If, func(d *adventure.Design) { d.Recipes[i].If = nil })
-	}
-	for i, action := range l.Actions {
-		add(source.Action, i, action.If, func(d *adventure.Design) { d.Actions[i].If = nil })
 	}
 	return all
 }

@@ -23,6 +23,7 @@ import (
 	"github.com/latch/latch/internal/plan/budget"
 	"github.com/latch/latch/internal/plan/relax"
 	"github.com/latch/latch/internal/plan/solver"
+	"github.com/latch/latch/internal/plan/task"
 )
 
 // A Reason is a clause, and the reasons that it leads to. The root of a tree names the cause;
@@ -39,7 +40,7 @@ type Reason struct {
 	cause  string
 	weight weight
 	// circleOf is set if the cause is that the fact of this leaf is needed to get itself.
-	circleOf *relax.Need
+	circleOf *task.Formula
 }
 
 // A weight says how much a cause tells an author. A dead end, which a player has brought about, tells the most.
@@ -70,11 +71,11 @@ const (
 // A Claim is a statement about a state and what can follow from it.
 type Claim struct {
 	Kind          Kind
-	Subject, Cond adventure.Cond
+	Subject, Cond *task.Formula
 	Steps         []*relax.Step
-	Item          adventure.Item
+	Item          task.Item
 	N             int
-	Change        func(*adventure.Design)
+	Change        *task.Task // the task with the change
 	Scope
 }
 
@@ -93,22 +94,23 @@ type inquiry struct {
 	solver  *solver.Solver
 	level   *adventure.Level
 	sources *source.Map
-	parts   map[*adventure.Rule]source.Part
-	goal    relax.Need
+	opening *task.State // in which the level starts
 }
 
-// Find says why a state that has been proved unwinnable is so. The map may be nil.
+// Effort bounds the search for one reason.
+const Effort = 1500 * budget.Millisecond
+
+// Find says why a solver's start, which has been proved unwinnable, is so. The map may be nil.
 // Out of budget the reason is longer or says less, but it is still true.
-func Find(b *budget.Budget, x *solver.Solver, s *adventure.State, sources *source.Map) *Reason {
-	l := s.Level()
-	q := &inquiry{Model: relax.New(s), budget: b, solver: x, level: l, sources: sources, parts: source.RuleParts(l)}
-	q.goal = q.Need(l.Goal)
-	if s.Lost() {
+func Find(b *budget.Budget, x *solver.Solver, sources *source.Map) *Reason {
+	b, l := b.Within(Effort), x.Task().Level
+	q := &inquiry{Model: relax.New(x.Task()), budget: b, solver: x, level: l, sources: sources, opening: task.StateOf(l.Start())}
+	if x.Start().Lost() {
 		return q.lost()
 	}
 	reach := q.Reach(relax.Assumptions{})
-	if !reach.Meets(&q.goal) {
-		return summary(q.newTracer(reach, &q.goal, Scope{}).theGoal())
+	if !reach.Meets(q.Task.Goal) {
+		return summary(q.newTracer(reach, q.Task.Goal, Scope{}).theGoal())
 	}
 	if r := q.shortage(reach); r != nil {
 		return r
@@ -120,16 +122,17 @@ func Find(b *budget.Budget, x *solver.Solver, s *adventure.State, sources *sourc
 }
 
 func (q *inquiry) lost() *Reason {
-	lose, span := q.level.Lose, q.sources.Span(source.Part{Kind: source.Lose})
-	if i := slices.IndexFunc(lose.Args, func(c adventure.Cond) bool { return q.State.Meets(&c) }); lose.Op == adventure.Any {
-		lose, span = lose.Args[i], q.sources.Span(source.Part{Kind: source.Lose, Index: i})
+	lose := task.Check{Formula: q.Task.Lose}
+	if i := slices.IndexFunc(q.Task.Losses, func(c task.Check) bool { return q.Task.Holds(q.Task.Start, c.Formula) }); i >= 0 {
+		lose = q.Task.Losses[i]
 	}
-	return &Reason{Text: "the level is lost, since " + q.quote(lose) + " holds", Span: span, Claims: []Claim{{Kind: Now, Cond: lose}}}
+	text := "the level is lost, since " + q.quote(lose.Formula) + " holds"
+	return &Reason{Text: text, Span: q.sources.Span(lose.Origin), Claims: []Claim{{Kind: Now, Cond: lose.Formula}}}
 }
 
 // quote writes a condition as a script would, and marks it off from the sentence around it.
-func (q *inquiry) quote(c adventure.Cond) string {
-	return "`" + prose.Clip(q.level.Describe(c), 100) + "`"
+func (q *inquiry) quote(f *task.Formula) string {
+	return "`" + prose.Clip(q.Task.Describe(f), 100) + "`"
 }
 
 func (q *inquiry) stepsAt(indexes ...int) (steps []*relax.Step) {
@@ -151,7 +154,7 @@ func summary(tree *Reason) *Reason {
 	var causes []string
 	for i, r := range reasons {
 		isSameCircle := func(o *Reason) bool {
-			return o.circleOf != nil && r.circleOf != nil && o.circleOf.Fact == r.circleOf.Fact
+			return o.circleOf != nil && r.circleOf != nil && isSameFact(o.circleOf, r.circleOf)
 		}
 		if !slices.Contains(causes, r.cause) && !slices.ContainsFunc(reasons[:i], isSameCircle) {
 			causes = append(causes, r.cause)
@@ -164,6 +167,14 @@ func summary(tree *Reason) *Reason {
 		root.Text += fmt.Sprintf(" (and %s)", prose.Count(more, "more cause"))
 	}
 	return root
+}
+
+// isTest reports whether a formula is a single test, and not a defined name for one.
+func isTest(f *task.Formula) bool { return f.Kind != task.Quorum && !f.IsNamed() }
+
+// isSameFact reports whether two tests differ at most in how many of an item they want held.
+func isSameFact(a, b *task.Formula) bool {
+	return a.Test == b.Test || relax.Counts(a.Test) && relax.Counts(b.Test) && a.Var == b.Var
 }
 
 // causesIn returns the outermost causes in a tree.

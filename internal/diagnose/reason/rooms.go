@@ -4,18 +4,19 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/games/adventure/source"
 	"github.com/latch/latch/internal/plan/relax"
+	"github.com/latch/latch/internal/plan/task"
 )
 
 // room says why a room is out of reach.
-func (t *tracer) room(room adventure.Room) *Reason {
+func (t *tracer) room(room task.Room) *Reason {
 	frontier, beyond := t.reach.Frontier(room)
-	only := Claim{Kind: OnlyBy, Steps: t.stepsAt(frontier...)}
+	var places []*task.Formula
 	for _, room := range beyond {
-		only.Cond.Args = append(only.Cond.Args, relax.At(room).Cond())
+		places = append(places, task.IsAt(room))
 	}
+	only := Claim{Kind: OnlyBy, Cond: task.Or(places...), Steps: t.stepsAt(frontier...)}
 	claims := []Claim{only, t.never(only.Cond)}
 	if len(frontier) == 0 {
 		return asCause(t.noWay(beyond, claims))
@@ -38,7 +39,7 @@ func (t *tracer) room(room adventure.Room) *Reason {
 		if len(group) == len(frontier) {
 			if len(group) > 1 {
 				subject = fmt.Sprintf("each of the %d ways towards %s", len(group), title)
-			} else if t.Steps[group[0]].Destination() != room {
+			} else if t.Steps[group[0]].To != room {
 				subject += ", on the way to " + title + ","
 			}
 			way := t.step(group, subject)
@@ -60,12 +61,12 @@ func (t *tracer) room(room adventure.Room) *Reason {
 func (t *tracer) alike(steps []int) (groups [][]int) {
 	index := map[string]int{}
 	for _, step := range steps {
-		need := &t.Steps[step].Need
+		need := t.Steps[step].Need
 		if t.reach.Meets(need) {
 			groups = append(groups, []int{step})
 			continue
 		}
-		key := t.level.Describe(needsOneOf(Claim{}, t.lacks(need))[0].Cond)
+		key := t.Task.Describe(task.Or(t.lacks(need)...))
 		if i, ok := index[key]; ok {
 			groups[i] = append(groups[i], step)
 		} else {
@@ -76,7 +77,7 @@ func (t *tracer) alike(steps []int) (groups [][]int) {
 }
 
 // circle says that a room lies behind doors that are being traced: what they need is behind them.
-func (t *tracer) circle(doors []int, room adventure.Room) *Reason {
+func (t *tracer) circle(doors []int, room task.Room) *Reason {
 	door := doors[0]
 	r := &Reason{Text: t.level.RoomTitle(room) + " lies behind " + t.stepTitle(door), Span: t.stepSpan(door), weight: circular}
 	if len(doors) > 1 {
@@ -86,50 +87,38 @@ func (t *tracer) circle(doors []int, room adventure.Room) *Reason {
 		return r
 	}
 	key, opens := t.wanted[len(t.wanted)-1], "helps to open"
-	if slices.ContainsFunc(t.lacks(&t.Steps[door].Need), func(lack *relax.Need) bool { return lack.IsLeaf() && lack.Fact == key.Fact }) {
+	if slices.ContainsFunc(t.lacks(t.Steps[door].Need), func(lack *task.Formula) bool { return isTest(lack) && isSameFact(lack, key) }) {
 		opens = "opens"
 	}
 	r.circleOf = key
-	switch test, have := t.Test(key), t.reach.Have[key.Fact]; {
+	switch have := t.reach.Have[t.Fact(key.Test)]; {
 	case have > 0:
-		r.cause = fmt.Sprintf("%s runs short: %s needed, and at most %d can be had", t.level.Items[test.Item].Name, areOrIs(key.Amount), have)
-	case test.IsHeld() && t.hasSpent(test.Item):
-		r.cause = fmt.Sprintf("the last %s within reach has been used up, and getting more takes %[1]s", t.level.Items[test.Item].Name)
-	case test.IsHeld():
-		r.cause = fmt.Sprintf("%s lies behind the door that it %s", t.level.Items[test.Item].Name, opens)
+		r.cause = fmt.Sprintf("%s runs short: %s needed, and at most %d can be had", t.level.Items[key.Item].Name, areOrIs(relax.Amount(key)), have)
+	case relax.Counts(key.Test) && t.Task.Start.Total(key.Item) < t.opening.Total(key.Item):
+		r.cause = fmt.Sprintf("the last %s within reach has been used up, and getting more takes %[1]s", t.level.Items[key.Item].Name)
+	case relax.Counts(key.Test):
+		r.cause = fmt.Sprintf("%s lies behind the door that it %s", t.level.Items[key.Item].Name, opens)
 	default:
 		r.cause = fmt.Sprintf("the way to get %s lies behind the door that it %s", t.phrase(key), opens)
 	}
 	return r
 }
 
-// hasSpent reports whether there is less of an item than the level began with.
-func (q *inquiry) hasSpent(item adventure.Item) bool {
-	total := func(s *adventure.State) int {
-		n := s.Count(adventure.Inventory, item)
-		for room := range adventure.Room(len(q.level.Rooms)) {
-			n += s.Count(room, item)
-		}
-		return n
-	}
-	return total(q.State) < total(q.level.Start())
-}
-
 // noWay says that no step leads into some rooms, of which the first is wanted. It names a door that leads out of them, if one does.
-func (t *tracer) noWay(beyond []adventure.Room, claims []Claim) *Reason {
+func (t *tracer) noWay(beyond []task.Room, claims []Claim) *Reason {
 	r := &Reason{Text: "no way leads to " + t.level.RoomTitle(beyond[0]), Claims: claims}
-	if t.from != adventure.NoRoom {
+	if t.from != task.NoRoom {
 		r.Text = fmt.Sprintf("no way leads from %s to %s", t.level.RoomTitle(t.from), t.level.RoomTitle(beyond[0]))
 	}
-	best := -1
-	for i, door := range t.level.Doors {
-		if t.reach.Can(relax.At(door.To)) && slices.Contains(beyond, door.From) && (best < 0 || door.To == t.from) {
-			best = i
+	var best *task.Operator
+	for _, door := range t.OneWayDoors() {
+		if t.reach.Enters(door.To) && slices.Contains(beyond, door.From) && (best == nil || door.To == t.from) {
+			best = door
 		}
 	}
-	if best >= 0 {
-		r.Text += ", as " + source.Title(t.level, source.Part{Kind: source.Door, Index: best}) + " is one way"
-		r.Span = t.span(source.Door, best)
+	if best != nil {
+		r.Text += ", as " + source.Title(t.level, best.Origin) + " is one way"
+		r.Span = t.sources.Span(best.Origin)
 	}
 	return r
 }

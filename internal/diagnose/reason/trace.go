@@ -8,6 +8,7 @@ import (
 	"github.com/latch/latch/grammar"
 	"github.com/latch/latch/internal/games/adventure/source"
 	"github.com/latch/latch/internal/plan/relax"
+	"github.com/latch/latch/internal/plan/task"
 )
 
 // A tracer follows a need that is out of reach back to its causes. It goes from a need to the
@@ -17,7 +18,7 @@ type tracer struct {
 	*trail
 	reach *relax.Reach // with all granted that is not to blame
 	scope Scope
-	from  adventure.Room // where the player is at the beginning of the reach, or NoRoom
+	from  task.Room // where the player is at the beginning of the reach, or NoRoom
 	// before is set if the reach has dead ends barred. It is the same with nothing granted.
 	before *relax.Reach
 	// beforeTrip is set on the far side of a one-way trip. It is the tracer that has come to the trip.
@@ -31,7 +32,7 @@ type trail struct {
 	facts map[relax.Gain]visit // by the amount that is needed of each
 	steps map[int]visit
 	// wanted has the facts that are being traced, other than rooms, the innermost last.
-	wanted []*relax.Need
+	wanted []*task.Formula
 }
 
 type visit int8
@@ -45,25 +46,25 @@ const (
 // mostFacts bounds the size of a tree.
 const mostFacts = 500
 
-func (q *inquiry) newTracer(reach *relax.Reach, need *relax.Need, scope Scope) *tracer {
+func (q *inquiry) newTracer(reach *relax.Reach, need *task.Formula, scope Scope) *tracer {
 	return &tracer{
 		inquiry: q, trail: &trail{facts: map[relax.Gain]visit{}, steps: map[int]visit{}},
-		reach: reach.Blame(q.budget, need), scope: scope, from: q.State.At(),
+		reach: reach.Blame(q.budget, need), scope: scope, from: q.Task.Start.At,
 	}
 }
 
-func (t *tracer) never(c adventure.Cond) Claim { return Claim{Kind: Never, Cond: c, Scope: t.scope} }
+func (t *tracer) never(c *task.Formula) Claim { return Claim{Kind: Never, Cond: c, Scope: t.scope} }
 
 func (t *tracer) theGoal() *Reason {
-	return t.needs("the goal needs", "the goal can never hold", t.span(source.Goal, 0), Claim{Subject: t.level.Goal}, &t.goal)
+	return t.needs("the goal needs", "the goal can never hold", t.span(task.Goal, 0), Claim{Subject: t.Task.Goal}, t.Task.Goal)
 }
 
-func (q *inquiry) span(kind source.Kind, index int) grammar.Span {
-	return q.sources.Span(source.Part{Kind: kind, Index: index})
+func (q *inquiry) span(kind task.Statement, index int) grammar.Span {
+	return q.sources.Span(task.Origin{Kind: kind, Index: index})
 }
 
 // needs says what a need lacks, and goes on to why. The claim says whose need it is.
-func (t *tracer) needs(opening, ifImpossible string, span grammar.Span, claim Claim, need *relax.Need) *Reason {
+func (t *tracer) needs(opening, ifImpossible string, span grammar.Span, claim Claim, need *task.Formula) *Reason {
 	lacks := t.lacks(need)
 	r := &Reason{Text: opening + " " + t.phrases(lacks), Span: span, Claims: needsOneOf(claim, lacks)}
 	if len(lacks) == 0 {
@@ -74,28 +75,25 @@ func (t *tracer) needs(opening, ifImpossible string, span grammar.Span, claim Cl
 	return r
 }
 
-func needsOneOf(claim Claim, lacks []*relax.Need) []Claim {
-	claim.Kind = Needs
-	for _, lack := range lacks {
-		claim.Cond.Args = append(claim.Cond.Args, lack.Cond())
-	}
+func needsOneOf(claim Claim, lacks []*task.Formula) []Claim {
+	claim.Kind, claim.Cond = Needs, task.Or(lacks...)
 	return []Claim{claim}
 }
 
 // lacks returns alternatives that are all out of reach, and one of which a need cannot do without.
 // Each is a single fact, a defined condition or an "N of".
-func (t *tracer) lacks(need *relax.Need) []*relax.Need {
-	if need.IsLeaf() || need.IsNamed() || 1 < need.Least && need.Least < len(need.Parts) {
-		return []*relax.Need{need}
+func (t *tracer) lacks(need *task.Formula) []*task.Formula {
+	if isTest(need) || need.IsNamed() || 1 < need.N && need.N < len(need.Args) {
+		return []*task.Formula{need}
 	}
 	return t.lacksOfParts(need)
 }
 
-func (t *tracer) lacksOfParts(need *relax.Need) (lacks []*relax.Need) {
+func (t *tracer) lacksOfParts(need *task.Formula) (lacks []*task.Formula) {
 	seen := map[string]bool{}
 	for _, part := range t.reach.Failing(need) {
 		for _, lack := range t.lacks(part) {
-			if text := t.level.Describe(lack.Cond()); !seen[text] {
+			if text := t.Task.Describe(lack); !seen[text] {
 				seen[text], lacks = true, append(lacks, lack)
 			}
 		}
@@ -103,15 +101,14 @@ func (t *tracer) lacksOfParts(need *relax.Need) (lacks []*relax.Need) {
 	return lacks
 }
 
-func (t *tracer) whyLacking(lacks []*relax.Need) (reasons []*Reason) {
+func (t *tracer) whyLacking(lacks []*task.Formula) (reasons []*Reason) {
 	for _, lack := range lacks {
 		switch {
-		case lack.IsLeaf():
+		case isTest(lack):
 			reasons = append(reasons, t.fact(lack)...)
 		case lack.IsNamed():
 			title := t.phrase(lack)
-			whole := relax.Need{Least: lack.Least, Parts: lack.Parts}
-			reasons = append(reasons, t.needs(title+" needs", title+" can never hold", grammar.Span{}, Claim{Subject: lack.Cond()}, &whole))
+			reasons = append(reasons, t.needs(title+" needs", title+" can never hold", grammar.Span{}, Claim{Subject: lack}, lack.Unworded()))
 		default:
 			reasons = append(reasons, t.whyLacking(t.lacksOfParts(lack))...)
 		}
@@ -120,19 +117,18 @@ func (t *tracer) whyLacking(lacks []*relax.Need) (reasons []*Reason) {
 }
 
 // fact says why a leaf is out of reach. It returns nothing if that has been said.
-func (t *tracer) fact(leaf *relax.Need) []*Reason {
-	test := t.Test(leaf)
-	if test.Op == adventure.At {
-		return []*Reason{t.room(test.Place)}
+func (t *tracer) fact(leaf *task.Formula) []*Reason {
+	if leaf.Kind == task.At {
+		return []*Reason{t.room(leaf.Place)}
 	}
-	key := relax.Gain{Fact: leaf.Fact, Amount: leaf.Amount}
+	key := relax.Gain{Fact: t.Fact(leaf.Test), Amount: relax.Amount(leaf)}
 	switch {
 	case t.facts[key] == underWay:
 		return []*Reason{t.circleOfFacts(leaf)}
 	case t.facts[key] == finished:
 		return nil
 	case len(t.facts) >= mostFacts:
-		return []*Reason{{Text: "there is no way to get " + t.phrase(leaf), Claims: []Claim{t.never(leaf.Cond())}}}
+		return []*Reason{{Text: "there is no way to get " + t.phrase(leaf), Claims: []Claim{t.never(leaf)}}}
 	}
 	t.facts[key], t.wanted = underWay, append(t.wanted, leaf)
 	defer func() { t.facts[key], t.wanted = finished, t.wanted[:len(t.wanted)-1] }()
@@ -141,28 +137,27 @@ func (t *tracer) fact(leaf *relax.Need) []*Reason {
 	}
 	r := t.sourcesOf(leaf)
 	if r.cause == "" && t.isUsedUp(leaf) {
-		r = &Reason{Text: t.level.Items[test.Item].Name + " has been used up", Claims: t.neverAny(leaf), Because: []*Reason{r}}
+		r = &Reason{Text: t.level.Items[leaf.Item].Name + " has been used up", Claims: t.neverAny(leaf), Because: []*Reason{r}}
 		asCause(r)
 	}
 	return []*Reason{r}
 }
 
 // circleOfFacts says that the search for a leaf has led back to it.
-func (t *tracer) circleOfFacts(leaf *relax.Need) *Reason {
-	r := &Reason{Text: fmt.Sprintf("so this way to get %s depends on %[1]s itself", t.phrase(leaf)), Claims: []Claim{t.never(leaf.Cond())}}
+func (t *tracer) circleOfFacts(leaf *task.Formula) *Reason {
+	r := &Reason{Text: fmt.Sprintf("so this way to get %s depends on %[1]s itself", t.phrase(leaf)), Claims: []Claim{t.never(leaf)}}
 	r.cause, r.weight = fmt.Sprintf("getting %s depends on %[1]s itself", t.phrase(leaf)), circular
 	r.circleOf = leaf
 	return r
 }
 
 // isUsedUp reports whether a leaf is for an item that the player has had, and of which none is left anywhere.
-func (t *tracer) isUsedUp(leaf *relax.Need) bool {
-	test := t.Test(leaf)
-	return test.IsHeld() && t.reach.Have[leaf.Fact] == 0 && t.State.Whereabouts(test.Item) == "has been used up"
+func (t *tracer) isUsedUp(leaf *task.Formula) bool {
+	return relax.Counts(leaf.Test) && !t.reach.Gets(leaf.Item) && t.solver.Start().Whereabouts(leaf.Item) == "has been used up"
 }
 
-func (t *tracer) neverAny(leaf *relax.Need) []Claim {
-	return []Claim{t.never(relax.Held(t.Test(leaf).Item, 1).Cond())}
+func (t *tracer) neverAny(leaf *task.Formula) []Claim {
+	return []Claim{t.never(task.Holding(leaf.Item, 1))}
 }
 
 // untaken returns the steps that could add to a fact, but cannot be taken.
@@ -173,21 +168,21 @@ func (t *tracer) untaken(fact int) []int {
 }
 
 // sourcesOf goes through each step that could bring a leaf about.
-func (t *tracer) sourcesOf(leaf *relax.Need) *Reason {
-	fact := t.Facts[leaf.Fact]
-	sources := t.untaken(leaf.Fact)
-	if len(sources) == 0 || leaf.Amount > fact.Most {
+func (t *tracer) sourcesOf(leaf *task.Formula) *Reason {
+	fact := t.Facts[t.Fact(leaf.Test)]
+	sources := t.untaken(t.Fact(leaf.Test))
+	if len(sources) == 0 || relax.Amount(leaf) > fact.Most {
 		return asCause(t.hopeless(leaf))
 	}
-	head := &Reason{Claims: []Claim{{Kind: OnlyBy, Cond: leaf.Cond(), Steps: t.stepsAt(fact.Sources...)}, t.never(leaf.Cond())}}
+	head := &Reason{Claims: []Claim{{Kind: OnlyBy, Cond: leaf, Steps: t.stepsAt(fact.Sources...)}, t.never(leaf)}}
 	sources = t.withoutTwins(sources)
 	for _, step := range sources {
 		head.Because = append(head.Because, t.source(step, leaf))
 	}
-	switch have := t.reach.Have[leaf.Fact]; {
+	switch have := t.reach.Have[t.Fact(leaf.Test)]; {
 	case have > 0:
 		head.Text = fmt.Sprintf("at most %d %s can be had", have, t.level.Items[fact.Item].Name)
-		head.Claims = []Claim{t.never(relax.Held(fact.Item, have+1).Cond())}
+		head.Claims = []Claim{t.never(task.Holding(fact.Item, have+1))}
 	case len(sources) == 1:
 		head.Because[0].Claims = append(head.Because[0].Claims, head.Claims...)
 		return head.Because[0]
@@ -198,28 +193,28 @@ func (t *tracer) sourcesOf(leaf *relax.Need) *Reason {
 }
 
 // source says why one step cannot bring a leaf about.
-func (t *tracer) source(i int, leaf *relax.Need) *Reason {
+func (t *tracer) source(i int, leaf *task.Formula) *Reason {
 	step := &t.Steps[i]
-	liesThere := step.Rule == nil && step.Kind != relax.Drop && t.State.Count(step.Room, step.Item) > 0
-	if !liesThere || t.reach.Can(relax.At(step.Room)) {
+	liesThere := step.Command.Verb == adventure.Take && t.Task.Start.Count(step.Room, step.Item()) > 0
+	if !liesThere || t.reach.Enters(step.Room) {
 		return t.step([]int{i}, t.stepTitle(i)+t.effectOn(step, leaf))
 	}
-	what := t.level.Items[step.Item].Name
-	if t.reach.Have[leaf.Fact] > 0 {
+	what := t.level.Items[step.Item()].Name
+	if t.reach.Have[t.Fact(leaf.Test)] > 0 {
 		what = "more " + what
 	}
 	r := &Reason{
 		Text:    what + " lies in " + t.level.RoomTitle(step.Room),
-		Span:    t.sources.Span(source.PlacementOf(step.Item, step.Room)),
-		Claims:  []Claim{{Kind: Now, Cond: relax.Lies(step.Item, step.Room, 1).Cond()}},
+		Span:    t.sources.Span(source.PlacementOf(step.Item(), step.Room)),
+		Claims:  []Claim{{Kind: Now, Cond: task.Has(step.Room, step.Item(), 1)}},
 		Because: []*Reason{t.room(step.Room)},
 	}
-	if t.reach.Have[leaf.Fact] > 0 || slices.Contains(t.level.Rooms[step.Room].Items, step.Item) {
+	if t.reach.Have[t.Fact(leaf.Test)] > 0 || t.opening.Count(step.Room, step.Item()) > 0 {
 		return r
 	}
 	// The player has locked the item in, which matters more than any circle that the level had from the start.
 	for _, cause := range causesIn(r) {
-		if cause.circleOf != nil && cause.circleOf.Fact == leaf.Fact {
+		if cause.circleOf != nil && isSameFact(cause.circleOf, leaf) {
 			cause.cause = fmt.Sprintf("%s has been left in %s, and the way there needs it", what, t.level.RoomTitle(step.Room))
 			cause.weight = deadEnd
 		}
@@ -234,40 +229,35 @@ func (t *tracer) step(steps []int, subject string) *Reason {
 		defer func() { t.steps[step] = finished }()
 	}
 	first, claim := steps[0], Claim{Steps: t.stepsAt(steps...)}
-	need := &t.Steps[first].Need
+	need := t.Steps[first].Need
 	if t.reach.Meets(need) {
 		return t.deadEnd(first)
 	}
 	if lacks := t.lacks(need); len(steps) == 1 && len(lacks) == 1 && t.isOwnDoing(first, lacks[0]) {
-		claims := append(needsOneOf(claim, lacks), t.never(lacks[0].Cond()))
+		claims := append(needsOneOf(claim, lacks), t.never(lacks[0]))
 		return asCause(&Reason{Text: subject + " can be done only once, and has been", Span: t.stepSpan(first), Claims: claims})
 	}
 	return t.needs(subject+" needs", subject+" is never allowed", t.stepSpan(first), claim, need)
 }
 
 // isOwnDoing reports whether a step lacks a clear flag that it alone sets, and that nothing clears.
-func (q *inquiry) isOwnDoing(step int, lack *relax.Need) bool {
-	if !lack.IsLeaf() {
+func (q *inquiry) isOwnDoing(step int, lack *task.Formula) bool {
+	if !isTest(lack) || lack.Kind != task.IsSet || !lack.Negated || q.opening.Flags.Has(lack.Flag) {
 		return false
 	}
-	test := q.Test(lack)
-	if test.Op != adventure.IsSet || !test.Negated || len(q.Facts[lack.Fact].Sources) > 0 || slices.Contains(q.level.Set, test.Flag) {
-		return false
-	}
-	return slices.Equal(q.Facts[q.Fact(test.Not())].Sources, []int{step})
+	return len(q.Facts[q.Fact(lack.Test)].Sources) == 0 && slices.Equal(q.Facts[q.Fact(lack.Not().Test)].Sources, []int{step})
 }
 
 // withoutTwins leaves out one of the two steps of each toll door: the one that pays if the toll can be paid, and else the other.
 func (t *tracer) withoutTwins(steps []int) []int {
 	return slices.DeleteFunc(slices.Clone(steps), func(i int) bool {
 		step := &t.Steps[i]
-		if part := t.parts[step.Rule]; part.Kind != source.Door || len(t.level.Doors[part.Index].Toll) == 0 {
+		if step.Origin.Kind != task.Door {
 			return false
 		}
-		isToll := func(flag adventure.Flag) bool { return int(flag) >= len(t.level.Flags) }
-		if paid := slices.IndexFunc(step.Rule.Sets, isToll); paid >= 0 {
-			return t.reach.Can(relax.IsSet(step.Rule.Sets[paid])) && !t.reach.Barred[i]
+		if paid := slices.IndexFunc(step.Sets, t.Task.IsHidden); paid >= 0 {
+			return t.reach.Meets(task.FlagIs(step.Sets[paid], true)) && !t.reach.Barred[i]
 		}
-		return !t.reach.Meets(&step.Need.Parts[len(step.Rule.If)]) // the room comes first, and being paid is the last check
+		return slices.ContainsFunc(step.Checks, func(c task.Check) bool { return c.Origin == task.Origin{} && !t.reach.Meets(c.Formula) })
 	})
 }

@@ -9,31 +9,30 @@ import (
 	"github.com/latch/latch/internal/base/prose"
 	"github.com/latch/latch/internal/games/adventure/source"
 	"github.com/latch/latch/internal/plan/relax"
+	"github.com/latch/latch/internal/plan/task"
 )
 
 // phrase words a need so that it can follow "needs" or "to get": "key", "3 coin" or "liar clear".
-func (q *inquiry) phrase(n *relax.Need) string {
+func (q *inquiry) phrase(test *task.Formula) string {
 	l := q.level
-	if n.IsNamed() && n.Cond().Op != adventure.Not {
-		return l.Describe(n.Cond())
-	} else if !n.IsLeaf() {
-		return q.quote(n.Cond())
-	}
-	test := q.Test(n)
 	switch {
-	case test.Op == adventure.At:
+	case test.Name() != "":
+		return q.Task.Describe(test)
+	case !isTest(test):
+		return q.quote(test)
+	case test.Kind == task.At:
 		return "you in " + l.RoomTitle(test.Place)
-	case test.Op == adventure.IsSet && test.Negated:
-		return l.Describe(test.Not().Cond()) + " clear"
-	case test.Op == adventure.IsSet:
-		return l.Describe(test.Cond())
+	case test.Kind == task.IsSet && test.Negated:
+		return q.flagName(test.Flag) + " clear"
+	case test.Kind == task.IsSet:
+		return q.flagName(test.Flag)
 	}
-	what, isCounter := l.Items[test.Item].Name, l.Items[test.Item].Counter != nil
+	what, isCounter := l.Items[test.Item].Name, q.Task.Items[test.Item].IsCounter
 	if test.N > 1 || isCounter {
 		what = fmt.Sprintf("%d %s", test.N, what)
 	}
 	switch {
-	case test.IsHeld():
+	case relax.Counts(test.Test):
 		return what
 	case isCounter:
 		return fmt.Sprintf("%s below %d", l.Items[test.Item].Name, test.N)
@@ -45,14 +44,16 @@ func (q *inquiry) phrase(n *relax.Need) string {
 	return what + " out of " + placeTitle(l, test.Place)
 }
 
-func placeTitle(l *adventure.Level, place adventure.Room) string {
-	if place == adventure.Here {
+func (q *inquiry) flagName(flag task.Flag) string { return q.Task.Describe(task.FlagIs(flag, true)) }
+
+func placeTitle(l *adventure.Level, place task.Room) string {
+	if place == task.Here {
 		return "the same room"
 	}
 	return l.RoomTitle(place)
 }
 
-func (q *inquiry) phrases(alternatives []*relax.Need) string {
+func (q *inquiry) phrases(alternatives []*task.Formula) string {
 	texts := make([]string, len(alternatives))
 	for i, n := range alternatives {
 		texts[i] = q.phrase(n)
@@ -64,14 +65,14 @@ func (q *inquiry) phrases(alternatives []*relax.Need) string {
 func (q *inquiry) stepTitle(i int) string {
 	l, step := q.level, &q.Steps[i]
 	switch {
-	case step.Kind == relax.Visit:
-		return "finding " + l.Items[step.Item].Name + " in " + l.RoomTitle(step.Room)
-	case step.Kind == relax.Drop && step.Room != adventure.NoRoom:
-		return "dropping " + l.Items[step.Item].Name + " in " + l.RoomTitle(step.Room)
-	case q.parts[step.Rule].Kind == source.Door:
-		return "the door from " + l.RoomTitle(step.Room) + " to " + l.RoomTitle(step.Rule.Goes)
+	case step.IsVisit:
+		return "finding " + l.Items[step.Item()].Name + " in " + l.RoomTitle(step.Room)
+	case step.Command.Verb == adventure.Drop && step.Room != task.NoRoom:
+		return "dropping " + l.Items[step.Item()].Name + " in " + l.RoomTitle(step.Room)
+	case step.Origin.Kind == task.Door:
+		return "the door from " + l.RoomTitle(step.Room) + " to " + l.RoomTitle(step.To)
 	}
-	return source.Title(l, q.partOf(i))
+	return source.Title(l, step.Origin)
 }
 
 // titlesOf names a few steps, each once.
@@ -93,16 +94,16 @@ func (q *inquiry) stepTitles(steps []int) string {
 }
 
 // effectOn says what a rule does for a leaf, as a clause that can follow its title.
-func (q *inquiry) effectOn(step *relax.Step, leaf *relax.Need) string {
-	l, test := q.level, q.Test(leaf)
+func (q *inquiry) effectOn(step *relax.Step, test *task.Formula) string {
+	l := q.level
 	switch {
-	case step.Rule == nil:
+	case step.IsCarrying():
 		return ""
-	case test.Op == adventure.IsSet && test.Negated:
-		return ", which clears " + l.Describe(test.Not().Cond()) + ","
-	case test.Op == adventure.IsSet:
-		return ", which sets " + l.Describe(test.Cond()) + ","
-	case test.IsHeld():
+	case test.Kind == task.IsSet && test.Negated:
+		return ", which clears " + q.flagName(test.Flag) + ","
+	case test.Kind == task.IsSet:
+		return ", which sets " + q.flagName(test.Flag) + ","
+	case relax.Counts(test.Test):
 		return ", which gives " + l.Items[test.Item].Name + ","
 	case test.Negated:
 		return ", which uses up " + l.Items[test.Item].Name + ","
@@ -110,26 +111,12 @@ func (q *inquiry) effectOn(step *relax.Step, leaf *relax.Need) string {
 	return ", which puts " + l.Items[test.Item].Name + " there,"
 }
 
-func (q *inquiry) partOf(i int) source.Part {
-	switch step := &q.Steps[i]; step.Kind {
-	case relax.Take, relax.Visit:
-		return source.Part{Kind: source.TakeGuard, Index: int(step.Item)}
-	case relax.Drop:
-		return source.Part{Kind: source.DropGuard, Index: int(step.Item)}
-	default:
-		return q.parts[step.Rule]
-	}
-}
-
 // stepSpan returns the statement that stands in a step's way. For a door that may be the lock on the room behind it.
 func (t *tracer) stepSpan(i int) grammar.Span {
-	step, part := &t.Steps[i], t.partOf(i)
-	if part.Kind == source.Door {
-		failing := slices.IndexFunc(step.Need.Parts, func(n relax.Need) bool { return !t.reach.Meets(&n) })
-		// The parts are the room, the door's own checks, the room's locks, and then what is paid.
-		if lock := failing - 1 - len(t.level.Doors[part.Index].If); 0 <= lock && lock < len(t.level.Rooms[step.Rule.Goes].Locks) {
-			part = source.Part{Kind: source.Lock, Index: int(step.Rule.Goes)}
-		}
+	step := &t.Steps[i]
+	failing := slices.IndexFunc(step.Checks, func(c task.Check) bool { return !t.reach.Meets(c.Formula) })
+	if failing >= 0 && step.Checks[failing].Origin.Kind == task.Lock && (step.Room == task.NoRoom || t.reach.Enters(step.Room)) {
+		return t.sources.Span(step.Checks[failing].Origin)
 	}
-	return t.sources.Span(part)
+	return t.sources.Span(step.Origin)
 }

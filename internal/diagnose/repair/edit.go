@@ -9,7 +9,7 @@ import (
 	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/base/name"
 	"github.com/latch/latch/internal/games/adventure/source"
-	"github.com/latch/latch/internal/plan/relax"
+	"github.com/latch/latch/internal/plan/task"
 )
 
 // A Kind is a kind of edit. Its value is its name in JSON.
@@ -31,12 +31,26 @@ const (
 // An Edit is one change to a level.
 type Edit struct {
 	Kind Kind
-	Part source.Part
-	Cond *adventure.Cond
-	Item adventure.Item
-	Flag adventure.Flag
-	Room adventure.Room
+	Part task.Origin
+	Cond *condition
+	Item task.Item
+	Flag task.Flag
+	Room task.Room
 	N    int
+}
+
+// A condition is one that an edit adds.
+type condition struct {
+	*task.Formula
+	written adventure.Cond
+}
+
+func (s *search) intern(f *task.Formula) *condition {
+	text := s.solver.Task().Describe(f)
+	if s.conds[text] == nil {
+		s.conds[text] = &condition{f, s.solver.Task().CondOf(f)}
+	}
+	return s.conds[text]
 }
 
 // everyItem is the index of the part that is a guard on all items.
@@ -50,7 +64,7 @@ func (e Edit) cost() int {
 		if e.shuts() {
 			cost += 6
 		}
-		if e.Part.Kind == source.DropGuard {
+		if e.Part.Kind == task.DropGuard {
 			cost = min(cost, 4)
 		}
 		if e.Part.Index == everyItem {
@@ -66,9 +80,7 @@ func (e Edit) cost() int {
 }
 
 // shuts reports whether the edit adds a condition that never holds.
-func (e Edit) shuts() bool {
-	return e.Kind == Require && e.Cond.Op == adventure.Any && len(e.Cond.Args) == 0
-}
+func (e Edit) shuts() bool { return e.Kind == Require && e.Cond.Formula == task.Never }
 
 // target returns the edit without the details in which otherwise equal edits differ: its condition, room and amount.
 func (e Edit) target() Edit { return Edit{Kind: e.Kind, Part: e.Part, Item: e.Item, Flag: e.Flag} }
@@ -112,7 +124,7 @@ func (e Edit) applyTo(d *adventure.Design) {
 	switch i := e.Part.Index; e.Kind {
 	case Require:
 		for _, checks := range checksOf(d, e.Part) {
-			*checks = slices.Concat(*checks, []adventure.Check{{Cond: *e.Cond}})
+			*checks = slices.Concat(*checks, []adventure.Check{{Cond: e.Cond.written}})
 		}
 	case TwoWay:
 		d.Doors[i].BothWays = true
@@ -120,9 +132,9 @@ func (e Edit) applyTo(d *adventure.Design) {
 		d.Doors[i].If = nil
 	case MoveItem:
 		d.Rooms[e.Part.Place].Items = without(d.Rooms[e.Part.Place].Items, e.Item, 1)
-		d.Rooms[e.Room].Items = slices.Concat(d.Rooms[e.Room].Items, []adventure.Item{e.Item})
+		d.Rooms[e.Room].Items = slices.Concat(d.Rooms[e.Room].Items, []task.Item{e.Item})
 	case AddItem:
-		d.Rooms[e.Room].Items = slices.Concat(d.Rooms[e.Room].Items, slices.Repeat([]adventure.Item{e.Item}, e.N))
+		d.Rooms[e.Room].Items = slices.Concat(d.Rooms[e.Room].Items, slices.Repeat([]task.Item{e.Item}, e.N))
 	case RaiseCounter:
 		counter := *d.Items[e.Item].Counter
 		d.Items[e.Item].Counter = &adventure.Counter{Start: counter.Start + e.N, Max: max(counter.Max, counter.Start+e.N)}
@@ -136,17 +148,17 @@ func (e Edit) applyTo(d *adventure.Design) {
 	}
 }
 
-func checksOf(d *adventure.Design, p source.Part) (lists []*[]adventure.Check) {
+func checksOf(d *adventure.Design, p task.Origin) (lists []*[]adventure.Check) {
 	switch p.Kind {
-	case source.Door:
+	case task.Door:
 		return append(lists, &d.Doors[p.Index].If)
-	case source.Recipe:
+	case task.Recipe:
 		return append(lists, &d.Recipes[p.Index].If)
-	case source.Action:
+	case task.Action:
 		return append(lists, &d.Actions[p.Index].If)
-	case source.Lock:
+	case task.Lock:
 		return append(lists, &d.Rooms[p.Index].Locks)
-	case source.TakeGuard:
+	case task.TakeGuard:
 		return append(lists, &d.Items[p.Index].Take)
 	}
 	for i := range d.Items {
@@ -158,14 +170,38 @@ func checksOf(d *adventure.Design, p source.Part) (lists []*[]adventure.Check) {
 }
 
 // spendsOf returns the list in which a door or an action uses up an item. For a door that is its toll, or else its cost.
-func spendsOf(d *adventure.Design, p source.Part, item adventure.Item) *[]adventure.Item {
+func spendsOf(d *adventure.Design, p task.Origin, item task.Item) *[]task.Item {
 	switch {
-	case p.Kind == source.Action:
+	case p.Kind == task.Action:
 		return &d.Actions[p.Index].Spends
 	case slices.Contains(d.Doors[p.Index].Toll, item):
 		return &d.Doors[p.Index].Toll
 	}
 	return &d.Doors[p.Index].Each.Spends
+}
+
+// waivable returns how many of an item that list has.
+func waivable(l *adventure.Level, p task.Origin, item task.Item) int {
+	spends := *spendsOf(&l.Design, p, item)
+	return len(spends) - len(without(spends, item, len(spends)))
+}
+
+// commandIn returns a level's own form of a command that was made for another version of it.
+func commandIn(l *adventure.Level, cmd *adventure.Command) *adventure.Command {
+	switch {
+	case cmd.Verb == adventure.Take || cmd.Verb == adventure.Drop || cmd.Direction != "":
+		return cmd // it names no rules
+	case cmd.Verb == adventure.Go:
+		return l.Go(cmd.Room)
+	case cmd.Verb == adventure.Combine:
+		return l.Combine(cmd.Items...)
+	}
+	for _, action := range l.Actions {
+		if name.Phrase(action.Name) == cmd.String() {
+			return l.Act(action.Name)
+		}
+	}
+	return l.Act(cmd.String())
 }
 
 // without returns a copy of a list with up to n of a value left out.
@@ -185,7 +221,7 @@ func keyOf(l *adventure.Level, edits []Edit) string {
 	for i, e := range edits {
 		cond := ""
 		if e.Cond != nil {
-			cond = l.Describe(*e.Cond)
+			cond = l.Describe(e.Cond.written)
 		}
 		keys[i] = fmt.Sprint(e.Kind, e.Part, e.Item, e.Flag, e.Room, e.N, cond)
 	}
@@ -200,7 +236,7 @@ func (e Edit) Describe(l *adventure.Level) string {
 		if e.shuts() {
 			return "forbid " + source.Title(l, e.Part)
 		}
-		return fmt.Sprintf("make %s need `%s`", source.Title(l, e.Part), l.Describe(*e.Cond))
+		return fmt.Sprintf("make %s need `%s`", source.Title(l, e.Part), l.Describe(e.Cond.written))
 	case TwoWay:
 		return "make " + source.Title(l, e.Part) + " two-way"
 	case OpenWayBack:
@@ -213,7 +249,7 @@ func (e Edit) Describe(l *adventure.Level) string {
 		return fmt.Sprintf("start %s at %d", l.Items[e.Item].Name, l.Items[e.Item].Counter.Start+e.N)
 	case Waive:
 		what := l.Items[e.Item].Name
-		if e.N < relax.Count(*spendsOf(&l.Design, e.Part, e.Item), e.Item) {
+		if e.N < waivable(l, e.Part, e.Item) {
 			return fmt.Sprintf("let %s use up %d %s fewer", source.Title(l, e.Part), e.N, what)
 		}
 		return fmt.Sprintf("let %s use up no %s", source.Title(l, e.Part), what)

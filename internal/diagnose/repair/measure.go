@@ -3,11 +3,11 @@ package repair
 import (
 	"slices"
 
-	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/games/adventure/source"
 	"github.com/latch/latch/internal/plan/budget"
 	"github.com/latch/latch/internal/plan/relax"
 	"github.com/latch/latch/internal/plan/solver"
+	"github.com/latch/latch/internal/plan/task"
 )
 
 // An Impact is what a repair does to the puzzle.
@@ -64,7 +64,7 @@ type baseline struct {
 
 func (s *search) baselineOf(x *solver.Solver) *baseline {
 	win, _ := x.Good(s.budget.Within(s.effort+measureEffort), measureEffort) // out of budget, there is less to say
-	needs, err := x.Needs(s.budget.Within(2*measureEffort))
+	needs, err := x.Needs(s.budget.Within(2 * measureEffort))
 	needs.Winnable = needs.Winnable && err == nil
 	return &baseline{win, needs}
 }
@@ -101,7 +101,7 @@ func (s *search) plainly(d *draft) *draft {
 	var edits []Edit
 	for _, e := range d.edits {
 		if e.Kind == Require && !e.shuts() && s.isUnusable(x, e.Part) {
-			e.Cond = s.intern(adventure.Cond{})
+			e.Cond = s.intern(task.Never)
 		}
 		if !slices.Contains(edits, e) {
 			edits = append(edits, e)
@@ -124,7 +124,7 @@ func (s *search) lengthOf(win solver.Result, x *solver.Solver, other solver.Resu
 	return Length{Commands: length, IsShortest: length > 0 && length <= win.Bound}
 }
 
-func (s *search) onlyIn(these, those []adventure.Item) (names []string) {
+func (s *search) onlyIn(these, those []task.Item) (names []string) {
 	for _, item := range these {
 		if !slices.Contains(those, item) {
 			names = append(names, s.level.Items[item].Name)
@@ -134,23 +134,21 @@ func (s *search) onlyIn(these, those []adventure.Item) (names []string) {
 }
 
 // isUnusable reports whether it is proved that what a part asks for never holds before the level is won.
-func (s *search) isUnusable(x *solver.Solver, part source.Part) bool {
-	l := x.Start().Level()
-	m, parts := relax.New(x.Start()), source.RuleParts(l)
+func (s *search) isUnusable(x *solver.Solver, part task.Origin) bool {
+	t, m := x.Task(), relax.New(x.Task())
 	s.budget.Spend(10 * m.Work())
-	var usable adventure.Cond
+	var uses []*task.Formula
 	for _, step := range m.Steps {
-		isTake := step.Kind == relax.Take && part == source.Part{Kind: source.TakeGuard, Index: int(step.Item)}
-		isEntry := step.Kind == relax.ByRule && part == source.Part{Kind: source.Lock, Index: int(step.Rule.Goes)}
-		if isTake || isEntry || step.Kind == relax.ByRule && parts[step.Rule] == part {
-			usable.Args = append(usable.Args, step.Cond())
+		isEntry := part == task.Origin{Kind: task.Lock, Index: int(step.To)}
+		if step.IsTake() && step.Origin == part || step.IsRule() && (isEntry || step.Origin == part) {
+			uses = append(uses, step.Need)
 		}
 	}
-	if len(usable.Args) == 0 {
+	if len(uses) == 0 {
 		return false
 	}
-	can, err := x.Reaches(s.budget.Within(measureEffort), x.Start(), usable, l.Goal)
-	return err == nil && !can.Winnable
+	can, err := x.WhatIf(t.Ending(task.Or(uses...), task.Or(t.Lose, t.Goal))).Winnable(s.budget.Within(measureEffort))
+	return err == nil && !can
 }
 
 // handsGoal reports whether a repair lets the player skip the puzzle: if it halves the win, or if
@@ -159,17 +157,18 @@ func (s *search) handsGoal(d *draft, impact Impact) bool {
 	if impact.Before.Commands > 0 {
 		return 2*impact.After.Commands < impact.Before.Commands
 	}
-	return slices.ContainsFunc(s.level.Rules, isLocked) && !isOpen(s.level) && isOpen(apply(s.level, d.edits))
+	t := s.solver.Task()
+	return slices.ContainsFunc(t.Rules, isLocked) && !isOpen(t) && isOpen(s.solverFor(d).Task())
 }
 
-func isLocked(r *adventure.Rule) bool { return len(r.If)+len(r.Spends) > 0 }
+func isLocked(o *task.Operator) bool { return o.Own() != task.Always }
 
 // isOpen reports whether a level's goal lies behind no lock.
-func isOpen(l *adventure.Level) bool {
-	m := relax.New(l.Start())
+func isOpen(t *task.Task) bool {
+	m := relax.New(t)
 	barred := map[int]bool{}
 	for i, step := range m.Steps {
-		barred[i] = step.Kind == relax.ByRule && isLocked(step.Rule)
+		barred[i] = step.IsRule() && isLocked(step.Operator)
 	}
-	return m.Reach(relax.Assumptions{Barred: barred}).Meets(new(m.Need(l.Goal)))
+	return m.Reach(relax.Assumptions{Barred: barred}).Meets(t.Goal)
 }

@@ -6,34 +6,26 @@ import (
 
 	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/games/adventure/source"
+	"github.com/latch/latch/internal/plan/props"
 	"github.com/latch/latch/internal/plan/relax"
 	"github.com/latch/latch/internal/plan/solver"
+	"github.com/latch/latch/internal/plan/task"
 )
 
 // A fault is one way to get stuck in a draft, or else its start if that is stuck already.
 type fault struct {
 	*search
-	draft  *draft
-	solver *solver.Solver // of the draft
-	level  *adventure.Level
-	parts  map[*adventure.Rule]source.Part
+	draft *draft
+	task  *task.Task // of the draft
 
 	// moves leads to the stuck state, and is empty if that is the start. The last one is fatal.
-	moves         []move
-	before, stuck *adventure.State
-	reach         *relax.Reach // from the stuck state
+	moves  []*task.Operator
+	before *solver.Solver // of the state before that one
+	reach  *relax.Reach   // from the stuck state
 	// blamed is the same, with all granted that is not to blame. It is nil if the goal seems within reach.
 	blamed *relax.Reach
 
 	edits []Edit
-}
-
-// A move is a command that has been carried out in a room, by a rule unless it is a take or a drop.
-type move struct {
-	command *adventure.Command
-	room    adventure.Room
-	rule    *adventure.Rule
-	part    source.Part
 }
 
 // How many edits of each sort are proposed for one fault.
@@ -56,8 +48,8 @@ func (s *search) propose(d *draft) []Edit {
 		f.proposeSupply(item)
 	}
 	f.proposeWaivers()
-	if f.level.Capacity < adventure.Unlimited {
-		f.addLeast(Edit{Kind: RaiseCapacity}, f.weightOfAll()-f.level.Capacity)
+	if f.task.Capacity < task.Unlimited {
+		f.addLeast(Edit{Kind: RaiseCapacity}, f.weightOfAll()-f.task.Capacity)
 	}
 	slices.SortStableFunc(f.edits, byCost)
 	return f.edits
@@ -65,23 +57,24 @@ func (s *search) propose(d *draft) []Edit {
 
 func (s *search) faultOf(d *draft) *fault {
 	x := s.solverFor(d)
-	f := &fault{search: s, draft: d, solver: x, level: x.Start().Level(), before: x.Start(), stuck: x.Start()}
-	f.parts = source.RuleParts(f.level)
+	f, stuck := &fault{search: s, draft: d, task: x.Task(), before: x}, x.Task().Start
 	if d.win != nil {
 		_, commands := s.replay(x.Start(), s.traps[d.open[0]])
 		fatal, err := x.Fatal(s.budget.Within(s.effort), commands)
 		if !s.isDecided(d, err) || fatal < 1 {
 			return nil
 		}
-		f.trace(x.Start(), commands[:fatal], func(m move, _ *adventure.State) { f.moves = append(f.moves, m) })
-		f.before, _ = solver.Play(x.Start(), commands[:fatal-1])
-		f.stuck, _ = solver.Play(x.Start(), commands[:fatal])
+		for o, next := range f.task.Trace(stuck, commands[:fatal]) {
+			f.moves, stuck = append(f.moves, o), next
+		}
+		before, _ := solver.Play(x.Start(), commands[:fatal-1])
+		f.before = x.From(before)
 	}
-	m := relax.New(f.stuck)
+	m := relax.New(f.task.From(stuck))
 	s.budget.Spend(11 * m.Work())
 	f.reach = m.Reach(relax.Assumptions{})
-	if goal := m.Need(f.level.Goal); !f.reach.Meets(&goal) {
-		f.blamed = f.reach.Blame(s.budget, &goal)
+	if !f.reach.Meets(f.task.Goal) {
+		f.blamed = f.reach.Blame(s.budget, f.task.Goal)
 	}
 	return f
 }
@@ -96,7 +89,7 @@ func (f *fault) add(e Edit) {
 func (f *fault) addLeast(e Edit, most int) {
 	var commands []*adventure.Command
 	for _, m := range f.moves {
-		commands = append(commands, m.command)
+		commands = append(commands, m.Command)
 	}
 	mends := func(n int) bool {
 		e.N = n
@@ -121,117 +114,93 @@ func (f *fault) addLeast(e Edit, most int) {
 }
 
 func (f *fault) weightOfAll() (total int) {
-	for item := range adventure.Item(len(f.level.Items)) {
-		total += f.level.Weight(item) * min(f.reach.Have[f.reach.Fact(relax.Held(item, 1))], max(1, f.demand(item)))
+	for item := range task.Item(len(f.level.Items)) {
+		total += f.task.Items[item].Weight * min(f.reach.Have[f.reach.Held(item)], max(1, f.demand(item)))
 	}
-	return max(total, f.level.Capacity+1)
+	return max(total, f.task.Capacity+1)
 }
 
 // demand returns how many of an item there is a use for, if each rule is used once.
-func (f *fault) demand(item adventure.Item) (n int) {
+func (f *fault) demand(item task.Item) (n int) {
 	asked := 0
-	note := func(need *relax.Need) {
-		for leaf := range need.Leaves() {
-			if f.reach.Test(leaf) == relax.Held(item, leaf.Amount) {
-				asked = max(asked, leaf.Amount)
+	note := func(need *task.Formula) {
+		for test := range need.Tests() {
+			if relax.Counts(test.Test) && test.Item == item {
+				asked = max(asked, test.N)
 			}
 		}
 	}
-	note(new(f.reach.Need(f.level.Goal)))
-	for _, i := range f.reach.Facts[f.reach.Fact(relax.Held(item, 1))].Readers {
+	note(f.task.Goal)
+	for _, i := range f.reach.Facts[f.reach.Held(item)].Readers {
 		step := &f.reach.Steps[i]
-		note(&step.Need)
-		if step.Kind == relax.AfterGo {
-			n += 2 * len(f.level.Rooms) * relax.Count(step.Rule.Spends, item)
-		} else if step.Kind == relax.ByRule {
-			n += max(0, -relax.Net(step.Rule, item))
+		note(step.Need)
+		if spent := task.CountIn(step.Spends, item); step.IsTrigger() {
+			n += 2 * f.task.Rooms * spent
+		} else {
+			n += spent
 		}
 	}
 	return n + asked
 }
 
-// oneWayDoors returns the doors of a version of the level that no door leads back along.
-func (s *search) oneWayDoors(l *adventure.Level) (doors []source.Part) {
-	for i, door := range l.Doors {
-		if !door.BothWays && door.From != door.To && wayBack(l, door) == nil {
-			doors = append(doors, source.Part{Kind: source.Door, Index: i})
-		}
-	}
-	return doors
-}
-
-func wayBack(l *adventure.Level, door adventure.Door) *adventure.Rule {
-	for _, rule := range l.Ways(door.To) {
-		if rule.Goes == door.From {
-			return rule
-		}
-	}
-	return nil
-}
-
 // proposeWaysBack opens the way back along the doors that the player has come through, and others that lead out of where they are stuck.
 func (f *fault) proposeWaysBack() {
-	var doors []source.Part
-	for _, m := range slices.Backward(f.moves) {
-		if m.part.Kind == source.Door && !f.level.Doors[m.part.Index].BothWays && len(doors) < mostDoors {
-			doors = append(doors, m.part)
-		}
-	}
-	var outwards, inwards []source.Part
-	for i, door := range f.level.Doors {
-		part := source.Part{Kind: source.Door, Index: i}
-		switch {
-		case door.BothWays || !f.reach.Can(relax.At(door.To)):
-		case !f.reach.Can(relax.At(door.From)):
-			outwards = append(outwards, part)
+	oneWay := map[task.Origin]bool{}
+	var passed, outwards, inwards []*task.Operator
+	for _, door := range f.reach.OneWayDoors() {
+		switch oneWay[door.Origin] = true; {
+		case !f.reach.Enters(door.To):
+		case !f.reach.Enters(door.From):
+			outwards = append(outwards, door)
 		case f.blamed == nil:
-			inwards = append(inwards, part)
+			inwards = append(inwards, door)
 		}
 	}
-	most := mostDoors
-	if len(f.moves) == 0 {
-		most *= 4
+	for _, m := range slices.Backward(f.moves) {
+		if oneWay[m.Origin] && len(passed) < mostDoors {
+			passed = append(passed, m)
+		}
 	}
-	others := slices.Concat(outwards, inwards)
-	for _, part := range slices.Concat(doors, others[:min(len(others), most)]) {
-		back := wayBack(f.level, f.level.Doors[part.Index])
+	for i, door := range slices.Concat(passed, firstOf(slices.Concat(outwards, inwards), mostDoors*f.breadth())) {
+		back := f.reach.WayBack(door)
 		if back == nil {
-			f.add(Edit{Kind: TwoWay, Part: part})
-		} else if door := f.level.Doors[f.parts[back].Index]; len(door.If) > 0 && !door.BothWays && slices.Contains(doors, part) {
-			f.add(Edit{Kind: OpenWayBack, Part: f.parts[back]})
+			f.add(Edit{Kind: TwoWay, Part: door.Origin})
+		} else if i < len(passed) && oneWay[back.Origin] && len(back.Checks) > 0 && back.Checks[0].Origin == back.Origin {
+			f.add(Edit{Kind: OpenWayBack, Part: back.Origin})
 		}
 	}
 }
 
 // lackingItems returns the items that the player may be stuck for want of.
-func (f *fault) lackingItems() (items []adventure.Item) {
-	add := func(item adventure.Item) {
+func (f *fault) lackingItems() (items []task.Item) {
+	add := func(item task.Item) {
 		if !slices.Contains(items, item) {
 			items = append(items, item)
 		}
 	}
-	for _, m := range slices.Backward(f.moves) {
-		if m.rule != nil && m == f.moves[len(f.moves)-1] {
-			for _, item := range m.rule.Spends {
-				add(item)
+	addSpent := func(o *task.Operator) {
+		for _, spent := range slices.Concat(o.Price.Required(), o.Spends) {
+			if !o.IsCarrying() {
+				add(spent.Item)
 			}
 		}
 	}
-	for item := range adventure.Item(len(f.level.Items)) {
-		if fact := f.reach.Fact(relax.Held(item, 1)); f.blamed != nil && !f.blamed.Granted[fact] {
+	if len(f.moves) > 0 {
+		addSpent(f.moves[len(f.moves)-1])
+	}
+	for item := range task.Item(len(f.level.Items)) {
+		if fact := f.reach.Held(item); f.blamed != nil && !f.blamed.Granted[fact] {
 			add(item)
 		}
 	}
 	if f.blamed != nil {
 		return firstOf(items, mostItems*f.breadth())
 	}
-	for _, rule := range slices.Concat(f.level.Rules, f.level.AfterGo) {
-		for _, item := range rule.Spends {
-			add(item)
-		}
+	for o := range f.task.All() {
+		addSpent(o)
 	}
-	for item := range adventure.Item(len(f.level.Items)) {
-		if len(f.reach.Facts[f.reach.Fact(relax.Held(item, 1))].Readers) > 0 {
+	for item := range task.Item(len(f.level.Items)) {
+		if len(f.reach.Facts[f.reach.Held(item)].Readers) > 0 {
 			add(item)
 		}
 	}
@@ -249,26 +218,26 @@ func (f *fault) breadth() int {
 func firstOf[T any](list []T, n int) []T { return list[:min(n, len(list))] }
 
 // proposeSupply brings an item within reach, by moving one or adding some.
-func (f *fault) proposeSupply(item adventure.Item) {
-	if isWanted(f.level.Goal, item) && f.level.Items[item].Counter == nil {
-		return // that would hand the player the goal
-	}
-	if f.level.Items[item].Counter != nil {
-		f.addLeast(Edit{Kind: RaiseCounter, Part: source.Part{Kind: source.Counter, Index: int(item)}, Item: item}, f.demand(item))
+func (f *fault) proposeSupply(item task.Item) {
+	if f.task.Items[item].IsCounter {
+		f.addLeast(Edit{Kind: RaiseCounter, Part: task.Origin{Kind: task.Counter, Index: int(item)}, Item: item}, f.demand(item))
 		return
 	}
-	var far, near []adventure.Room
-	for room := range adventure.Room(len(f.level.Rooms)) {
+	if f.task.Goal.HasTest(func(test *task.Formula) bool { return test.Kind == task.Count && test.Item == item && !test.Negated }) {
+		return // that would hand the player the goal
+	}
+	var far, near []task.Room
+	for room := range task.Room(len(f.level.Rooms)) {
 		switch {
-		case !slices.Contains(f.search.level.Rooms[room].Items, item):
-		case !f.reach.Can(relax.At(room)):
+		case f.solver.Task().Start.Count(room, item) == 0:
+		case !f.reach.Enters(room):
 			far = append(far, room)
 		case f.blamed == nil || len(f.moves) > 0:
 			near = append(near, room)
 		}
 	}
-	isUnique := !f.script.Map.Stacks[item] && (len(far)+len(near) > 0 || len(f.level.Makers(item)) > 0)
-	isSpent := slices.ContainsFunc(f.level.Rules, func(r *adventure.Rule) bool { return relax.Net(r, item) < 0 })
+	isUnique := !f.script.Map.Stacks[item] && (len(far)+len(near) > 0 || len(props.SupplyOf(f.task).Makers(item)) > 0)
+	isSpent := slices.ContainsFunc(f.task.Rules, func(o *task.Operator) bool { return o.Net(task.Inventory, item) < 0 })
 	for _, room := range f.roomsFor(item) {
 		for _, from := range firstOf(slices.Concat(far, near), mostMoved*f.breadth()) {
 			if from != room {
@@ -281,63 +250,52 @@ func (f *fault) proposeSupply(item adventure.Item) {
 	}
 }
 
-// isWanted reports whether a condition asks for an item to be held, or to lie somewhere.
-func isWanted(c adventure.Cond, item adventure.Item) bool {
-	for test, wanted := range c.Tests() {
-		if wanted && test.Op == adventure.Has && test.Item == item {
-			return true
-		}
-	}
-	return false
-}
-
 // roomsFor returns the rooms where an item would be of use: where the player is stuck, and in front of what needs it.
-func (f *fault) roomsFor(item adventure.Item) []adventure.Room {
-	var rooms []adventure.Room
-	add := func(room adventure.Room) {
-		if room != adventure.NoRoom && f.reach.Can(relax.At(room)) && !slices.Contains(rooms, room) {
+func (f *fault) roomsFor(item task.Item) []task.Room {
+	var rooms []task.Room
+	add := func(room task.Room) {
+		if room != task.NoRoom && f.reach.Enters(room) && !slices.Contains(rooms, room) {
 			rooms = append(rooms, room)
 		}
 	}
 	if len(f.moves) > 0 {
-		add(f.stuck.At())
-		add(f.before.At())
+		add(f.reach.Task.Start.At)
+		add(f.before.Task().Start.At)
 	}
-	for _, step := range f.reach.Facts[f.reach.Fact(relax.Held(item, 1))].Readers {
+	for _, step := range f.reach.Facts[f.reach.Held(item)].Readers {
 		if len(rooms) < 3*f.breadth() && (f.blamed == nil || !f.reach.Done[step]) {
 			add(f.reach.Origin(step))
 		}
 	}
-	add(f.stuck.At())
+	add(f.reach.Task.Start.At)
 	return rooms
 }
 
 // proposeWaivers lowers what has been paid on the way, and what is asked where the player cannot go on.
 func (f *fault) proposeWaivers() {
-	var rules []*adventure.Rule
-	for _, m := range slices.Backward(f.moves) {
-		rules = append(rules, m.rule)
-	}
+	operators := slices.Clone(f.moves)
+	slices.Reverse(operators)
 	for i, step := range f.reach.Steps {
-		if from := f.reach.Origin(i); f.blamed == nil || !f.reach.Done[i] && (from == adventure.NoRoom || f.reach.Can(relax.At(from))) {
-			rules = append(rules, step.Rule)
+		if from := f.reach.Origin(i); f.blamed == nil || !f.reach.Done[i] && (from == task.NoRoom || f.reach.Enters(from)) {
+			operators = append(operators, step.Operator)
 		}
 	}
-	var parts []source.Part
-	for _, rule := range rules {
-		part := f.parts[rule]
-		isWaivable := part.Kind == source.Door || part.Kind == source.Action
-		if !isWaivable || len(rule.Spends)+len(rule.Clears) == 0 || slices.Contains(parts, part) || len(parts) == mostTolls*f.breadth() {
+	var parts []task.Origin
+	for _, o := range operators {
+		part, price := o.Origin, o.Price.Required()
+		isWaivable := part.Kind == task.Door || part.Kind == task.Action
+		if !isWaivable || len(price)+len(o.Clears) == 0 || slices.Contains(parts, part) || len(parts) == mostTolls*f.breadth() {
 			continue
 		}
 		parts = append(parts, part)
-		for _, item := range slices.Compact(slices.Sorted(slices.Values(rule.Spends))) {
-			if len(rule.Gives)+len(rule.Puts) == 0 { // or else it would make things out of nothing
-				f.addLeast(Edit{Kind: Waive, Part: part, Item: item}, relax.Count(*spendsOf(&f.level.Design, part, item), item))
+		for _, paid := range price {
+			// An operator that gives anything, or gives this back, would then make things out of nothing.
+			if len(o.Gives)+len(o.Puts) == 0 && slices.Equal(price, o.Spends) {
+				f.addLeast(Edit{Kind: Waive, Part: part, Item: paid.Item}, waivable(f.task.Level, part, paid.Item))
 			}
 		}
-		for _, flag := range rule.Clears {
-			if part.Kind == source.Action {
+		for _, flag := range o.Clears {
+			if part.Kind == task.Action {
 				f.add(Edit{Kind: KeepFlag, Part: part, Flag: flag})
 			}
 		}

@@ -7,9 +7,9 @@ import (
 	"github.com/latch/latch/engine"
 	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/plan/budget"
-	"github.com/latch/latch/internal/plan/puzzle"
 	"github.com/latch/latch/internal/plan/relax"
 	"github.com/latch/latch/internal/plan/solver"
+	"github.com/latch/latch/internal/plan/task"
 )
 
 // The search has two parts. A dive takes the first edit that closes each trap in turn, which soon gives
@@ -26,11 +26,11 @@ type search struct {
 	level  *adventure.Level
 	script Script
 
-	conds  map[string]*adventure.Cond // by their text, so that equal edits compare equal
-	named  []adventure.Cond           // the level's defined conditions
-	traps  [][]*adventure.Command     // found in any draft
-	drafts map[string]*draft          // by the key of their edits
-	before *baseline                  // made when it is first needed
+	conds  map[string]*condition  // by their text, so that equal edits compare equal
+	named  []*task.Formula        // the level's defined conditions
+	traps  [][]*adventure.Command // found in any draft
+	drafts map[string]*draft      // by the key of their edits
+	before *baseline              // made when it is first needed
 
 	repairs []Repair
 	// effort bounds each question about a draft, and hasGivenUp says that it was too little for one.
@@ -66,9 +66,9 @@ const (
 func newSearch(b *budget.Budget, x *solver.Solver, script Script, options Options) *search {
 	s := &search{
 		Options: options, budget: b, solver: x, level: x.Start().Level(), script: script,
-		conds: map[string]*adventure.Cond{},
+		conds: map[string]*condition{},
 	}
-	s.named = namedConds(s.level)
+	s.named = definitions(x.Task())
 	return s
 }
 
@@ -84,7 +84,7 @@ func (s *search) run(safety solver.Safety) {
 	} else if s.isBeyondRepair() {
 		return
 	} else {
-		root.distance = s.distance(s.solver.Start())
+		root.distance = s.distance(s.solver.Task())
 	}
 	s.dive(root)
 	began := s.budget.Spent()
@@ -269,7 +269,7 @@ func (s *search) draftOf(edits []Edit, win []*adventure.Command) (d *draft, isNe
 	if d.win != nil {
 		s.replayTraps(d, x)
 	} else if !d.isRejected {
-		d.distance = s.distance(x.Start())
+		d.distance = s.distance(x.Task())
 	}
 	return d, true
 }
@@ -283,8 +283,11 @@ func (s *search) isDecided(d *draft, err error) bool {
 	return err == nil
 }
 
+// size is what the work of making a version of the level grows with.
+func (s *search) size() int { return len(s.solver.Task().Rules) + len(s.level.Rooms) }
+
 func (s *search) solverFor(d *draft) *solver.Solver {
-	s.budget.Spend(2000 + 150*(len(s.level.Rules)+len(s.level.Rooms)))
+	s.budget.Spend(2000 + 150*s.size())
 	x := solver.New(apply(s.level, d.edits).Start())
 	if end, done := s.replay(x.Start(), d.win); end.Won() {
 		x.Learn(x.Start(), done)
@@ -317,7 +320,7 @@ func (s *search) replay(start *adventure.State, commands []*adventure.Command) (
 		if end.Won() {
 			break
 		}
-		if cmd = puzzle.CommandIn(start.Level(), cmd); end.Accepts(cmd) {
+		if cmd = commandIn(start.Level(), cmd); end.Accepts(cmd) {
 			end.Do(cmd, &engine.Step{}) // only a spent budget is an error, and this step has no budget
 			done = append(done, cmd)
 		} else if cmd.Verb != adventure.Take && cmd.Verb != adventure.Drop {
@@ -374,7 +377,7 @@ func (s *search) offer(d *draft) {
 	if !ok {
 		return
 	}
-	s.budget.Spend(3000 * (len(s.level.Rules) + len(s.level.Rooms)))
+	s.budget.Spend(3000 * s.size())
 	reloaded, ok := s.script.Reload(changes)
 	if !ok {
 		return
@@ -391,15 +394,15 @@ func (s *search) offer(d *draft) {
 }
 
 // distance counts the facts that are out of reach in the relaxed game, or returns 0 if the goal is not.
-func (s *search) distance(start *adventure.State) (lacking int) {
-	m := relax.New(start)
+func (s *search) distance(t *task.Task) (lacking int) {
+	m := relax.New(t)
 	s.budget.Spend(11 * m.Work())
 	reach := m.Reach(relax.Assumptions{})
-	if reach.Meets(new(m.Need(start.Level().Goal))) {
+	if reach.Meets(t.Goal) {
 		return 0
 	}
 	for _, step := range m.Steps {
-		if step.Kind == relax.ByRule && !reach.Meets(&step.Need) {
+		if step.IsRule() && !reach.Meets(step.Need) {
 			lacking++
 		}
 	}
@@ -409,13 +412,16 @@ func (s *search) distance(start *adventure.State) (lacking int) {
 // isBeyondRepair reports whether the goal would be out of reach even with every item in hand and every door two-way.
 func (s *search) isBeyondRepair() bool {
 	var edits []Edit
-	for _, door := range s.oneWayDoors(s.level) {
-		edits = append(edits, Edit{Kind: TwoWay, Part: door})
+	m := relax.New(s.solver.Task())
+	for _, door := range m.OneWayDoors() {
+		if m.WayBack(door) == nil {
+			edits = append(edits, Edit{Kind: TwoWay, Part: door.Origin})
+		}
 	}
-	m := relax.New(apply(s.level, edits).Start())
+	m = relax.New(task.Compile(apply(s.level, edits).Start()))
 	granted := map[int]bool{}
-	for item := range adventure.Item(len(s.level.Items)) {
-		granted[m.Fact(relax.Held(item, 1))] = true
+	for item := range task.Item(len(s.level.Items)) {
+		granted[m.Held(item)] = true
 	}
-	return !m.Reach(relax.Assumptions{Granted: granted}).Meets(new(m.Need(s.level.Goal)))
+	return !m.Reach(relax.Assumptions{Granted: granted}).Meets(m.Task.Goal)
 }

@@ -9,14 +9,14 @@ import (
 	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/grammar"
 	"github.com/latch/latch/internal/base/name"
-	"github.com/latch/latch/internal/games/adventure/source"
 	"github.com/latch/latch/internal/games/game"
+	"github.com/latch/latch/internal/plan/task"
 )
 
 // canEdit reports whether there is a place in the text for an edit. A statement in a loop stands for several parts, and is left alone.
 func (s *Script) canEdit(e Edit) bool {
 	switch e.Part.Kind {
-	case source.Door, source.Recipe, source.Action, source.Placement, source.Counter:
+	case task.Door, task.Recipe, task.Action, task.Placement, task.Counter:
 		origins := s.Map.Origins[e.Part]
 		return len(origins) > 0 && !origins[0].Expanded
 	}
@@ -35,7 +35,7 @@ type writer struct {
 // changes returns what edits do to the text. It reports false if one of them cannot be written.
 func (s *Script) changes(l *adventure.Level, edits []Edit) (changes []game.Edit, ok bool) {
 	w := &writer{Script: s, level: l, ok: true}
-	var required []source.Part
+	var required []task.Origin
 	for _, e := range edits {
 		if e.Kind != Require {
 			w.write(e)
@@ -47,7 +47,7 @@ func (s *Script) changes(l *adventure.Level, edits []Edit) (changes []game.Edit,
 		var conds []string
 		for _, e := range edits {
 			if e.Kind == Require && e.Part == part {
-				conds = append(conds, l.Describe(*e.Cond))
+				conds = append(conds, l.Describe(e.Cond.written))
 			}
 		}
 		w.require(part, strings.Join(conds, " and "))
@@ -74,7 +74,7 @@ func (w *writer) statement(o game.Origin) *statement {
 	return w.statements[i]
 }
 
-func (w *writer) statementOf(part source.Part) *statement { return w.statement(w.Map.Origins[part][0]) }
+func (w *writer) statementOf(part task.Origin) *statement { return w.statement(w.Map.Origins[part][0]) }
 
 func (w *writer) write(e Edit) {
 	switch e.Kind {
@@ -106,7 +106,7 @@ func (w *writer) write(e Edit) {
 			stmt.replace(*decl.Max, strconv.Itoa(counter.Start+e.N))
 		}
 	case RaiseCapacity:
-		stmt := w.statementOf(source.Part{Kind: source.Capacity})
+		stmt := w.statementOf(task.Origin{Kind: task.Capacity})
 		stmt.replace(stmt.node().(*grammar.CapacityDecl).N, strconv.Itoa(w.level.Capacity+e.N))
 	}
 }
@@ -122,7 +122,7 @@ func (w *writer) spendsIn(stmt *statement, e Edit) []grammar.Token {
 }
 
 // remove takes so many of an item out of a list.
-func (w *writer) remove(stmt *statement, list []grammar.Token, item adventure.Item, n int) {
+func (w *writer) remove(stmt *statement, list []grammar.Token, item task.Item, n int) {
 	title := w.level.Items[item].Name
 	hasAmounts := w.Map.Stacks[item] || w.level.Items[item].Counter != nil
 	for i := len(list) - 1; i >= 0 && n > 0; i-- {
@@ -154,22 +154,22 @@ func (w *writer) remove(stmt *statement, list []grammar.Token, item adventure.It
 }
 
 // require adds a condition to a part.
-func (w *writer) require(part source.Part, cond string) {
+func (w *writer) require(part task.Origin, cond string) {
 	l := w.level
 	switch part.Kind {
-	case source.Lock:
+	case task.Lock:
 		// The first lock line on a numbered room replaces its own lock, so that must be spelt out.
 		if locks := l.Rooms[part.Index].Locks; len(locks) > 0 && len(w.Map.Origins[part]) == 0 {
 			cond = l.Describe(locks[0].Cond) + " and " + cond
 		}
 		w.addLine("lock %s: %s", name.Quote(l.Rooms[part.Index].Name), cond)
-	case source.TakeGuard:
+	case task.TakeGuard:
 		title := name.Quote(l.Items[part.Index].Name)
 		if name.Key(title) == "drop" {
 			title = name.String(title)
 		}
 		w.addLine("guard %s: %s", title, cond)
-	case source.DropGuard:
+	case task.DropGuard:
 		if part.Index == everyItem {
 			w.addLine("guard drop: %s", cond)
 		} else {
@@ -206,7 +206,7 @@ func (w *writer) place(e Edit) {
 }
 
 // exists reports whether an item is placed or made anywhere in a level.
-func exists(l *adventure.Level, item adventure.Item) bool {
+func exists(l *adventure.Level, item task.Item) bool {
 	isIn := func(room adventure.RoomDesign) bool { return slices.Contains(room.Items, item) }
 	return slices.ContainsFunc(l.Rooms, isIn) || slices.Contains(l.Holding, item) || len(l.Makers(item)) > 0
 }

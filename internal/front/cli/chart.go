@@ -8,9 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/latch/latch/engine/adventure"
+	"github.com/latch/latch/internal/analysis"
 	"github.com/latch/latch/internal/base/prose"
-	"github.com/latch/latch/internal/diagnose/chart"
 	"github.com/latch/latch/internal/games/game"
 	"github.com/latch/latch/internal/games/picture"
 	"github.com/latch/latch/interp"
@@ -73,10 +72,7 @@ func (a *app) chartMap(path, format string) error {
 		return nil
 	}
 	graph := view.Graph(start)
-	c := chart.Board(graph)
-	if rooms, isAdventure := start.(*adventure.State); isAdventure {
-		c = chart.Map(rooms)
-	}
+	c := analysis.Map(start, graph)
 	switch format {
 	case "json":
 		a.printJSON(c)
@@ -89,15 +85,14 @@ func (a *app) chartMap(path, format string) error {
 }
 
 func (x *solverRun) chart(format string) error {
-	asker := x.asker
+	share := 1.0
 	if format == "svg" && !x.json {
-		asker = asker.Sharing(0.5) // the rest is for the layout
+		share = 0.5 // the rest is for the layout
 	}
-	items, unknown := asker.Items(x.start)
+	c, unknown := x.advisor.Chart(x.ctx, share)
 	if unknown != nil {
 		unknown = fmt.Errorf("the chart does not tell needed items from optional ones: %w", unknown)
 	}
-	c := chart.Dependencies(x.start, items)
 	x.quiet()
 	switch {
 	case x.json:

@@ -9,8 +9,6 @@ import (
 
 	"github.com/latch/latch/internal/base/safefile"
 	"github.com/latch/latch/internal/base/watch"
-	"github.com/latch/latch/internal/plan/pddl"
-	"github.com/latch/latch/internal/plan/task"
 )
 
 func (a *app) exportCommand() *cobra.Command {
@@ -31,7 +29,7 @@ func (x *solverRun) export(dir string) error {
 		return errors.New("--pddl needs a folder, as there are two files; for one that is named -, write ./-")
 	}
 	ctx := x.guard.ctx
-	domain, problem, err := pddl.Export(ctx, task.Compile(x.start), x.config.MaxMemory)
+	domain, problem, err := x.advisor.PDDL(ctx)
 	if err != nil {
 		return err
 	}

@@ -17,8 +17,6 @@ import (
 	"github.com/latch/latch/internal/analysis"
 	"github.com/latch/latch/internal/base/prose"
 	"github.com/latch/latch/internal/base/safefile"
-	"github.com/latch/latch/internal/diagnose/explain"
-	"github.com/latch/latch/internal/diagnose/repair"
 	"github.com/latch/latch/internal/games/game"
 )
 
@@ -47,8 +45,8 @@ was found, 1 if none was, and 3 if a budget ran out first.`,
 
 type fixReport struct {
 	// Verdict is about the level as it was.
-	Verdict string       `json:"verdict"`
-	Repairs []repairJSON `json:"repairs"`
+	Verdict analysis.Verdict `json:"verdict"`
+	Repairs []repairJSON     `json:"repairs"`
 	// Written has the files that --write has changed.
 	Written []string `json:"written"`
 }
@@ -67,8 +65,8 @@ type repairJSON struct {
 }
 
 type editJSON struct {
-	Kind repair.Kind `json:"kind"`
-	Text string      `json:"text"`
+	Kind string `json:"kind"`
+	Text string `json:"text"`
 }
 
 func (x *solverRun) fix(write bool) error {
@@ -78,7 +76,7 @@ func (x *solverRun) fix(write bool) error {
 	} else if err != nil && !errors.Is(err, engine.ErrBudget) {
 		return err
 	}
-	report := fixReport{Verdict: safetyVerdict(result.Safety, err), Repairs: []repairJSON{}, Written: []string{}}
+	report := fixReport{Verdict: analysis.VerdictOfTraps(result.Safety, err), Repairs: []repairJSON{}, Written: []string{}}
 	for _, r := range result.Repairs {
 		report.Repairs = append(report.Repairs, x.repairJSON(r))
 	}
@@ -93,10 +91,10 @@ func (x *solverRun) fix(write bool) error {
 	} else {
 		x.printRepairs(report, result, err)
 	}
-	return cmp.Or(err, answer(report.Verdict == verdictSafe || len(result.Repairs) > 0))
+	return cmp.Or(err, answer(report.Verdict == analysis.Safe || len(result.Repairs) > 0))
 }
 
-func (x *solverRun) repairJSON(r repair.Repair) repairJSON {
+func (x *solverRun) repairJSON(r analysis.Repair) repairJSON {
 	list := func(names []string) []string { return append([]string{}, names...) }
 	out := repairJSON{
 		Title: r.Title, Diff: analysis.Patch(r.Fix, 3),
@@ -107,23 +105,23 @@ func (x *solverRun) repairJSON(r repair.Repair) repairJSON {
 		out.LengthBefore = &r.Before.Commands
 	}
 	for _, e := range r.Edits {
-		out.Edits = append(out.Edits, editJSON{e.Kind, e.Describe(x.start.Level())})
+		out.Edits = append(out.Edits, editJSON{string(e.Kind), e.Describe(x.start.Level())})
 	}
 	return out
 }
 
-func (x *solverRun) printRepairs(report fixReport, result repair.Result, err error) {
+func (x *solverRun) printRepairs(report fixReport, result analysis.Repairs, err error) {
 	switch report.Verdict {
-	case verdictSafe:
+	case analysis.Safe:
 		x.say("The level is winnable and safe, so there is nothing to repair.\n")
 		return
-	case verdictUnknown:
-		x.say("It is unknown whether the level needs repair. %s\n", explain.Coverage(result.Safety))
+	case analysis.Unknown:
+		x.say("It is unknown whether the level needs repair. %s\n", analysis.Coverage(result.Safety))
 		return
-	case verdictUnwinnable:
+	case analysis.Unwinnable:
 		x.say("The level is unwinnable.\n")
 	default:
-		x.say("A player can get stuck: %s.\n", explain.Headline(x.start.Level(), result.Safety.Traps[0]))
+		x.say("A player can get stuck: %s.\n", x.advisor.Headline(result.Safety.Traps[0]))
 	}
 	switch {
 	case len(report.Written) > 0:

@@ -1,22 +1,14 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/latch/latch/engine"
 	"github.com/latch/latch/engine/adventure"
+	"github.com/latch/latch/internal/analysis"
 	"github.com/latch/latch/internal/base/prose"
-	"github.com/latch/latch/internal/diagnose/explain"
-	"github.com/latch/latch/internal/diagnose/gen"
-	"github.com/latch/latch/internal/plan/budget"
-	"github.com/latch/latch/internal/plan/puzzle"
-	"github.com/latch/latch/internal/plan/solver"
 )
 
 type genFlags struct {
@@ -55,7 +47,7 @@ With --game fungorium it prints a board on which every seat starts alike.`,
 				a.generateBoard(&f)
 				return nil
 			}
-			r := gen.Request{
+			r := analysis.LevelRequest{
 				Seed: uint64(f.seed), Rooms: int(f.rooms), Length: int(f.length), Capacity: adventure.Unlimited,
 				Classic: f.classic, Safe: f.safe, OneWay: int(f.oneWay), SmallKeys: int(f.small),
 			}
@@ -85,23 +77,16 @@ With --game fungorium it prints a board on which every seat starts alike.`,
 	return cmd
 }
 
-// longWin is about the length past which a level is slow to make in one piece.
-const longWin = 100
-
-func (a *app) generate(r gen.Request, f *genFlags) error {
+func (a *app) generate(r analysis.LevelRequest, f *genFlags) error {
 	a.guard.limitTime(f.config.Timeout)
-	level, win, err := gen.Generate(a.guard.ctx, r)
-	if errors.Is(err, gen.ErrImpossible) {
+	script, win, err := analysis.Generate(a.guard.ctx, r)
+	if errors.Is(err, analysis.ErrImpossible) {
 		a.report(err)
 		return exit(exitNo)
-	}
-	if errors.Is(err, engine.ErrBudget) && r.Length > longWin && !r.Classic && !r.InChapters() {
-		err = fmt.Errorf("%w; a win this long is quicker to make with --one-way or --small-keys", err)
 	}
 	if err != nil {
 		return fmt.Errorf("could not make the level: %w", err)
 	}
-	script := generatedLevel(r, level) + generatedScenario(a.guard.ctx, r, level, win)
 	if !f.json {
 		a.printf("%s", script)
 		return nil
@@ -110,100 +95,6 @@ func (a *app) generate(r gen.Request, f *genFlags) error {
 		Script   string   `json:"script"`
 		Length   int      `json:"length"`
 		Commands []string `json:"commands"`
-	}{script, len(win), puzzle.Spell(level, win...)})
+	}{script, len(win), win})
 	return nil
-}
-
-// generatedLevel writes a level that has no more in it than the generator puts there.
-func generatedLevel(r gen.Request, l *adventure.Level) string {
-	var b strings.Builder
-	fmt.Fprintf(&b, "# Made by: latch gen --seed %d --rooms %d --length %d", r.Seed, r.Rooms, r.Length)
-	if r.Classic {
-		b.WriteString(" --classic")
-	}
-	if r.Safe {
-		b.WriteString(" --safe")
-	}
-	if r.OneWay > 0 {
-		fmt.Fprintf(&b, " --one-way %d", r.OneWay)
-	}
-	if r.SmallKeys > 0 {
-		fmt.Fprintf(&b, " --small-keys %d", r.SmallKeys)
-	}
-	if r.Capacity != adventure.Unlimited {
-		fmt.Fprintf(&b, " --capacity %d", r.Capacity)
-	}
-	if l.Capacity != adventure.Unlimited {
-		fmt.Fprintf(&b, "\ncapacity %d", l.Capacity)
-	}
-	b.WriteString("\n")
-	for item, n := range placed(l) {
-		if n > 1 {
-			fmt.Fprintf(&b, "stack %s\n", l.Items[item].Name)
-		}
-	}
-	for _, room := range l.Rooms {
-		if len(room.Items) > 0 {
-			fmt.Fprintf(&b, "room %s: %s\n", room.Name, strings.Join(engine.Sorted(explain.Names(l, room.Items)...).List(), " "))
-		} else if !r.Classic {
-			fmt.Fprintf(&b, "room %s\n", room.Name)
-		}
-	}
-	for _, door := range l.Doors {
-		arrow := "->"
-		if door.BothWays {
-			arrow = "<->"
-		}
-		fmt.Fprintf(&b, "door %s %s %s", l.Rooms[door.From].Name, arrow, l.Rooms[door.To].Name)
-		for _, check := range door.If {
-			b.WriteString(" if " + l.Describe(check.Cond))
-		}
-		for _, key := range door.Toll {
-			b.WriteString(" spends " + l.Items[key].Name)
-		}
-		b.WriteString("\n")
-	}
-	for _, recipe := range l.Recipes {
-		fmt.Fprintf(&b, "recipe %s -> %s\n", l.Sum(recipe.Inputs), l.Sum(recipe.Outputs))
-	}
-	if !r.Classic {
-		fmt.Fprintf(&b, "goal %s\n", l.Describe(l.Goal))
-	}
-	return b.String()
-}
-
-// recheckEffort is the most work that an expectation in a generated script may ask of the solver.
-const recheckEffort = 300 * budget.Millisecond
-
-// generatedScenario writes the win, with what has been proved as expectations.
-// What was proved by chapters is only a comment if the solver cannot soon prove it of the whole.
-func generatedScenario(ctx context.Context, r gen.Request, l *adventure.Level, win []*adventure.Command) string {
-	length, safety := fmt.Sprint("expect shortest = ", len(win)), "expect safe"
-	if r.InChapters() {
-		x, b := solver.New(l.Start()), budget.New(ctx, budget.Limits{})
-		if _, err := x.Shortest(b.Within(recheckEffort)); err != nil {
-			length = fmt.Sprintf("# No win is shorter than these %d commands, as proved chapter by chapter.", len(win))
-		}
-		if r.Safe {
-			if found, _ := x.Traps(b.Within(recheckEffort), solver.TrapOptions{Most: 1}); !found.Complete {
-				safety = "# The level is safe, as proved chapter by chapter."
-			}
-		}
-	}
-	lines := []string{length}
-	if r.Safe {
-		lines = append(lines, safety)
-	}
-	return "\ncommands {\n  " + strings.Join(slices.Concat(lines, puzzle.Spell(l, win...), []string{"expect won"}), "\n  ") + "\n}\n"
-}
-
-// placed returns how many of each item lie in a level's rooms.
-func placed(l *adventure.Level) []int {
-	counts := make([]int, len(l.Items))
-	for _, room := range l.Rooms {
-		for _, item := range room.Items {
-			counts[item]++
-		}
-	}
-	return counts
 }

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/latch/latch/engine"
-	"github.com/latch/latch/internal/plan/budget"
+	"github.com/latch/latch/internal/analysis"
 )
 
 // Ctrl-C counts as a spent budget: the answer is unknown.
@@ -110,7 +110,7 @@ func (g *guard) awaitSignal(signals chan os.Signal) {
 
 // limitTime gives the command as a whole a time budget, from now on.
 func (g *guard) limitTime(timeout time.Duration) {
-	time.AfterFunc(timeout, func() { g.cancel(budget.OutOfTime(timeout)) })
+	time.AfterFunc(timeout, func() { g.cancel(analysis.OutOfTime(timeout)) })
 }
 
 // leastMemory is what the process may always take, however small its budget.

@@ -11,9 +11,9 @@ import (
 
 	"github.com/latch/latch/engine"
 	"github.com/latch/latch/engine/adventure"
+	"github.com/latch/latch/internal/analysis"
 	"github.com/latch/latch/internal/base/name"
 	"github.com/latch/latch/internal/base/prose"
-	"github.com/latch/latch/internal/plan/solver"
 )
 
 func (a *app) solveCommand() *cobra.Command {
@@ -32,17 +32,17 @@ lower bound that it has, and exits 3.`,
 }
 
 type solution struct {
-	Verdict string `json:"verdict"`
-	Length  *int   `json:"length"`
+	Verdict analysis.Verdict `json:"verdict"`
+	Length  *int             `json:"length"`
 	// Shortest says that the length is proved to be the least.
 	Shortest   bool     `json:"shortest"`
 	LowerBound *int     `json:"lower_bound"`
 	Commands   []string `json:"commands"`
 }
 
-// without returns a solver for the level less the actions that --without names, and the items that it names.
+// without returns the items and the actions that --without names.
 // A name that an item and an action share means the item, unless "action" stands before it.
-func (x *solverRun) without(titles []string) (*solver.Solver, []adventure.Item, error) {
+func (x *solverRun) without(titles []string) (o analysis.SolveOptions, err error) {
 	l := x.start.Level()
 	var known []string
 	for _, item := range l.Items {
@@ -54,52 +54,42 @@ func (x *solverRun) without(titles []string) (*solver.Solver, []adventure.Item, 
 	find := func(names []string, key string) int {
 		return slices.IndexFunc(names, func(other string) bool { return name.Key(other) == key })
 	}
-	var items []adventure.Item
-	barred := map[string]bool{}
 	for _, title := range titles {
 		key := name.Key(title)
-		action, isMarked := strings.CutPrefix(key, "action ")
-		switch i := find(known, key); {
+		i := find(known, key)
+		if action, isMarked := strings.CutPrefix(key, "action "); i < 0 && isMarked && find(known[len(l.Items):], action) >= 0 {
+			i = len(l.Items) + find(known[len(l.Items):], action)
+		}
+		switch {
 		case i >= len(l.Items):
-			barred[key] = true
+			o.WithoutActions = append(o.WithoutActions, l.Act(known[i]))
 		case i >= 0 && l.Items[i].Counter != nil:
-			return nil, nil, fmt.Errorf("--without: %s is a counter, which is never held", name.Quote(title))
+			return o, fmt.Errorf("--without: %s is a counter, which is never held", name.Quote(title))
 		case i >= 0:
-			items = append(items, adventure.Item(i))
-		case isMarked && find(known[len(l.Items):], action) >= 0:
-			barred[action] = true
+			o.WithoutItems = append(o.WithoutItems, adventure.Item(i))
 		default:
 			hint := name.Suggest(title, slices.Values(known))
-			return nil, nil, fmt.Errorf("--without: the level has no item or action %s%s", name.Quote(title), hint)
+			return o, fmt.Errorf("--without: the level has no item or action %s%s", name.Quote(title), hint)
 		}
 	}
-	if len(barred) == 0 {
-		return x.asker.Solver, items, nil
-	}
-	return x.asker.Solver.Variant(x.asker.Budget, x.start, func(d *adventure.Design) {
-		d.Actions = slices.DeleteFunc(d.Actions, func(a adventure.Action) bool { return barred[name.Key(a.Name)] })
-	}), items, nil
+	return o, nil
 }
 
 func (x *solverRun) solve(anyWin bool, without []string) error {
-	search, forbidden, err := x.without(without)
+	options, err := x.without(without)
 	if err != nil {
 		return err
 	}
-	find := search.Shortest
-	if anyWin {
-		find = search.Any
-	}
-	result, err := find(x.asker.Budget, forbidden...)
+	options.Any = anyWin
+	result, err := x.advisor.Solve(x.ctx, x.start, options)
 	if err != nil && !errors.Is(err, engine.ErrBudget) {
 		return err
 	}
-	s := solution{Verdict: verdictUnwinnable, Commands: x.texts(result.Commands)}
+	s := solution{Verdict: analysis.VerdictOf(result.Winnable, err), Commands: x.advisor.Spell(result.Commands...)}
 	if length := len(result.Commands); result.Winnable {
-		s.Verdict, s.Length, s.Shortest, s.LowerBound = verdictWinnable, &length, length <= result.Bound, &result.Bound
-	}
-	if err != nil && !result.Winnable {
-		s.Verdict, s.LowerBound = verdictUnknown, &result.Bound
+		s.Length, s.Shortest, s.LowerBound = &length, length <= result.Bound, &result.Bound
+	} else if err != nil {
+		s.LowerBound = &result.Bound
 	}
 	count := prose.Count(len(result.Commands), "command")
 	x.quiet()
@@ -110,9 +100,9 @@ func (x *solverRun) solve(anyWin bool, without []string) error {
 		x.say("# A shortest win: %s.\n", count)
 	case result.Winnable && err == nil:
 		x.say("# A win in %s, which may not be the shortest.\n", count)
-	case s.Verdict == verdictUnwinnable && len(without) > 0:
+	case s.Verdict == analysis.Unwinnable && len(without) > 0:
 		x.say("The level is unwinnable without %s.\n", prose.And(without))
-	case s.Verdict == verdictUnwinnable:
+	case s.Verdict == analysis.Unwinnable:
 		x.say("The level is unwinnable; latch explain says why.\n")
 	case result.Winnable:
 		x.say("# The best win found takes %s. The shortest is unknown, and takes at least %d.\n", count, result.Bound)

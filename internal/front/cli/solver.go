@@ -20,21 +20,9 @@ import (
 	"github.com/latch/latch/internal/analysis"
 	"github.com/latch/latch/internal/base/name"
 	"github.com/latch/latch/internal/base/prose"
-	"github.com/latch/latch/internal/diagnose/explain"
 	"github.com/latch/latch/internal/games/game"
-	"github.com/latch/latch/internal/plan/budget"
-	"github.com/latch/latch/internal/plan/puzzle"
 	"github.com/latch/latch/internal/report/render"
 	"github.com/latch/latch/interp"
-)
-
-// The verdicts of the commands that analyse a level.
-const (
-	verdictWinnable   = "winnable"
-	verdictUnwinnable = "unwinnable"
-	verdictUnknown    = "unknown"
-	verdictSafe       = "safe"
-	verdictTraps      = "traps"
 )
 
 // A solverRun is one run of a command that puts questions to the solver.
@@ -44,12 +32,10 @@ type solverRun struct {
 	json bool
 	goal string // the condition that --goal asks about, or ""
 
-	ctx     context.Context
+	ctx     context.Context // has the one deadline that all of the command's questions share
 	program *interp.Program
 	start   *adventure.State
 	advisor *analysis.Advisor
-	// asker has the one budget that all of the command's questions share.
-	asker *explain.Asker
 	// quiet takes the progress line away, before anything is printed.
 	quiet func()
 }
@@ -111,14 +97,14 @@ func (x *solverRun) replaceGoal() error {
 	return nil
 }
 
-// begin makes the asker, and has it show its progress on a terminal.
+// begin has the advisor show its progress on a terminal.
 func (x *solverRun) begin() {
 	// Most of what a search holds stays in use, so collecting early gains little, until memory runs short.
 	debug.SetGCPercent(400)
 	x.quiet = func() {}
 	if f, ok := x.stderr.(*os.File); ok && render.IsTerminal(f) {
 		began, next := time.Now(), 300*time.Millisecond
-		x.advisor.Progress = func(p budget.Progress) {
+		x.advisor.Progress = func(p analysis.Progress) {
 			if spent := time.Since(began); spent > next {
 				next = spent + 100*time.Millisecond
 				fmt.Fprintf(f, "\r\x1b[K%.0fs of %v, %s", spent.Seconds(), x.config.Timeout, describeProgress(p))
@@ -126,10 +112,9 @@ func (x *solverRun) begin() {
 			}
 		}
 	}
-	x.asker = x.advisor.Asker(x.ctx)
 }
 
-func describeProgress(p budget.Progress) string {
+func describeProgress(p analysis.Progress) string {
 	text := prose.Count(p.States, "state")
 	if p.Best > 0 {
 		text += fmt.Sprintf(", a win in %d", p.Best)
@@ -145,10 +130,6 @@ func (x *solverRun) say(format string, args ...any) {
 	x.out.WriteString(render.Printable(fmt.Sprintf(format, args...)))
 }
 
-func (x *solverRun) texts(commands []*adventure.Command) []string {
-	return puzzle.Spell(x.start.Level(), commands...)
-}
-
 // printScenario prints commands as a scenario to paste, under a name that the script does not use.
 func (x *solverRun) printScenario(title string, commands []*adventure.Command, expect string) {
 	taken := func(title string) bool {
@@ -158,7 +139,7 @@ func (x *solverRun) printScenario(title string, commands []*adventure.Command, e
 		title = base + "-" + strconv.Itoa(n)
 	}
 	x.say("scenario %s {\n", title)
-	for _, cmd := range x.texts(commands) {
+	for _, cmd := range x.advisor.Spell(commands...) {
 		x.say("  %s\n", cmd)
 	}
 	x.say("  expect %s\n}\n", expect)

@@ -4,13 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/latch/latch/internal/analysis"
 	"github.com/latch/latch/internal/base/prose"
-	"github.com/latch/latch/internal/diagnose/explain"
+	"github.com/latch/latch/internal/games/adventure/source"
 	"github.com/latch/latch/internal/games/game"
-	"github.com/latch/latch/internal/plan/solver"
 	"github.com/latch/latch/interp"
 )
 
@@ -36,16 +34,19 @@ func (r *repl) advisor() (*analysis.Advisor, error) {
 	return advisor, nil
 }
 
-// printOutlook says why there is no win to show, for any outlook but Winnable.
-func (r *repl) printOutlook(outlook analysis.Outlook, err error) {
-	switch outlook {
+// isWinnable reports whether a win is still to be had, given what a question has found. If not, it says why.
+func (r *repl) isWinnable(found bool, err error) bool {
+	switch analysis.VerdictOf(found, err).In(r.state()) {
+	case analysis.Winnable:
+		return true
 	case analysis.Won:
 		r.printf("The level is won already.\n")
 	case analysis.Unwinnable:
 		r.printf("The level can no longer be won. Type `why` for the reason.\n")
-	case analysis.Unknown:
+	default:
 		r.printf("Unknown: %v.\n", err)
 	}
+	return false
 }
 
 func (r *repl) hint(ctx context.Context, _ string) error {
@@ -57,13 +58,12 @@ func (r *repl) hint(ctx context.Context, _ string) error {
 	if err != nil {
 		return err
 	}
-	verdict := advisor.Hint(ctx, r.state())
-	if verdict.Outlook != analysis.Winnable {
-		r.printOutlook(verdict.Outlook, verdict.Err)
+	result, err := advisor.Hint(ctx, r.state())
+	if !r.isWinnable(result.Winnable, err) {
 		return nil
 	}
-	r.printf("Try: %s (a win is %s away)\n", advisor.Spell(verdict.Win[:1])[0], prose.Count(len(verdict.Win), "command"))
-	if !verdict.IsShortest() {
+	r.printf("Try: %s (a win is %s away)\n", advisor.Spell(result.Commands[0])[0], prose.Count(len(result.Commands), "command"))
+	if len(result.Commands) > result.Bound {
 		r.printf("A shorter win may exist.\n")
 	}
 	return nil
@@ -74,17 +74,16 @@ func (r *repl) solve(ctx context.Context, _ string) error {
 	if err != nil {
 		return err
 	}
-	verdict := advisor.Solve(ctx, r.state())
-	if verdict.Outlook != analysis.Winnable {
-		r.printOutlook(verdict.Outlook, verdict.Err)
+	result, err := advisor.Solve(ctx, r.state(), analysis.SolveOptions{})
+	if !r.isWinnable(result.Winnable, err) {
 		return nil
 	}
-	r.printf("A win from here, in %s:\n", prose.Count(len(verdict.Win), "command"))
-	for _, cmd := range advisor.Spell(verdict.Win) {
+	r.printf("A win from here, in %s:\n", prose.Count(len(result.Commands), "command"))
+	for _, cmd := range advisor.Spell(result.Commands...) {
 		r.printf("  %s\n", cmd)
 	}
-	if verdict.Err != nil {
-		r.printf("A shorter win, of at least %d, may exist: %v.\n", verdict.Bound, verdict.Err)
+	if err != nil {
+		r.printf("A shorter win, of at least %d, may exist: %v.\n", result.Bound, err)
 	}
 	return nil
 }
@@ -98,17 +97,17 @@ func (r *repl) traps(ctx context.Context, rest string) error {
 	if err != nil {
 		return err
 	}
-	safety, err := advisor.Traps(ctx, r.state(), solver.TrapOptions{Most: most, ByRule: true})
+	safety, err := advisor.Traps(ctx, r.state(), analysis.TrapOptions{Most: most, ByRule: true})
 	switch {
 	case err != nil:
-		r.printf("Unknown: %v. %s\n", err, safety.Coverage)
-	case safety.Outlook != analysis.Winnable:
-		r.printOutlook(safety.Outlook, nil)
-	case safety.IsSafe():
+		r.printf("Unknown: %v. %s\n", err, analysis.Coverage(safety))
+	case !r.isWinnable(safety.Winnable, nil):
+	case safety.Safe():
 		r.printf("It is safe from here: whatever you do, a win is left.\n")
 	default:
 		for _, trap := range safety.Traps {
-			r.printf("%s: %s.\n  %s\n", trap.Headline, trap.Why.Text, prose.Clip(strings.Join(advisor.Spell(trap.Commands), "; "), 2000))
+			why := advisor.WhyStuck(ctx, r.state(), trap)
+			r.printf("%s: %s.\n  %s\n", advisor.Headline(trap), why.Text, source.Line(advisor.Start().Level(), trap.Commands))
 		}
 		if !safety.Complete {
 			r.printf("There may be more.\n")
@@ -118,26 +117,21 @@ func (r *repl) traps(ctx context.Context, rest string) error {
 }
 
 func (r *repl) missable(ctx context.Context, _ string) error {
-	const mostNames = 20
 	advisor, err := r.advisor()
 	if err != nil {
 		return err
 	}
-	if verdict := advisor.Verdict(ctx, r.state()); verdict.Outlook != analysis.Winnable {
-		r.printOutlook(verdict.Outlook, verdict.Err)
+	result, verdict, err := advisor.Missable(ctx, r.state())
+	if !r.isWinnable(result.Winnable, err) {
 		return nil
 	}
-	l := advisor.Start().Level()
-	result, err := advisor.Missable(ctx, r.state())
 	for _, loss := range result.Losses {
-		r.printf("You can miss %s:\n  %s\n", analysis.DescribeThings(l, loss.Things, mostNames), explain.Line(l, loss.Commands))
+		r.printf("You can miss %s:\n  %s\n", analysis.DescribeThings(loss.Things), source.Line(advisor.Start().Level(), loss.Commands))
 	}
 	switch {
 	case len(result.Unknown) > 0:
-		r.printf("Undecided, since %v: %s.\n", err, analysis.DescribeThings(l, result.Unknown, mostNames))
-	case err != nil:
-		r.printOutlook(analysis.Unknown, err)
-	case len(result.Losses) == 0:
+		r.printf("Undecided, since %v: %s.\n", err, analysis.DescribeThings(result.Unknown))
+	case verdict == analysis.Safe:
 		r.printf("Nothing can be missed from here.\n")
 	}
 	return nil
@@ -148,13 +142,13 @@ func (r *repl) why(ctx context.Context, _ string) error {
 	if err != nil {
 		return err
 	}
-	switch verdict := advisor.Verdict(ctx, r.state()); verdict.Outlook {
+	switch verdict, err := advisor.Verdict(ctx, r.state()); verdict {
 	case analysis.Won:
 		r.printf("The level is won.\n")
 	case analysis.Winnable:
 		r.printf("A win is still left; hint gives its next command.\n")
 	case analysis.Unknown:
-		r.printOutlook(verdict.Outlook, verdict.Err)
+		r.printf("Unknown: %v.\n", err)
 	case analysis.Unwinnable:
 		r.printf("No win is left: %s\n", advisor.Why(ctx, r.state()))
 		return r.printFatalStep(ctx, advisor)

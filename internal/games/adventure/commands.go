@@ -6,8 +6,8 @@ import (
 	"github.com/latch/latch/engine"
 	rules "github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/grammar"
+	"github.com/latch/latch/internal/games/adventure/source"
 	"github.com/latch/latch/internal/games/game"
-	"github.com/latch/latch/internal/plan/puzzle"
 )
 
 // Command resolves take, drop, go, walk or combine.
@@ -85,7 +85,7 @@ func (b *binding) Spell(cmd engine.Command) string {
 	if b.sight == nil && b.actions.Find(cmd.String()) == nil { // the fog may hide one
 		return cmd.String()
 	}
-	return puzzle.Spell(b.level, cmd.(*rules.Command))[0]
+	return source.Spell(b.level, cmd.(*rules.Command))[0]
 }
 
 // wholeName returns the name that ends a command. The grammar reads "go to

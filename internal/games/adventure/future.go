@@ -11,31 +11,32 @@ import (
 	rules "github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/grammar"
 	"github.com/latch/latch/internal/diagnose/explain"
+	"github.com/latch/latch/internal/diagnose/reason"
+	"github.com/latch/latch/internal/games/adventure/source"
 	"github.com/latch/latch/internal/games/game"
 	"github.com/latch/latch/internal/plan/budget"
-	"github.com/latch/latch/internal/plan/puzzle"
 	"github.com/latch/latch/internal/plan/solver"
+	"github.com/latch/latch/internal/plan/task"
 )
 
 // futureFacts are those that the solver works out.
 func (b *binding) futureFacts() []game.FactForm {
-	memo := b.memo
 	form := func(title, help string, kind engine.Kind, q question, evidence evidence) game.FactForm {
 		fact := b.about(subject{about: aboutFuture}, &game.Fact{Kind: kind, Word: b.itemWord})
 		fact.Read = func(s engine.State, step *engine.Step) (engine.Value, error) {
-			found, err := memo.ask(title, q, s.(*rules.State), step)
+			found, err := b.memo.ask(title, q, s.(*rules.State), step)
 			return found.value, err
 		}
 		fact.Evidence = func(s engine.State, step *engine.Step, want engine.Value) string {
-			found, _ := memo.ask(title, q, s.(*rules.State), step) // it has just been read
+			found, _ := b.memo.ask(title, q, s.(*rules.State), step) // it has just been read
 			if game.IsUnaided(contextOf(step)) {
 				return ""
 			}
-			a := newAsker(contextOf(step), s.(*rules.State), b.options)
+			spare, x := newBudget(step, b.options), solver.New(s.(*rules.State))
 			if found.stuck {
-				return "no win is left: " + a.Why(a.Solver.Start()).Text
+				return "no win is left: " + reason.Find(spare, x, nil).Text
 			}
-			return evidence(a, found, want)
+			return evidence(spare, x, found, want)
 		}
 		row := game.FactForm{Name: title, Help: help, Bind: game.Always(fact)}
 		if kind == engine.KindList {
@@ -60,8 +61,8 @@ func bareCan(site *game.Site, args []grammar.Token) *game.Fact {
 
 // canFact is the fact that some commands make a condition hold.
 func (b *binding) canFact(title string, target rules.Cond) *game.Fact {
-	ask := func(a *explain.Asker) (finding, error) {
-		can, _, err := a.Solver.Can(a.Budget, a.Solver.Task().FormulaOf(target))
+	ask := func(b *budget.Budget, x *solver.Solver) (finding, error) {
+		can, _, err := x.Can(b, x.Task().FormulaOf(target))
 		return finding{value: engine.Bool(can)}, err
 	}
 	read := func(s engine.State, step *engine.Step) (engine.Value, error) {
@@ -76,10 +77,8 @@ func (b *binding) canFact(title string, target rules.Cond) *game.Fact {
 		if s.Meets(&target) {
 			return "it holds now"
 		}
-		aimed := puzzle.Variant(s, func(d *rules.Design) { d.Goal = target })
-		a := newAsker(contextOf(step), aimed, b.options)
-		result, _ := a.Solver.From(aimed).Good(a.Budget, evidenceEffort) // out of budget, there is less to show
-		return showing("a way: ")(a, finding{commands: result.Commands}, engine.Value{})
+		x := solver.New(s)
+		return showGood("a way: ", newBudget(step, b.options), x.WhatIf(x.Task().Ending(x.Task().FormulaOf(target), x.Task().Lose)))
 	}
 	return &game.Fact{Kind: engine.KindBool, Read: read, Evidence: showWay}
 }
@@ -87,8 +86,8 @@ func (b *binding) canFact(title string, target rules.Cond) *game.Fact {
 // evidenceEffort is how long a shortest win is looked for, when any win would do as evidence.
 const evidenceEffort = 700 * budget.Millisecond
 
-func newAsker(ctx context.Context, s *rules.State, options game.Options) *explain.Asker {
-	return explain.NewAsker(ctx, budget.Limits{Timeout: options.Timeout, MaxMemory: options.MaxMemory}, s)
+func newBudget(step *engine.Step, options game.Options) *budget.Budget {
+	return budget.New(contextOf(step), budget.Limits{Timeout: options.Timeout, MaxMemory: options.MaxMemory})
 }
 
 func contextOf(step *engine.Step) context.Context { return cmp.Or(step.Context, context.Background()) }
@@ -100,33 +99,32 @@ type finding struct {
 	stuck    bool
 }
 
-// A question and its evidence are about the asker's start.
+// A question and its evidence are about the solver's start.
 type (
-	question func(*explain.Asker) (finding, error)
-	evidence func(a *explain.Asker, found finding, want engine.Value) string
+	question func(*budget.Budget, *solver.Solver) (finding, error)
+	evidence func(b *budget.Budget, x *solver.Solver, found finding, want engine.Value) string
 )
 
-func askWinnable(a *explain.Asker) (finding, error) {
-	winnable, err := a.Solver.Winnable(a.Budget)
+func askWinnable(b *budget.Budget, x *solver.Solver) (finding, error) {
+	winnable, err := x.Winnable(b)
 	return finding{value: engine.Bool(winnable), stuck: !winnable}, err
 }
 
-func askShortest(a *explain.Asker) (finding, error) {
-	result, err := a.Solver.Shortest(a.Budget)
+func askShortest(b *budget.Budget, x *solver.Solver) (finding, error) {
+	result, err := x.Shortest(b)
 	if !result.Winnable {
 		return finding{stuck: true}, err
 	}
 	return finding{value: engine.Number(len(result.Commands)), commands: result.Commands}, err
 }
 
-func askNeeds(a *explain.Asker) (finding, error) {
-	s := a.Solver.Start()
-	needs, err := a.Needs(s)
-	return finding{value: engine.List(explain.Names(s.Level(), needs.Items)...), stuck: !needs.Winnable}, err
+func askNeeds(b *budget.Budget, x *solver.Solver) (finding, error) {
+	needs, err := explain.Needs(b, x)
+	return finding{value: engine.List(explain.Names(x.Task().Level, needs.Items)...), stuck: !needs.Winnable}, err
 }
 
-func askSafe(a *explain.Asker) (finding, error) {
-	safety, err := a.Solver.Traps(a.Budget, solver.TrapOptions{Most: 1})
+func askSafe(b *budget.Budget, x *solver.Solver) (finding, error) {
+	safety, err := x.Traps(b, solver.TrapOptions{Most: 1})
 	found := finding{value: engine.Bool(safety.Safe()), stuck: !safety.Winnable}
 	if len(safety.Traps) > 0 {
 		found.commands = safety.Traps[0].Commands
@@ -134,28 +132,35 @@ func askSafe(a *explain.Asker) (finding, error) {
 	return found, err
 }
 
+func show(label string, x *solver.Solver, commands []*rules.Command) string {
+	if len(commands) == 0 {
+		return ""
+	}
+	return label + source.Line(x.Task().Level, commands)
+}
+
 func showing(label string) evidence {
-	return func(a *explain.Asker, found finding, _ engine.Value) string {
-		if len(found.commands) == 0 {
-			return ""
-		}
-		return label + explain.Line(a.Solver.Start().Level(), found.commands)
+	return func(_ *budget.Budget, x *solver.Solver, found finding, _ engine.Value) string {
+		return show(label, x, found.commands)
 	}
 }
 
-func showWin(a *explain.Asker, _ finding, want engine.Value) string {
-	result, _ := a.Solver.Good(a.Budget, evidenceEffort) // out of budget, there is less to show
-	return showing("a win: ")(a, finding{commands: result.Commands}, want)
+func showGood(label string, b *budget.Budget, x *solver.Solver, without ...rules.Item) string {
+	result, _ := x.Good(b, evidenceEffort, without...) // out of budget, there is less to show
+	return show(label, x, result.Commands)
+}
+
+func showWin(b *budget.Budget, x *solver.Solver, _ finding, _ engine.Value) string {
+	return showGood("a win: ", b, x)
 }
 
 // showShortcut shows a win without an item that was thought to be needed.
-func (b *binding) showShortcut(a *explain.Asker, found finding, want engine.Value) string {
+func (b *binding) showShortcut(spare *budget.Budget, x *solver.Solver, found finding, want engine.Value) string {
 	i := slices.IndexFunc(want.List(), func(item string) bool { return !slices.Contains(found.value.List(), item) })
 	if i < 0 {
 		return ""
 	}
-	result, _ := a.Solver.Good(a.Budget, evidenceEffort, rules.Item(b.items.Find(want.List()[i]).Index))
-	return showing("a win without "+want.List()[i]+": ")(a, finding{commands: result.Commands}, want)
+	return showGood("a win without "+want.List()[i]+": ", spare, x, rules.Item(b.items.Find(want.List()[i]).Index))
 }
 
 // A memo keeps recent findings, since loops, watches and replays ask the same again.
@@ -172,7 +177,7 @@ func (m *memo) ask(title string, q question, s *rules.State, step *engine.Step) 
 	if game.IsDeferring(contextOf(step)) {
 		return finding{}, game.ErrDeferred
 	}
-	key := title + " " + puzzle.Key(s)
+	key := title + " " + task.StateOf(s).Key()
 	// A question costs the same whether or not it has been asked before, so that a run's budget does not depend on others.
 	if err := step.Work(500 + len(key) + len(s.Level().Rooms)); err != nil {
 		return finding{}, err
@@ -182,7 +187,7 @@ func (m *memo) ask(title string, q question, s *rules.State, step *engine.Step) 
 	if found, ok := m.found[key]; ok {
 		return found, nil
 	}
-	found, err := q(newAsker(contextOf(step), s, m.options))
+	found, err := q(newBudget(step, m.options), solver.New(s))
 	if err != nil {
 		return finding{}, fmt.Errorf("%s is unknown: %w", title, err)
 	}

@@ -4,48 +4,49 @@ import (
 	rules "github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/games/adventure/source"
 	"github.com/latch/latch/internal/games/game"
+	"github.com/latch/latch/internal/plan/task"
 )
 
 // Source returns where each part of the level is declared. It is what [source.Of] calls.
 func (b *binding) Source() *source.Map {
-	m := &source.Map{Origins: map[source.Part][]game.Origin{}, Stacks: map[rules.Item]bool{}}
+	m := &source.Map{Origins: map[task.Origin][]game.Origin{}, Stacks: map[rules.Item]bool{}}
 	for i, item := range b.design.Items {
 		if item.Counter == nil && b.isCountable(rules.Item(i)) {
 			m.Stacks[rules.Item(i)] = true
 		}
 	}
-	add := func(part source.Part, origins ...game.Origin) {
+	add := func(part task.Origin, origins ...game.Origin) {
 		for _, origin := range origins {
 			if origin.File != nil {
 				m.Origins[part] = append(m.Origins[part], origin)
 			}
 		}
 	}
-	addEach := func(kind source.Kind, origins []game.Origin) {
+	addEach := func(kind task.Statement, origins []game.Origin) {
 		for i, origin := range origins {
-			add(source.Part{Kind: kind, Index: i}, origin)
+			add(task.Origin{Kind: kind, Index: i}, origin)
 		}
 	}
 	o := &b.origins
-	addEach(source.Door, o.doors)
-	addEach(source.Recipe, o.recipes)
-	addEach(source.Action, o.actions)
-	addEach(source.EveryGo, o.everyGo)
-	addEach(source.Lose, o.loses)
+	addEach(task.Door, o.doors)
+	addEach(task.Recipe, o.recipes)
+	addEach(task.Action, o.actions)
+	addEach(task.EveryGo, o.everyGo)
+	addEach(task.Lose, o.loses)
 	for item, origin := range o.counters {
-		add(source.Part{Kind: source.Counter, Index: int(item)}, origin)
+		add(task.Origin{Kind: task.Counter, Index: int(item)}, origin)
 	}
-	add(source.Part{Kind: source.Capacity}, o.capacity)
-	add(source.Part{Kind: source.Start}, o.start)
-	add(source.Part{Kind: source.Goal}, o.goal)
+	add(task.Origin{Kind: task.Capacity}, o.capacity)
+	add(task.Origin{Kind: task.Start}, o.start)
+	add(task.Origin{Kind: task.Goal}, o.goal)
 	for room, origins := range o.locks {
-		add(source.Part{Kind: source.Lock, Index: int(room)}, origins...)
+		add(task.Origin{Kind: task.Lock, Index: int(room)}, origins...)
 	}
 	for item, origins := range o.takes {
-		add(source.Part{Kind: source.TakeGuard, Index: int(item)}, origins...)
+		add(task.Origin{Kind: task.TakeGuard, Index: int(item)}, origins...)
 	}
 	for item, origins := range o.drops {
-		add(source.Part{Kind: source.DropGuard, Index: int(item)}, origins...)
+		add(task.Origin{Kind: task.DropGuard, Index: int(item)}, origins...)
 	}
 	for item, placements := range o.placements {
 		for _, p := range placements {

@@ -10,7 +10,7 @@ import (
 	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/grammar"
 	"github.com/latch/latch/internal/base/name"
-	"github.com/latch/latch/internal/plan/puzzle"
+	"github.com/latch/latch/internal/games/adventure/source"
 	"github.com/latch/latch/interp"
 )
 
@@ -66,7 +66,7 @@ func TestPrintedCommandsReadBack(t *testing.T) {
 		start, _ := program.State()
 		l := start.(*adventure.State).Level()
 		commands := everyCommand(l)
-		spelt := puzzle.Spell(l, commands...)
+		spelt := source.Spell(l, commands...)
 		text += "scenario all {\n" + strings.Join(spelt, "\n") + "\n}\n"
 		program, err = interp.Load(&grammar.Source{Text: text}, interp.Config{})
 		if err != nil {

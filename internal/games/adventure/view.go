@@ -8,8 +8,8 @@ import (
 	rules "github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/base/prose"
 	"github.com/latch/latch/internal/games/adventure/paint"
+	"github.com/latch/latch/internal/games/adventure/source"
 	"github.com/latch/latch/internal/games/picture"
-	"github.com/latch/latch/internal/plan/puzzle"
 )
 
 // view shows adventures as text.
@@ -57,7 +57,7 @@ func exits(l *rules.Level, from rules.Room) (rooms []rules.Room) {
 
 func (view) Moves(state engine.State) []string {
 	s := state.(*rules.State)
-	return puzzle.Spell(s.Level(), s.Moves()...)
+	return source.Spell(s.Level(), s.Moves()...)
 }
 
 func (v view) Map(state engine.State) string {

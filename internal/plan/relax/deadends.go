@@ -3,17 +3,9 @@ package relax
 import (
 	"slices"
 
-	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/plan/budget"
+	"github.com/latch/latch/internal/plan/task"
 )
-
-// Destination returns the room that a step leads to, or NoRoom.
-func (s *Step) Destination() adventure.Room {
-	if s.Kind != ByRule {
-		return adventure.NoRoom
-	}
-	return s.Rule.Goes
-}
 
 // DeadEnds looks for a set of steps that no win can do without, yet none of which can be the first of them that a win takes:
 // after it the goal is out of reach, even with all that can be had without any of them. That proves that there is no win.
@@ -24,13 +16,13 @@ func (s *Step) Destination() adventure.Room {
 func (m *Model) DeadEnds(b *budget.Budget) *Reach {
 	risky := map[int]bool{}
 	for i, step := range m.Steps {
-		canLose := m.canLose() && (step.Kind == ByRule || step.Kind == Take)
-		if step.Destination() != adventure.NoRoom || len(m.undoes(i)) > 0 || canLose {
+		canLose := m.Task.Lose != task.Never && (step.IsRule() || step.IsTake())
+		if step.To != task.NoRoom || len(m.undoes(i)) > 0 || canLose {
 			risky[i] = true
 		}
 	}
-	r, goal := m.Reach(Assumptions{Barred: risky}), m.Need(m.level.Goal)
-	for !r.Meets(&goal) {
+	r, goal := m.Reach(Assumptions{Barred: risky}), m.Task.Goal
+	for !r.Meets(goal) {
 		if easy := slices.DeleteFunc(r.barredSteps(), r.mayHarm); len(easy) > 0 {
 			r.allow(easy...)
 			continue
@@ -40,7 +32,7 @@ func (m *Model) DeadEnds(b *budget.Budget) *Reach {
 			if !b.Spend(2 * m.Work()) {
 				return nil
 			}
-			if after, isLost := r.After(step); !isLost && after.Meets(&goal) {
+			if after, isLost := r.After(step); !isLost && after.Meets(goal) {
 				r.allow(step)
 			}
 		}
@@ -55,48 +47,34 @@ func (m *Model) DeadEnds(b *budget.Budget) *Reach {
 	return nil
 }
 
-func (m *Model) canLose() bool { return m.level.Lose.Op != adventure.Any || len(m.level.Lose.Args) > 0 }
-
 // mayHarm reports whether a step is worth testing. A plain move is not, if it leads nowhere new or the way back is open.
 func (r *Reach) mayHarm(step int) bool {
-	from, to := r.Steps[step].Room, r.Steps[step].Destination()
-	if to == adventure.NoRoom || len(r.undoes(step)) > 0 || r.canLose() {
+	from, to := r.Steps[step].Room, r.Steps[step].To
+	if to == task.NoRoom || len(r.undoes(step)) > 0 || r.Task.Lose != task.Never {
 		return true
 	}
 	leadsBack := func(back int) bool {
 		s := &r.Steps[back]
-		return s.Room == to && !slices.ContainsFunc(s.Need.Parts[1:], func(n Need) bool { return !r.Meets(&n) })
+		return s.Room == to && r.Meets(s.Guard) && r.Meets(s.Price)
 	}
-	return !r.Can(At(to)) && from != adventure.NoRoom && !slices.ContainsFunc(r.Facts[r.Fact(At(from))].Sources, leadsBack)
+	return !r.Enters(to) && from != task.NoRoom && !slices.ContainsFunc(r.Facts[from].Sources, leadsBack)
 }
 
 // undoes returns the amounts that a step surely takes away from facts, other than where the player is.
 func (m *Model) undoes(step int) (losses []Gain) {
-	lose := func(t Test, amount int) {
-		if fact, ok := m.index[t]; ok {
-			losses = append(losses, Gain{fact, amount})
-		}
-	}
 	s := &m.Steps[step]
-	if s.Kind == Take {
-		lose(Held(s.Item, 1).Not(), 1)
+	if !s.IsRule() && !s.IsTake() {
+		return nil
 	}
-	if s.Kind != ByRule {
-		return losses
-	}
-	for _, flag := range s.Rule.Sets {
-		if !slices.Contains(s.Rule.Clears, flag) {
-			lose(IsSet(flag).Not(), 1)
-		}
-	}
-	for _, flag := range s.Rule.Clears {
-		lose(IsSet(flag), 1)
-	}
-	for _, item := range distinct(slices.Concat(s.Rule.Spends, s.Rule.Gives)) {
-		if net := Net(s.Rule, item); net < 0 {
-			lose(Held(item, 1), -net)
-		} else if m.level.Items[item].Counter == nil {
-			lose(Held(item, 1).Not(), 1)
+	for _, e := range s.Effects {
+		isHeld := e.Op == task.Add && e.Place == task.Inventory
+		switch {
+		case isHeld && e.N < 0:
+			losses = append(losses, Gain{m.Held(e.Item), -e.N})
+		case isHeld && !m.Task.Items[e.Item].IsCounter, e.Op == task.Assign && e.Kind == task.IsSet:
+			if opposite := m.Fact(task.Test{Var: e.Var, N: 1, Negated: e.N > 0}); opposite != NoFact {
+				losses = append(losses, Gain{opposite, 1})
+			}
 		}
 	}
 	return losses
@@ -104,14 +82,14 @@ func (m *Model) undoes(step int) (losses []Gain) {
 
 // undoneBefore returns the facts that are lost for good on any way to a step, by the steps that it cannot do without.
 func (m *Model) undoneBefore(step int, seen map[int]bool) (losses []Gain) {
-	for leaf := range m.Steps[step].Need.Essentials() {
-		fact := &m.Facts[leaf.Fact]
-		if fact.Start > 0 || fact.Op == adventure.At || len(fact.Sources) != 1 || seen[fact.Sources[0]] {
+	for _, i := range m.Essentials(m.Steps[step].Need) {
+		fact := &m.Facts[i]
+		if fact.Start > 0 || fact.Kind == task.At || len(fact.Sources) != 1 || seen[fact.Sources[0]] {
 			continue
 		}
 		seen[fact.Sources[0]] = true
 		for _, loss := range m.undoes(fact.Sources[0]) {
-			if lost := &m.Facts[loss.Fact]; lost.Op == adventure.IsSet && len(lost.Sources) == 0 {
+			if lost := &m.Facts[loss.Fact]; lost.Kind == task.IsSet && len(lost.Sources) == 0 {
 				losses = append(losses, loss)
 			}
 		}
@@ -126,15 +104,15 @@ func (r *Reach) After(step int) (after *Reach, isLost bool) {
 	s := &r.Steps[step]
 	now := &Reach{Model: r.Model, Have: slices.Clone(r.Have)}
 	at := r.Position(step)
-	if at != adventure.NoRoom {
-		clear(now.Have[:len(r.level.Rooms)]) // the first facts are those of the rooms
+	if at != task.NoRoom {
+		clear(now.Have[:r.Task.Rooms]) // the first facts are those of the rooms
 		now.Have[at] = 1
 	}
 	for _, loss := range r.undoneBefore(step, map[int]bool{}) {
 		now.Have[loss.Fact] = 0
 	}
 	for _, loss := range r.undoes(step) {
-		if now.Have[loss.Fact] < Endless {
+		if now.Have[loss.Fact] < task.Unlimited {
 			now.Have[loss.Fact] = max(0, now.Have[loss.Fact]-loss.Amount)
 		}
 	}
@@ -144,15 +122,21 @@ func (r *Reach) After(step int) (after *Reach, isLost bool) {
 	counted := slices.Clone(r.Done)
 	counted[step] = true
 	after = r.reachFrom(now.Have, counted, Assumptions{})
-	if len(r.level.AfterGo) > 0 {
+	if len(r.Task.Triggers) > 0 {
 		now = after // more may happen before the level is judged
 	}
-	return after, !now.Meets(new(r.need(&r.level.Lose, false, at)))
+	survives := func(test *task.Formula) bool {
+		if test.Kind == task.At && at != task.NoRoom {
+			return test.Place == at != test.Negated
+		}
+		return now.passes(test)
+	}
+	return after, !r.Task.Lose.Not().Holds(survives)
 }
 
 // Position returns the room where the player is after a step, or NoRoom if that is not known.
-func (m *Model) Position(step int) adventure.Room {
-	if to := m.Steps[step].Destination(); to != adventure.NoRoom {
+func (m *Model) Position(step int) task.Room {
+	if to := m.Steps[step].To; to != task.NoRoom {
 		return to
 	}
 	return m.Origin(step)

@@ -1,86 +1,35 @@
-// Package relax works out what a player could reach if nothing were ever used up
-// or undone, and the bag had no limit. What is out of reach even so is out of
-// reach in the real game, which is what reasons and repairs are built on.
+// Package relax is the delete relaxation of a task: what a player could reach if nothing were ever used up or undone,
+// and the bag had no limit (Bonet and Geffner, "Planning as Heuristic Search", AIJ 129, 2001). What is out of reach
+// even so is out of reach in the real game, which is what reasons and repairs are built on.
 //
-// Start with [New], which turns a state into facts and the steps that bring them
-// about, and then [Model.Reach]. Unlike the solver's own relaxations, a model keeps
-// the shape and the names of the level's conditions, so that it can be put into words.
+// Start with [New], which turns a task into facts and the steps that bring them about, and then [Model.Reach].
+// Unlike the searches' own relaxations, a model keeps the task's formulas, so that it can be put into words.
 package relax
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/latch/latch/engine/adventure"
+	"github.com/latch/latch/internal/plan/props"
+	"github.com/latch/latch/internal/plan/task"
 )
 
-// Endless is the amount of something that has no known bound.
-const Endless = adventure.Unlimited
-
-// A Model is the relaxed game that starts in one state.
+// A Model is the relaxation of one task, from its start.
 type Model struct {
-	State *adventure.State
+	Task *task.Task
+	// Facts begins with being in each room, then holding each item, and then each flag being set.
 	Facts []Fact
 	Steps []Step
 
-	level  *adventure.Level
-	index  map[Test]int // of a fact
-	undone []bool       // says of each flag whether some rule can clear it
-}
-
-// A Test is one of the engine's simple conditions, or its opposite.
-type Test struct {
-	Op      adventure.Op
-	Place   adventure.Room
-	Item    adventure.Item
-	Flag    adventure.Flag
-	N       int
-	Negated bool
-}
-
-// At returns the test that the player is in a room.
-func At(room adventure.Room) Test { return Test{Op: adventure.At, Place: room} }
-
-// Held returns the test that the player holds at least so many of an item.
-func Held(item adventure.Item, n int) Test { return Lies(item, adventure.Inventory, n) }
-
-// Lies returns the test that a place has at least so many of an item.
-func Lies(item adventure.Item, place adventure.Room, n int) Test {
-	return Test{Op: adventure.Has, Place: place, Item: item, N: n}
-}
-
-// IsSet returns the test that a flag is set.
-func IsSet(flag adventure.Flag) Test { return Test{Op: adventure.IsSet, Flag: flag} }
-
-// TestOf returns a simple condition as a test, which holds if the condition comes out as wanted.
-func TestOf(c adventure.Cond, wanted bool) Test {
-	return Test{Op: c.Op, Place: c.Place, Item: c.Item, Flag: c.Flag, N: c.N, Negated: !wanted}
-}
-
-// Not returns the opposite test.
-func (t Test) Not() Test {
-	t.Negated = !t.Negated
-	return t
-}
-
-// IsHeld reports whether the test asks for an item to be held, or a counter to be high enough.
-func (t Test) IsHeld() bool {
-	return t.Op == adventure.Has && t.Place == adventure.Inventory && !t.Negated
-}
-
-// Cond returns the test as a condition.
-func (t Test) Cond() adventure.Cond {
-	c := adventure.Cond{Op: t.Op, Place: t.Place, Item: t.Item, Flag: t.Flag, N: t.N}
-	if t.Negated {
-		return c.Negated()
-	}
-	return c
+	others map[task.Test]int // the facts after those
 }
 
 // A Fact is a test that stays true once it has come true. It has an amount, which is 0 or 1,
 // except that the fact for holding an item counts all that are ever got.
 type Fact struct {
-	Test
-	// Start is the amount in the model's state.
+	task.Test
+	// Start is the amount at the task's start.
 	Start int
 	// Most is the greatest amount that can hold at one time.
 	Most int
@@ -88,233 +37,200 @@ type Fact struct {
 	Sources, Readers []int
 }
 
-// A Step is something that can happen: a rule, a take or a drop.
+// NoFact stands for a test that a model does not follow, and takes to hold.
+const NoFact = -1
+
+// Counts reports whether a test asks for some of an item to be held, or for a counter to be high enough.
+func Counts(test task.Test) bool { return test.IsHeld() && !test.Negated }
+
+// A Step is an operator or a trigger. A take or a drop has one for each room where it matters.
 type Step struct {
-	Kind Kind
-	Rule *adventure.Rule // for a ByRule or an AfterGo
-	Item adventure.Item  // for a Take, a Drop or a Visit
-	Room adventure.Room  // where it happens, or NoRoom
-	// Tests has what must hold besides the room: the checks, and holding what is spent.
-	Tests []adventure.Cond
-	// Need is the room and the tests together.
-	Need  Need
+	*task.Operator
+	Room task.Room // where it happens, or NoRoom
+	// Need is its room, its guard and its price together.
+	Need  *task.Formula
 	Gains []Gain
+	// IsVisit marks a step that is only being where an item lies. Its operator is the one that takes the item.
+	IsVisit bool
 }
-
-// A Kind is a kind of step.
-type Kind int8
-
-// The kinds.
-const (
-	ByRule  Kind = iota
-	AfterGo      // a rule that follows each move by itself
-	Take
-	Drop
-	Visit // being where an item lies
-)
 
 // A Gain adds an amount to a fact.
 type Gain struct{ Fact, Amount int }
 
-// Cond returns what must hold just before the step.
-func (s *Step) Cond() adventure.Cond {
-	c := adventure.Cond{Op: adventure.All, Args: s.Tests}
-	if s.Room != adventure.NoRoom {
-		c.Args = slices.Concat([]adventure.Cond{At(s.Room).Cond()}, s.Tests)
-	}
-	return c
-}
+// IsTake reports whether the step takes an item.
+func (s *Step) IsTake() bool { return s.Command.Verb == adventure.Take && !s.IsVisit }
 
-// New makes the model of a state. [Model.Need] can be used on the level's goal,
-// on the opposite of its lose condition, and on the further conditions that are given.
-func New(s *adventure.State, further ...adventure.Cond) *Model {
-	l := s.Level()
-	m := &Model{State: s, level: l, index: map[Test]int{}, undone: make([]bool, l.AllFlags)}
-	for _, r := range slices.Concat(l.Rules, l.AfterGo) {
-		for _, flag := range slices.Concat(r.Clears, r.Toggles) {
-			m.undone[flag] = true
-		}
+// IsTrigger reports whether the step follows each move by itself.
+func (s *Step) IsTrigger() bool { return s.Origin.Kind == task.EveryGo }
+
+// IsRule reports whether the step is a go, a combine or an action.
+func (s *Step) IsRule() bool { return !s.IsCarrying() && !s.IsTrigger() }
+
+// New makes the model of a task.
+func New(t *task.Task) *Model {
+	m := &Model{Task: t, others: map[task.Test]int{}, Facts: make([]Fact, 0, t.Rooms+len(t.Items)+t.Flags)}
+	for room := range task.Room(t.Rooms) {
+		m.addFact(task.IsAt(room))
 	}
-	for room := range adventure.Room(len(l.Rooms)) {
-		m.Fact(At(room))
+	for item, kind := range t.Items {
+		m.Facts = append(m.Facts, Fact{Test: task.Holding(task.Item(item), 1).Test, Start: int(t.Start.Held[item]), Most: kind.Max})
 	}
-	for item := range adventure.Item(len(l.Items)) {
-		m.Fact(Held(item, 1))
+	for flag := range task.Flag(t.Flags) {
+		m.addFact(task.FlagIs(flag, true))
 	}
-	for flag := range adventure.Flag(l.AllFlags) {
-		m.Fact(IsSet(flag))
+	for _, o := range slices.Concat(t.Rules, t.Triggers) {
+		m.add(Step{Operator: o, Room: o.From}, o.Guard, o.Price)
 	}
-	for _, r := range l.Rules {
-		m.add(Step{Kind: ByRule, Rule: r, Room: r.From, Tests: TestsOf(r)})
-	}
-	for _, r := range l.AfterGo {
-		m.add(Step{Kind: AfterGo, Rule: r, Room: adventure.NoRoom, Tests: TestsOf(r)})
-	}
-	m.addTakes()
-	for _, c := range append([]adventure.Cond{l.Goal, l.Lose.Negated()}, further...) {
-		m.Need(c)
-	}
+	supply := props.SupplyOf(t)
+	m.addTakes(supply)
+	m.follow(t.Goal)
+	m.follow(t.Lose.Not())
 	m.addDrops()
-	m.link()
+	m.link(supply)
 	return m
 }
 
-// TestsOf returns what a rule asks for besides its room: its checks, and holding what it spends.
-func TestsOf(r *adventure.Rule) []adventure.Cond {
-	tests := condsOf(r.If)
-	for _, item := range distinct(r.Price()) {
-		tests = append(tests, Held(item, Count(r.Spends, item)).Cond())
+// PlayingOn makes the model of what can be had before a win or after it.
+func PlayingOn(t *task.Task) *Model {
+	if t.WinMatters() { // otherwise the model is the same, as it does not stop at the goal
+		t = t.PlayOn(t.Goal)
 	}
-	return tests
+	return New(t)
 }
 
-func condsOf(checks []adventure.Check) (conds []adventure.Cond) {
-	for _, check := range checks {
-		conds = append(conds, check.Cond)
+// Fact returns the number of a test's fact, or NoFact. For holding an item, the number wanted makes no difference.
+func (m *Model) Fact(test task.Test) int {
+	switch {
+	case test.Kind == task.At && !test.Negated:
+		return int(test.Place)
+	case Counts(test):
+		return m.Held(test.Item)
+	case test.Kind == task.IsSet && !test.Negated:
+		return m.Task.Rooms + len(m.Task.Items) + int(test.Flag)
 	}
-	return conds
-}
-
-func distinct(items []adventure.Item) []adventure.Item {
-	return slices.Compact(slices.Sorted(slices.Values(items)))
-}
-
-// Count returns how often an item is in a list.
-func Count(items []adventure.Item, item adventure.Item) (n int) {
-	for _, other := range items {
-		if other == item {
-			n++
-		}
-	}
-	return n
-}
-
-// Net returns how many more of an item the player holds after a rule than before it.
-func Net(r *adventure.Rule, item adventure.Item) int {
-	return Count(r.Gives, item) - Count(r.Spends, item)
-}
-
-// Fact returns the number of a test's fact. For holding an item, the number wanted makes no difference.
-func (m *Model) Fact(t Test) int {
-	if t.IsHeld() {
-		t.N = 1
-	}
-	if i, ok := m.index[t]; ok {
+	if i, ok := m.others[test]; ok {
 		return i
 	}
-	fact := Fact{Test: t, Most: 1}
-	if t.IsHeld() {
-		fact.Start, fact.Most = m.State.Count(adventure.Inventory, t.Item), Endless
-		if counter := m.level.Items[t.Item].Counter; counter != nil {
-			fact.Most = counter.Max
-		}
-	} else if m.State.Meets(new(t.Cond())) {
-		fact.Start = 1
-	}
-	m.index[t] = len(m.Facts)
-	m.Facts = append(m.Facts, fact)
-	return len(m.Facts) - 1
+	return NoFact
 }
 
-func (m *Model) add(s Step) {
-	s.Need = m.Need(s.Cond())
+// Held returns the number of the fact for holding an item.
+func (m *Model) Held(item task.Item) int { return m.Task.Rooms + int(item) }
+
+// Exists reports whether an item is anywhere at the start, or anything makes it.
+func (m *Model) Exists(item task.Item) bool {
+	fact := &m.Facts[m.Held(item)]
+	return fact.Start > 0 || len(fact.Sources) > 0
+}
+
+func (m *Model) addFact(test *task.Formula) {
+	fact := Fact{Test: test.Test, Most: 1}
+	if m.Task.Passes(m.Task.Start, test) {
+		fact.Start = 1
+	}
+	m.Facts = append(m.Facts, fact)
+}
+
+// follow adds the facts of a formula. Totals have none, and nor has what a player can meet by walking away.
+func (m *Model) follow(f *task.Formula) {
+	for test := range f.Tests() {
+		isFollowed := test.Kind == task.IsSet || test.Kind == task.Count && (test.Place != task.Here || !test.Negated)
+		if isFollowed && m.Fact(test.Test) == NoFact {
+			m.others[test.Test] = len(m.Facts)
+			m.addFact(test)
+		}
+	}
+}
+
+func (m *Model) add(s Step, guard, price *task.Formula) {
+	place := task.Always
+	if s.Room != task.NoRoom {
+		place = task.IsAt(s.Room)
+	}
+	s.Need = task.And(place, guard, price)
+	m.follow(s.Need)
 	m.Steps = append(m.Steps, s)
 }
 
-// addTakes adds a step for each kind of item that lies in a room, or that a rule puts there.
-func (m *Model) addTakes() {
-	type spot struct {
-		item adventure.Item
-		room adventure.Room
-	}
-	var spots []spot
-	amounts := map[spot]int{}
-	note := func(at spot, n int) {
-		if amounts[at] == 0 {
-			spots = append(spots, at)
+// addTakes adds a step for each kind of item that lies in a room, or that an operator puts there.
+func (m *Model) addTakes(supply *props.Supply) {
+	var spots []task.Var
+	amounts := map[task.Var]int{}
+	note := func(spot task.Var, n int) {
+		if amounts[spot] == 0 {
+			spots = append(spots, spot)
 		}
-		amounts[at] = min(Endless, amounts[at]+n)
+		amounts[spot] = min(task.Unlimited, amounts[spot]+n)
 	}
-	for room := range adventure.Room(len(m.level.Rooms)) {
-		for item, n := range m.State.Items(room) {
-			note(spot{item, room}, n)
-		}
+	for _, stock := range m.Task.Start.Lying {
+		note(task.CountOf(stock.Room, stock.Item), int(stock.Count))
 	}
-	for _, r := range slices.Concat(m.level.Rules, m.level.AfterGo) {
-		for _, put := range r.Puts {
-			note(spot{put.Item, put.Room}, m.times(r, 1))
+	for _, s := range m.Steps {
+		for _, e := range s.Effects {
+			if e.Op == task.Add && e.Place != task.Inventory && e.N > 0 {
+				note(e.Var, yield(supply, s.Operator, e.N))
+			}
 		}
 	}
-	for _, at := range spots {
-		tests := condsOf(m.level.Items[at.item].Take)
-		if m.State.Count(at.room, at.item) == 0 {
-			tests = append(tests, Lies(at.item, at.room, 1).Cond())
+	for _, spot := range spots {
+		take, isThere := m.Task.Takes[spot.Item], task.Always
+		if m.Task.Start.Count(spot.Place, spot.Item) == 0 {
+			isThere = task.Has(spot.Place, spot.Item, 1)
 		}
-		m.add(Step{Kind: Take, Item: at.item, Room: at.room, Tests: tests, Gains: []Gain{{m.Fact(Held(at.item, 1)), amounts[at]}}})
+		m.add(Step{Operator: take, Room: spot.Place, Gains: []Gain{{m.Held(spot.Item), amounts[spot]}}}, take.Guard, isThere)
 	}
 }
 
-// times returns the most that a rule can yield, if each use yields n.
-func (m *Model) times(r *adventure.Rule, n int) int {
-	if slices.ContainsFunc(r.If, func(check adventure.Check) bool { return m.barsItself(r, check.Cond) }) {
+// yield returns the most that an operator can bring in all, if each use brings n.
+func yield(supply *props.Supply, o *task.Operator, n int) int {
+	if supply.IsOnce(o) {
 		return n
 	}
-	return Endless
-}
-
-// barsItself reports whether a condition asks for a flag to be clear that the rule sets for good.
-func (m *Model) barsItself(r *adventure.Rule, c adventure.Cond) bool {
-	if c.Op == adventure.Not && c.Args[0].Op == adventure.IsSet {
-		return slices.Contains(r.Sets, c.Args[0].Flag) && !m.undone[c.Args[0].Flag]
-	}
-	return c.Op == adventure.All && slices.ContainsFunc(c.Args, func(arg adventure.Cond) bool { return m.barsItself(r, arg) })
+	return task.Unlimited
 }
 
 // addDrops adds the drops and visits that can make a fact true. Their guards may bring up further facts.
 func (m *Model) addDrops() {
 	for i := 0; i < len(m.Facts); i++ {
 		f := m.Facts[i]
-		if f.Op != adventure.Has || f.IsHeld() || f.Start > 0 && !f.Negated || m.level.Items[f.Item].Counter != nil {
+		wantsDrop := f.IsHeld() && f.Negated || f.IsLying() && !f.Negated && f.Start == 0
+		if !wantsDrop || m.Task.Items[f.Item].IsCounter {
 			continue
 		}
-		gains := []Gain{{i, 1}}
-		room := max(f.Place, adventure.NoRoom)
-		if f.Negated && f.Place != adventure.Inventory {
-			continue // see link
-		}
-		tests := append(condsOf(m.level.Items[f.Item].Drop), Held(f.Item, 1).Cond())
-		m.add(Step{Kind: Drop, Item: f.Item, Room: room, Tests: tests, Gains: gains})
-		for room := range adventure.Room(len(m.level.Rooms)) {
-			if f.Place == adventure.Here && m.State.Count(room, f.Item) > 0 {
-				m.add(Step{Kind: Visit, Item: f.Item, Room: room, Gains: gains})
+		drop, gains := m.Task.Drops[f.Item], []Gain{{i, 1}}
+		m.add(Step{Operator: drop, Room: max(f.Place, task.NoRoom), Gains: gains}, drop.Guard, drop.Price)
+		for _, stock := range m.Task.Start.Lying {
+			if f.Place == task.Here && stock.Item == f.Item {
+				m.add(Step{Operator: m.Task.Takes[f.Item], Room: stock.Room, Gains: gains, IsVisit: true}, task.Always, task.Always)
 			}
 		}
 	}
 }
 
 // link gives each step its gains, now that all facts are known, and each fact its sources and readers.
-func (m *Model) link() {
-	about := map[adventure.Item][]int{} // the facts on where an item is, other than held
+func (m *Model) link(supply *props.Supply) {
+	about := map[task.Item][]int{} // the facts on where an item is, other than held
 	for i, f := range m.Facts {
-		if f.Op == adventure.Has && !f.IsHeld() {
+		if f.Kind == task.Count && !Counts(f.Test) {
 			about[f.Item] = append(about[f.Item], i)
 		}
 	}
 	for i := range m.Steps {
 		s := &m.Steps[i]
-		if s.Rule != nil {
-			s.Gains = m.gainsOf(s.Rule, about)
-		}
-		for _, fact := range about[s.Item] {
-			if f := m.Facts[fact]; s.Kind == Take && f.Negated && f.Place == s.Room {
-				s.Gains = append(s.Gains, Gain{fact, 1})
+		if s.IsTake() { // what it adds to the bag is in its gains already
+			m.addGains(s, task.Effect{Op: task.Add, Var: task.CountOf(s.Room, s.Item()), N: -1}, about, supply)
+		} else if !s.IsCarrying() {
+			for _, e := range s.Effects {
+				m.addGains(s, e, about, supply)
 			}
 		}
 		for _, gain := range s.Gains {
 			m.Facts[gain.Fact].Sources = appendNew(m.Facts[gain.Fact].Sources, i)
 		}
-		for leaf := range s.Need.Leaves() {
-			m.Facts[leaf.Fact].Readers = appendNew(m.Facts[leaf.Fact].Readers, i)
+		for test := range s.Need.Tests() {
+			if fact := m.Fact(test.Test); fact != NoFact {
+				m.Facts[fact].Readers = appendNew(m.Facts[fact].Readers, i)
+			}
 		}
 	}
 }
@@ -326,40 +242,74 @@ func appendNew(sorted []int, i int) []int {
 	return append(sorted, i)
 }
 
-func (m *Model) gainsOf(r *adventure.Rule, about map[adventure.Item][]int) (gains []Gain) {
-	gain := func(t Test, amount int) {
-		if fact, ok := m.index[t]; ok {
-			gains = append(gains, Gain{fact, amount})
+// addGains gives a step the facts that one of its effects can make true.
+func (m *Model) addGains(s *Step, e task.Effect, about map[task.Item][]int, supply *props.Supply) {
+	becomes := func(isTrue bool) {
+		if fact := m.Fact(task.Test{Var: e.Var, N: 1, Negated: !isTrue}); fact != NoFact {
+			s.Gains = append(s.Gains, Gain{fact, 1})
 		}
 	}
-	if r.Goes != adventure.NoRoom {
-		gain(At(r.Goes), 1)
-	}
-	for _, flag := range slices.Concat(r.Sets, r.Toggles) {
-		if !slices.Contains(r.Clears, flag) {
-			gain(IsSet(flag), 1)
-		}
-	}
-	for _, flag := range slices.Concat(r.Clears, r.Toggles) {
-		gain(IsSet(flag).Not(), 1)
-	}
-	for _, item := range distinct(slices.Concat(r.Gives, r.Spends)) {
-		net := Net(r, item)
-		if net > 0 {
-			gain(Held(item, 1), m.times(r, net))
-		}
-		for _, fact := range about[item] {
-			if net < 0 && m.Facts[fact].Place == adventure.Inventory {
-				gains = append(gains, Gain{fact, 1})
+	switch {
+	case e.Op == task.Assign && e.Kind != task.Count:
+		becomes(e.N > 0)
+	case e.Op == task.Toggle:
+		becomes(true)
+		becomes(false)
+	case e.Op == task.Add && e.Place == task.Inventory && e.N > 0:
+		s.Gains = append(s.Gains, Gain{m.Held(e.Item), yield(supply, s.Operator, e.N)})
+	case e.Op == task.Add:
+		for _, fact := range about[e.Item] {
+			f := &m.Facts[fact]
+			if f.Negated == (e.N < 0) && (f.Place == e.Place || f.Place == task.Here) {
+				s.Gains = append(s.Gains, Gain{fact, 1})
 			}
 		}
+	default:
+		panic("relax: an effect of an unknown kind")
 	}
-	for _, put := range r.Puts {
-		for _, fact := range about[put.Item] {
-			if f := m.Facts[fact]; !f.Negated && (f.Place == put.Room || f.Place == adventure.Here) {
-				gains = append(gains, Gain{fact, 1})
-			}
+}
+
+// Essentials yields the tests of a formula that have no alternative, and that the model follows, each with its fact.
+func (m *Model) Essentials(f *task.Formula) iter.Seq2[*task.Formula, int] {
+	return func(yield func(*task.Formula, int) bool) { m.walkEssentials(f, yield) }
+}
+
+func (m *Model) walkEssentials(f *task.Formula, yield func(*task.Formula, int) bool) bool {
+	if f.Kind != task.Quorum {
+		fact := m.Fact(f.Test)
+		return fact == NoFact || yield(f, fact)
+	}
+	return !f.IsConjunction() || !slices.ContainsFunc(f.Args, func(arg *task.Formula) bool { return !m.walkEssentials(arg, yield) })
+}
+
+// Origin returns the room in which a step must be taken, even if it is only its condition that says so, or NoRoom.
+func (m *Model) Origin(step int) task.Room {
+	for test := range m.Essentials(m.Steps[step].Need) {
+		if test.Kind == task.At {
+			return test.Place
 		}
 	}
-	return gains
+	return m.Steps[step].Room
+}
+
+// WayBack returns the first door that leads back along another, which may be its own other side, or nil.
+func (m *Model) WayBack(door *task.Operator) *task.Operator {
+	for _, i := range m.Facts[door.From].Sources {
+		if m.Steps[i].Room == door.To {
+			return m.Steps[i].Operator
+		}
+	}
+	return nil
+}
+
+// OneWayDoors returns an operator for each door that has only one side, in order.
+func (m *Model) OneWayDoors() (doors []*task.Operator) {
+	for i, o := range m.Task.Rules { // those of one door stand together
+		isFirst := i == 0 || m.Task.Rules[i-1].Origin != o.Origin
+		isOtherSide := func(step int) bool { return m.Steps[step].Origin == o.Origin }
+		if o.Origin.Kind == task.Door && isFirst && !slices.ContainsFunc(m.Facts[o.From].Sources, isOtherSide) {
+			doors = append(doors, o)
+		}
+	}
+	return doors
 }

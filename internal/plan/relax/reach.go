@@ -5,8 +5,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/plan/budget"
+	"github.com/latch/latch/internal/plan/task"
 )
 
 // Assumptions change what can be reached. The zero Assumptions change nothing.
@@ -49,7 +49,7 @@ func (r *Reach) Assuming(a Assumptions) *Reach { return r.reachFrom(r.beginning,
 func (m *Model) reachFrom(have []int, counted []bool, a Assumptions) *Reach {
 	r := &Reach{Model: m, Assumptions: a, beginning: have, Have: slices.Clone(have), Done: make([]bool, len(m.Steps)), counted: counted}
 	for fact := range a.Granted {
-		r.Have[fact] = Endless
+		r.Have[fact] = task.Unlimited
 	}
 	for i := range m.Steps {
 		r.try(i)
@@ -60,7 +60,7 @@ func (m *Model) reachFrom(have []int, counted []bool, a Assumptions) *Reach {
 
 func (r *Reach) try(step int) {
 	switch {
-	case r.Done[step] || !r.Meets(&r.Steps[step].Need):
+	case r.Done[step] || !r.Meets(r.Steps[step].Need):
 	case r.Barred[step]:
 		r.waiting = append(r.waiting, step)
 	default:
@@ -84,7 +84,7 @@ func (r *Reach) spreadGains() {
 
 // IsCounted reports whether all that a step adds to a fact was counted before the beginning.
 func (r *Reach) IsCounted(step, fact int) bool {
-	return r.counted != nil && r.counted[step] && r.Facts[fact].IsHeld()
+	return r.counted != nil && r.counted[step] && Counts(r.Facts[fact].Test)
 }
 
 // barredSteps returns the barred steps that could otherwise happen now, in order.
@@ -109,8 +109,8 @@ func (m *Model) Work() int { return 10 * (len(m.Steps) + len(m.Facts)) }
 // gain adds to a fact, and reports whether that has changed it.
 func (r *Reach) gain(g Gain) bool {
 	most := 1
-	if r.Facts[g.Fact].IsHeld() {
-		most = Endless
+	if Counts(r.Facts[g.Fact].Test) {
+		most = task.Unlimited
 	}
 	if r.Have[g.Fact] >= most || r.Withheld[g.Fact] {
 		return false
@@ -119,31 +119,36 @@ func (r *Reach) gain(g Gain) bool {
 	return true
 }
 
-// Meets reports whether a need is within reach.
-func (r *Reach) Meets(n *Need) bool {
-	if n.IsLeaf() {
-		return r.Have[n.Fact] >= n.Amount && n.Amount <= r.Facts[n.Fact].Most
-	}
-	lacking := n.Least
-	for i := 0; lacking > 0 && lacking <= len(n.Parts)-i; i++ {
-		if r.Meets(&n.Parts[i]) {
-			lacking--
-		}
-	}
-	return lacking <= 0
+// Meets reports whether a formula is within reach.
+func (r *Reach) Meets(f *task.Formula) bool { return f.Holds(r.passes) }
+
+func (r *Reach) passes(test *task.Formula) bool {
+	fact, amount := r.Fact(test.Test), Amount(test)
+	return fact == NoFact || r.Have[fact] >= amount && amount <= r.Facts[fact].Most
 }
 
-// Can reports whether being in a room, holding an item or having a flag set is within reach.
-func (r *Reach) Can(t Test) bool { return r.Have[r.Fact(t)] >= max(t.N, 1) }
+// Amount returns how much of its fact a test asks for.
+func Amount(test *task.Formula) int {
+	if Counts(test.Test) {
+		return test.N
+	}
+	return 1
+}
+
+// Enters reports whether a room is within reach.
+func (r *Reach) Enters(room task.Room) bool { return r.Have[room] > 0 }
+
+// Gets reports whether holding an item is.
+func (r *Reach) Gets(item task.Item) bool { return r.Have[r.Held(item)] > 0 }
 
 // Blame narrows down why a need is out of reach. It grants all the facts that it can without bringing
 // the need within reach, and returns the reach that results. Those that are still lacking there are each to blame.
 // Out of budget, more of them are left than need be.
-func (r *Reach) Blame(b *budget.Budget, n *Need) *Reach {
+func (r *Reach) Blame(b *budget.Budget, need *task.Formula) *Reach {
 	var suspects []int
 	for i, fact := range r.Facts {
-		isUnnamed := fact.Op == adventure.IsSet && !fact.Negated && int(fact.Flag) >= len(r.level.Flags) // a toll is blamed on its price
-		if fact.Op != adventure.At && !isUnnamed && (r.Have[i] == 0 || fact.IsHeld()) {
+		isUnnamed := fact.Kind == task.IsSet && !fact.Negated && r.Task.IsHidden(fact.Flag) && fact.Flag != r.Task.Won // a toll is blamed on its price
+		if fact.Kind != task.At && !isUnnamed && (r.Have[i] == 0 || Counts(fact.Test)) {
 			suspects = append(suspects, i)
 		}
 	}
@@ -160,7 +165,7 @@ func (r *Reach) Blame(b *budget.Budget, n *Need) *Reach {
 		for _, fact := range facts {
 			a.Granted[fact] = true
 		}
-		if wider := r.Assuming(a); !wider.Meets(n) {
+		if wider := r.Assuming(a); !wider.Meets(need) {
 			r = wider
 		} else if half := len(facts) / 2; half > 0 {
 			acquit(facts[:half])
@@ -171,11 +176,11 @@ func (r *Reach) Blame(b *budget.Budget, n *Need) *Reach {
 	return r
 }
 
-// Failing returns as many of the parts that are out of reach as it takes to keep a need out of reach.
-func (r *Reach) Failing(n *Need) (parts []*Need) {
-	for i := range n.Parts {
-		if len(n.Parts)-len(parts) >= n.Least && !r.Meets(&n.Parts[i]) {
-			parts = append(parts, &n.Parts[i])
+// Failing returns as many of the parts that are out of reach as it takes to keep a formula out of reach.
+func (r *Reach) Failing(f *task.Formula) (parts []*task.Formula) {
+	for _, arg := range f.Args {
+		if len(f.Args)-len(parts) >= f.N && !r.Meets(arg) {
+			parts = append(parts, arg)
 		}
 	}
 	return parts
@@ -183,17 +188,13 @@ func (r *Reach) Failing(n *Need) (parts []*Need) {
 
 // Frontier returns the steps that stand between the rooms that are within reach and one that is not:
 // every way there begins with one of them. Beyond has the rooms that are out of reach and lead to it, itself first.
-func (r *Reach) Frontier(room adventure.Room) (steps []int, beyond []adventure.Room) {
-	beyond = []adventure.Room{room}
-	isBeyond := map[adventure.Room]bool{room: true}
+func (r *Reach) Frontier(room task.Room) (steps []int, beyond []task.Room) {
+	beyond = []task.Room{room}
+	isBeyond := map[task.Room]bool{room: true}
 	for next := 0; next < len(beyond); next++ {
-		fact := r.Fact(At(beyond[next]))
-		if r.Withheld[fact] {
-			continue
-		}
-		for _, i := range r.Facts[fact].Sources {
+		for _, i := range r.Facts[beyond[next]].Sources {
 			switch from := r.Origin(i); {
-			case from == adventure.NoRoom || r.Can(At(from)):
+			case from == task.NoRoom || r.Enters(from):
 				steps = append(steps, i)
 			case !isBeyond[from]:
 				isBeyond[from], beyond = true, append(beyond, from)
@@ -201,14 +202,4 @@ func (r *Reach) Frontier(room adventure.Room) (steps []int, beyond []adventure.R
 		}
 	}
 	return steps, beyond
-}
-
-// Origin returns the room in which a step must be taken, even if it is only its condition that says so, or NoRoom.
-func (m *Model) Origin(step int) adventure.Room {
-	for leaf := range m.Steps[step].Need.Essentials() {
-		if fact := &m.Facts[leaf.Fact]; fact.Op == adventure.At {
-			return fact.Place
-		}
-	}
-	return adventure.NoRoom
 }

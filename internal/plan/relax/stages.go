@@ -3,7 +3,7 @@ package relax
 import (
 	"slices"
 
-	"github.com/latch/latch/engine/adventure"
+	"github.com/latch/latch/internal/plan/task"
 )
 
 // Never is the stage of what cannot be reached.
@@ -13,21 +13,21 @@ const Never = -1
 // nothing more can be done without passing another lock into a new room.
 type Stages struct {
 	Rooms, Items, Flags []int
-	// Entry has the rule by which each room is first entered, or nil.
-	Entry []*adventure.Rule
+	// Entry has the operator by which each room is first entered, or nil.
+	Entry []*task.Operator
 	// Count is the number of stages.
 	Count int
-	State *adventure.State
 }
 
-// StagesFrom works out the stages from a state.
-func StagesFrom(s *adventure.State) *Stages {
-	l, m := s.Level(), New(s)
-	never := func(n int) []int { return slices.Repeat([]int{Never}, n) }
-	stages := &Stages{
-		Rooms: never(len(l.Rooms)), Items: never(len(l.Items)), Flags: never(l.AllFlags),
-		Entry: make([]*adventure.Rule, len(l.Rooms)), State: s,
-	}
+// IsLocked reports whether the author has put a condition or a price on an operator.
+func IsLocked(o *task.Operator) bool {
+	return o.Price != task.Always || slices.ContainsFunc(o.Checks, func(c task.Check) bool { return c.Origin != task.Origin{} })
+}
+
+// Stages works out the stages from the model's start.
+func (m *Model) Stages() *Stages {
+	t, never := m.Task, func(n int) []int { return slices.Repeat([]int{Never}, n) }
+	stages := &Stages{Rooms: never(t.Rooms), Items: never(len(t.Items)), Flags: never(t.Flags), Entry: make([]*task.Operator, t.Rooms)}
 	for _, fact := range m.Facts {
 		if fact.Start > 0 {
 			stages.note(fact.Test, nil)
@@ -35,10 +35,10 @@ func StagesFrom(s *adventure.State) *Stages {
 	}
 	locks := map[int]bool{}
 	for i, step := range m.Steps {
-		locks[i] = step.Destination() != adventure.NoRoom && len(step.Tests) > 0
+		locks[i] = step.To != task.NoRoom && IsLocked(step.Operator)
 	}
 	r, noted := m.Reach(Assumptions{Barred: locks}), 0
-	leadsOn := func(step int) bool { return !r.Can(At(m.Steps[step].Destination())) }
+	leadsOn := func(step int) bool { return !r.Enters(m.Steps[step].To) }
 	for {
 		if back := slices.DeleteFunc(r.barredSteps(), leadsOn); len(back) > 0 {
 			r.allow(back...)
@@ -46,7 +46,7 @@ func StagesFrom(s *adventure.State) *Stages {
 		}
 		for _, step := range r.Order[noted:] {
 			for _, gain := range m.Steps[step].Gains {
-				stages.note(m.Facts[gain.Fact].Test, m.Steps[step].Rule)
+				stages.note(m.Facts[gain.Fact].Test, m.Steps[step].Operator)
 			}
 		}
 		noted = len(r.Order)
@@ -60,13 +60,13 @@ func StagesFrom(s *adventure.State) *Stages {
 }
 
 // note puts a fact in the stage that is being worked out, unless it is in an earlier one.
-func (s *Stages) note(t Test, by *adventure.Rule) {
+func (s *Stages) note(t task.Test, by *task.Operator) {
 	switch {
-	case t.Op == adventure.At && s.Rooms[t.Place] == Never:
+	case t.Kind == task.At && s.Rooms[t.Place] == Never:
 		s.Rooms[t.Place], s.Entry[t.Place] = s.Count, by
-	case t.IsHeld() && s.Items[t.Item] == Never:
+	case Counts(t) && s.Items[t.Item] == Never:
 		s.Items[t.Item] = s.Count
-	case t.Op == adventure.IsSet && !t.Negated && s.Flags[t.Flag] == Never:
+	case t.Kind == task.IsSet && !t.Negated && s.Flags[t.Flag] == Never:
 		s.Flags[t.Flag] = s.Count
 	}
 }

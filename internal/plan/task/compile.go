@@ -19,6 +19,9 @@ func Compile(start *adventure.State) *Task {
 	t := &Task{Level: l, Rooms: len(l.Rooms), Flags: l.AllFlags + 1, Won: Flag(l.AllFlags), Capacity: l.Capacity}
 	c := compiler{t, map[string]*Formula{}}
 	t.Start, t.Goal, t.Lose = StateOf(start), c.formula(&l.Goal), c.formula(&l.Lose)
+	for i := 0; i < len(l.Lose.Args) && l.Lose.Op == adventure.Any; i++ {
+		t.Losses = append(t.Losses, Check{c.formula(&l.Lose.Args[i]), Origin{Kind: Lose, Index: i}})
+	}
 	t.Operators = make([]*Operator, 0, len(l.Rules)+2*len(l.Items))
 	for _, r := range l.Rules {
 		t.Operators = append(t.Operators, c.rule(r, c.originOf(r)))
@@ -55,6 +58,13 @@ func StateOf(from *adventure.State) *State {
 // FormulaOf compiles a further condition on the task's level.
 func (t *Task) FormulaOf(c adventure.Cond) *Formula {
 	return compiler{t, map[string]*Formula{}}.formula(&c)
+}
+
+// LocksOf compiles the checks on going to a room. A task has them only if some door leads there.
+func (t *Task) LocksOf(room Room) []Check {
+	var o Operator
+	compiler{t, map[string]*Formula{}}.addChecks(&o, Origin{Kind: Lock, Index: int(room)}, t.Level.Rooms[room].Locks)
+	return o.Checks
 }
 
 func (c compiler) formula(cond *adventure.Cond) *Formula {

@@ -56,6 +56,8 @@ type Task struct {
 	Triggers   []*Operator
 	Start      *State
 	Goal, Lose *Formula
+	// Losses has the alternatives of the level's own lose condition, each with its statement. It is only for wording.
+	Losses []Check
 
 	// The rest is derived from the above.
 

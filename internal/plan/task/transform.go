@@ -52,6 +52,15 @@ func (t *Task) addSetter(flag Flag, when *Formula) {
 // A later operator of the same command may then apply in its place.
 func (o *Operator) Require(f *Formula) { o.Checks = append(slices.Clip(o.Checks), Check{Formula: f}) }
 
+// RemoveEffects takes the effects that match from all but the takes and drops. It is for the edit of a [Task.Transform].
+func (t *Task) RemoveEffects(matches func(*Operator, Effect) bool) {
+	for o := range t.All() {
+		if !o.IsCarrying() {
+			o.Effects = slices.DeleteFunc(slices.Clone(o.Effects), func(e Effect) bool { return matches(o, e) })
+		}
+	}
+}
+
 // From returns the task with another start.
 func (t *Task) From(s *State) *Task {
 	moved := *t

@@ -15,6 +15,17 @@ func (f *Formula) IsNamed() bool {
 	return f.words != nil && (f.words.Name != "" || f.words.Op == adventure.Not && f.words.Args[0].Name != "")
 }
 
+// Name returns the defined name that the formula stands for, or "".
+func (f *Formula) Name() string {
+	if f.words == nil {
+		return ""
+	}
+	return f.words.Name
+}
+
+// Unworded returns the formula without the name or the wording that the author gave it. Its parts keep theirs.
+func (f *Formula) Unworded() *Formula { return worded(f, nil) }
+
 // Describe writes a formula as a script would.
 func (t *Task) Describe(f *Formula) string { return t.Level.Describe(t.CondOf(f)) }
 

@@ -34,7 +34,7 @@ func TestTheViewerDeclaresTheSameTypes(t *testing.T) {
 var unions = map[reflect.Type]string{
 	reflect.TypeFor[Kind]():              union(Open, Record, Look, Try, Export, Complete, Judge, Check, Traps, Needs),
 	reflect.TypeFor[web.Mark]():          union(web.Start, web.Done, web.Refused, web.Held, web.Failed, web.Pending, web.Skipped),
-	reflect.TypeFor[analysis.Outlook]():  union(analysis.Unknown, analysis.Won, analysis.Winnable, analysis.Unwinnable),
+	reflect.TypeFor[analysis.Verdict]():  union(analysis.Unknown, analysis.Won, analysis.Winnable, analysis.Unwinnable),
 	reflect.TypeFor[analysis.Severity](): union(analysis.Error, analysis.Warning),
 }
 

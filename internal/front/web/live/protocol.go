@@ -85,7 +85,7 @@ type Reply struct {
 	Text        string         `json:"text,omitempty"`
 	Completions []Completion   `json:"completions,omitempty"`
 
-	Verdict      *Verdict      `json:"verdict,omitempty"`
+	Verdict      *Judgement    `json:"verdict,omitempty"`
 	Expectations []Expectation `json:"expectations,omitempty"`
 	Result       *web.Result   `json:"result,omitempty"`
 	Safety       *Safety       `json:"safety,omitempty"`
@@ -125,9 +125,9 @@ type Completion struct {
 	Help string `json:"help,omitempty"`
 }
 
-// A Verdict says whether a win is left.
-type Verdict struct {
-	Outlook analysis.Outlook `json:"outlook"`
+// A Judgement says whether a win is left.
+type Judgement struct {
+	Outlook analysis.Verdict `json:"outlook"`
 	// Win has the commands of the best win that is known.
 	Win        []string `json:"win,omitempty"`
 	IsShortest bool     `json:"isShortest,omitempty"`
@@ -146,7 +146,7 @@ type Expectation struct {
 // Safety is what is known about getting stuck in the level.
 type Safety struct {
 	// Outlook is that of the level's start.
-	Outlook analysis.Outlook `json:"outlook"`
+	Outlook analysis.Verdict `json:"outlook"`
 	Traps   []Trap           `json:"traps"`
 	// IsComplete says that there are no other traps.
 	IsComplete bool `json:"isComplete"`

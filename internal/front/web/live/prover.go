@@ -10,11 +10,8 @@ import (
 	"github.com/latch/latch/engine"
 	"github.com/latch/latch/grammar"
 	"github.com/latch/latch/internal/analysis"
-	"github.com/latch/latch/internal/diagnose/chart"
-	"github.com/latch/latch/internal/diagnose/explain"
 	"github.com/latch/latch/internal/front/web"
 	"github.com/latch/latch/internal/games/game"
-	"github.com/latch/latch/internal/plan/solver"
 	"github.com/latch/latch/interp"
 )
 
@@ -123,25 +120,27 @@ func (p *Prover) judge(ctx context.Context, request Request, send func(Reply)) e
 		return c.stopped
 	}
 	state := c.session.State()
-	verdict := p.advisor.Verdict(ctx, state)
-	send(Reply{Verdict: p.verdictOf(verdict)})
+	result, err := p.advisor.Solve(ctx, state, analysis.SolveOptions{Any: true})
+	verdict := p.verdictOf(state, result, err)
+	send(Reply{Verdict: verdict})
 	switch {
 	case verdict.Outlook == analysis.Unwinnable:
-		send(Reply{Verdict: &Verdict{Outlook: analysis.Unwinnable, Diagnosis: trail.Diagnose(ctx, p.advisor)}})
-	case verdict.Outlook == analysis.Winnable && !verdict.IsShortest():
-		if better := p.advisor.Hint(ctx, state); better.Outlook == analysis.Winnable {
-			send(Reply{Verdict: p.verdictOf(better)})
+		send(Reply{Verdict: &Judgement{Outlook: analysis.Unwinnable, Diagnosis: trail.Diagnose(ctx, p.advisor)}})
+	case verdict.Outlook == analysis.Winnable && !verdict.IsShortest:
+		if better, err := p.advisor.Hint(ctx, state); better.Winnable {
+			send(Reply{Verdict: p.verdictOf(state, better, err)})
 		}
 	}
 	return nil
 }
 
-func (p *Prover) verdictOf(v analysis.Verdict) *Verdict {
-	verdict := &Verdict{Outlook: v.Outlook, Win: p.advisor.Spell(v.Win), IsShortest: v.IsShortest()}
+func (p *Prover) verdictOf(state engine.State, result analysis.Result, err error) *Judgement {
+	v := &Judgement{Outlook: analysis.VerdictOf(result.Winnable, err).In(state), Win: p.advisor.Spell(result.Commands...)}
+	v.IsShortest = v.Outlook == analysis.Winnable && len(v.Win) <= result.Bound
 	if v.Outlook == analysis.Unknown {
-		verdict.Note = message(v.Err)
+		v.Note = message(err)
 	}
-	return verdict
+	return v
 }
 
 // check plays with the solver's aid, and then looks for the fatal step.
@@ -171,19 +170,20 @@ func (p *Prover) check(ctx context.Context, play Play, send func(Reply)) error {
 // traps sends the level's traps, and then its repairs if it needs any.
 func (p *Prover) traps(ctx context.Context, send func(Reply)) {
 	start := p.advisor.Start()
-	found, err := p.advisor.Traps(ctx, start, solver.TrapOptions{Most: 5})
-	safety := &Safety{Outlook: found.Outlook, Traps: []Trap{}, IsComplete: found.Complete}
+	found, err := p.advisor.Traps(ctx, start, analysis.TrapOptions{Most: 5})
+	safety := &Safety{Outlook: analysis.VerdictOf(found.Winnable, err).In(start), Traps: []Trap{}, IsComplete: found.Complete}
 	for _, trap := range found.Traps {
-		safety.Traps = append(safety.Traps, Trap{trap.Headline, trap.Why.Indented(), p.advisor.Spell(trap.Commands)})
+		why := p.advisor.WhyStuck(ctx, start, trap)
+		safety.Traps = append(safety.Traps, Trap{p.advisor.Headline(trap), why.Indented(), p.advisor.Spell(trap.Commands...)})
 	}
 	switch {
 	case err != nil:
-		safety.Reasons = []string{message(err), found.Coverage}
-	case found.Outlook == analysis.Unwinnable:
+		safety.Reasons = []string{message(err), analysis.Coverage(found)}
+	case safety.Outlook == analysis.Unwinnable:
 		safety.Reasons = p.advisor.Why(ctx, start).Indented()
 	}
 	send(Reply{Safety: safety})
-	if len(found.Traps) > 0 || found.Outlook == analysis.Unwinnable {
+	if len(found.Traps) > 0 || safety.Outlook == analysis.Unwinnable {
 		send(Reply{Repairs: p.repairs(ctx)})
 	}
 }
@@ -206,21 +206,20 @@ func (p *Prover) repairs(ctx context.Context) *Repairs {
 
 // needs sends the chart, then the needed items, and then the chart with each item's role.
 func (p *Prover) needs(ctx context.Context, send func(Reply)) {
-	start := p.advisor.Start()
-	sendChart := func(items explain.Items) {
-		drawn := &Chart{Shapes: []web.Shape{}, Legend: web.DrawLegend(chart.Legend())}
-		for _, shape := range chart.Dependencies(start, items).Scene().Shapes() {
+	sendChart := func(share float64) {
+		chart, _ := p.advisor.Chart(ctx, share) // out of budget, fewer items have a role
+		drawn := &Chart{Shapes: []web.Shape{}, Legend: web.DrawLegend(analysis.ChartLegend())}
+		for _, shape := range chart.Scene().Shapes() {
 			drawn.Shapes = append(drawn.Shapes, web.Draw(shape))
 		}
 		send(Reply{Chart: drawn})
 	}
-	sendChart(explain.Items{})
-	needed, err := p.advisor.Needs(ctx, start)
+	sendChart(0)
+	needed, err := p.advisor.Needs(ctx)
 	if errors.Is(err, engine.ErrBudget) {
 		send(Reply{Items: &Items{Needed: []string{}, Note: message(err)}})
 		return
 	}
 	send(Reply{Items: &Items{Needed: needed}})
-	items, _ := p.advisor.Asker(ctx).Items(start) // out of budget, fewer items have a role
-	sendChart(items)
+	sendChart(1)
 }

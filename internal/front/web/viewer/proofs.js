@@ -2,7 +2,7 @@
 // Each arrives when it is proved. An answer to a question that is no longer the latest of its kind is dropped.
 
 /** @import { Backend } from "./live.js" */
-/** @import { Chart, Fix, Items, Kind, Level, Mistake, Play, Repairs, Reply, Run, Safety, Verdict } from "./protocol.js" */
+/** @import { Chart, Fix, Items, Judgement, Kind, Level, Mistake, Play, Repairs, Reply, Run, Safety } from "./protocol.js" */
 /** @import { Viewer } from "./viewer.js" */
 import { button, byId, copy, count, element, reasonList, sentence } from "./dom.js";
 import { mistakeOf } from "./notices.js";
@@ -153,7 +153,7 @@ export class Proofs {
     });
   }
 
-  /** @param {Verdict} verdict */
+  /** @param {Judgement} verdict */
   #showVerdict({ outlook, win = [], isShortest, note }) {
     const [style, words] = {
       won: ["good", "Won"],

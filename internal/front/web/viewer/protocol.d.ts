@@ -23,7 +23,7 @@ export interface Reply {
   moves?: Move[];
   text?: string;
   completions?: Completion[];
-  verdict?: Verdict;
+  verdict?: Judgement;
   expectations?: Expectation[];
   result?: Result;
   safety?: Safety;
@@ -87,8 +87,8 @@ export interface Completion {
   help?: string;
 }
 
-export interface Verdict {
-  outlook: Outlook;
+export interface Judgement {
+  outlook: Verdict;
   win?: string[];
   isShortest?: boolean;
   note?: string;
@@ -110,7 +110,7 @@ export interface Result {
 }
 
 export interface Safety {
-  outlook: Outlook;
+  outlook: Verdict;
   traps: Trap[];
   isComplete: boolean;
   reasons?: string[];
@@ -188,7 +188,7 @@ export interface Row {
   focus: [number, number];
 }
 
-export type Outlook = "unknown" | "won" | "winnable" | "unwinnable";
+export type Verdict = "unknown" | "won" | "winnable" | "unwinnable";
 
 export interface Diagnosis {
   row: number;

@@ -6,8 +6,8 @@ import (
 	"github.com/latch/latch/engine"
 	rules "github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/base/name"
+	"github.com/latch/latch/internal/games/adventure/source"
 	"github.com/latch/latch/internal/games/picture"
-	"github.com/latch/latch/internal/plan/puzzle"
 )
 
 // Moves returns the accepted commands. It also offers those that a player would try and be refused,
@@ -18,7 +18,7 @@ func (p *painter) Moves(state engine.State) []picture.Move {
 	accepted := len(commands)
 	commands = append(commands, p.refusedHere(s)...)
 	var moves []picture.Move
-	for i, text := range puzzle.Spell(p.level, commands...) {
+	for i, text := range source.Spell(p.level, commands...) {
 		cmd := commands[i]
 		staysPut := cmd.Verb == rules.Go && cmd.Room == s.At()
 		moves = append(moves, picture.Move{Command: text, Targets: p.targets(s, cmd), Unlisted: i >= accepted || staysPut})

@@ -8,13 +8,13 @@ import (
 	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/plan/budget"
 	"github.com/latch/latch/internal/plan/relax"
+	"github.com/latch/latch/internal/plan/task"
 	"github.com/latch/latch/internal/testkit"
 	"github.com/latch/latch/internal/testkit/levels"
 )
 
-func mustHold(t *testing.T, start *adventure.State) []adventure.Item {
-	m := relax.New(start)
-	return m.Reach(relax.Assumptions{}).MustHold(budget.New(t.Context(), budget.Limits{}), new(m.Need(start.Level().Goal)))
+func landmarks(t *testing.T, start *adventure.State) []adventure.Item {
+	return relax.New(task.Compile(start)).Reach(relax.Assumptions{}).Landmarks(budget.New(t.Context(), budget.Limits{}))
 }
 
 func TestNoWinDoesWithoutWhatMustBeHeld(t *testing.T) {
@@ -22,7 +22,7 @@ func TestNoWinDoesWithoutWhatMustBeHeld(t *testing.T) {
 	for seed := range levelCount() {
 		text := levels.Any(seed)
 		start := levels.Start(t, text)
-		items := mustHold(t, start)
+		items := landmarks(t, start)
 		if len(items) == 0 {
 			continue
 		}
@@ -49,7 +49,7 @@ func TestEveryKeyOfAChainMustBeHeld(t *testing.T) {
 		fmt.Fprintf(&text, "room r%d: key%[1]d spare%[1]d\ndoor r%[1]d <-> r%d if has key%[1]d\n", i, i+1)
 	}
 	fmt.Fprintf(&text, "room r%d\ngoal at r%[1]d\n", keys)
-	if got := mustHold(t, levels.Start(t, text.String())); len(got) != keys {
+	if got := landmarks(t, levels.Start(t, text.String())); len(got) != keys {
 		t.Errorf("got %d items, want %d", len(got), keys)
 	}
 }

@@ -1,4 +1,4 @@
-package puzzle
+package source
 
 import (
 	"slices"
@@ -6,6 +6,7 @@ import (
 
 	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/base/name"
+	"github.com/latch/latch/internal/base/prose"
 )
 
 // Spell returns commands as a script must write them. An action that is named
@@ -24,6 +25,11 @@ func Spell(l *adventure.Level, commands ...*adventure.Command) []string {
 		}
 	}
 	return texts
+}
+
+// Line writes commands as one line of a script.
+func Line(l *adventure.Level, commands []*adventure.Command) string {
+	return prose.Clip(strings.Join(Spell(l, commands...), "; "), 2000)
 }
 
 // Hidden returns the built-in command that an action's name hides, or nil.
