@@ -28,11 +28,8 @@ func DescribeThings(things []Thing) string {
 		if len(names) > 1 {
 			noun += "s"
 		}
-		if len(names) > most {
-			names = append(names[:most-1], prose.Number(len(names)-most+1)+" more")
-		}
 		if len(names) > 0 {
-			parts = append(parts, noun+" "+prose.And(names))
+			parts = append(parts, noun+" "+prose.And(prose.Few(names, most)))
 		}
 	}
 	if len(parts) == 2 && len(things) > 2 {

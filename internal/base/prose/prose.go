@@ -47,11 +47,16 @@ func And(words []string) string { return join(words, " and ") }
 // Or writes "a, b or c".
 func Or(words []string) string { return join(words, " or ") }
 
-func join(words []string, last string) string {
-	const most = 40
-	if len(words) > most {
-		words = append(words[:most-1:most-1], Number(len(words)-most+1)+" more")
+// Few shortens a list to so many entries, of which the last counts the rest: "a", "b", "7 more".
+func Few(words []string, most int) []string {
+	if len(words) <= most {
+		return words
 	}
+	return append(words[:most-1:most-1], Number(len(words)-most+1)+" more")
+}
+
+func join(words []string, last string) string {
+	words = Few(words, 40)
 	if len(words) < 2 {
 		return strings.Join(words, "")
 	}

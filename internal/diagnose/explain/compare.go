@@ -73,11 +73,8 @@ func Compare(ctx context.Context, from, to *solver.Solver, limits budget.Limits)
 		only := slices.DeleteFunc(slices.Clone(these), func(s string) bool {
 			return slices.ContainsFunc(those, func(t string) bool { return name.Key(s) == name.Key(t) })
 		})
-		if len(only) > 6 {
-			only = append(only[:5], prose.Number(len(only)-5)+" more")
-		}
 		if len(only) > 0 {
-			say("%s: %s", title, prose.And(only))
+			say("%s: %s", title, prose.And(prose.Few(only, 6)))
 		}
 	}
 	if a.winnable && b.winnable && min(a.shortest, b.shortest) < 0 { // a length on one side alone would look like a change

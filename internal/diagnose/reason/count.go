@@ -29,7 +29,7 @@ func (q *inquiry) shortage(reach *relax.Reach) *Reason {
 				titles = append(titles, source.Title(q.level, q.Steps[step].Origin))
 			}
 			r.Because = append(r.Because, &Reason{
-				Text:   fmt.Sprintf("%s uses up %d", prose.Or(some(slices.Compact(titles), 3)), price),
+				Text:   fmt.Sprintf("%s uses up %d", prose.Or(prose.Few(slices.Compact(titles), 3)), price),
 				Span:   q.sources.Span(q.Steps[steps[0]].Origin),
 				Claims: []Claim{{Kind: Uses, Item: item, N: price, Steps: q.stepsAt(steps...)}},
 			})

@@ -193,11 +193,3 @@ func asCause(r *Reason) *Reason {
 	r.cause = r.Text
 	return r
 }
-
-// some shortens a list of names for a sentence.
-func some(names []string, most int) []string {
-	if len(names) <= most {
-		return names
-	}
-	return append(slices.Clone(names[:most-1]), prose.Number(len(names)-most+1)+" more")
-}

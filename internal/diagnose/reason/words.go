@@ -58,7 +58,7 @@ func (q *inquiry) phrases(alternatives []*task.Formula) string {
 	for i, n := range alternatives {
 		texts[i] = q.phrase(n)
 	}
-	return prose.Or(some(texts, 5))
+	return prose.Or(prose.Few(texts, 5))
 }
 
 // stepTitle names a step in a sentence. A door is named in the direction in which it is passed.
@@ -82,7 +82,7 @@ func (q *inquiry) titlesOf(steps []int) (titles []string) {
 			titles = append(titles, title)
 		}
 	}
-	return some(titles, 3)
+	return prose.Few(titles, 3)
 }
 
 // stepTitles names steps as the subject of a sentence.

@@ -27,12 +27,7 @@ level is winnable.`,
 
 func (x *solverRun) explain() error {
 	e, err := x.advisor.Explain(x.ctx)
-	x.quiet()
-	if x.json {
-		x.printJSON(e)
-	} else {
-		x.printExplanation(e)
-	}
+	x.show(e, func() { x.printExplanation(e) })
 	return cmp.Or(err, answer(e.Verdict == analysis.Winnable))
 }
 

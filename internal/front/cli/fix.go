@@ -85,12 +85,7 @@ func (x *solverRun) fix(write bool) error {
 			return err
 		}
 	}
-	x.quiet()
-	if x.json {
-		x.printJSON(report)
-	} else {
-		x.printRepairs(report, result, err)
-	}
+	x.show(report, func() { x.printRepairs(report, result, err) })
 	return cmp.Or(err, answer(report.Verdict == analysis.Safe || len(result.Repairs) > 0))
 }
 

@@ -36,12 +36,7 @@ func (x *solverRun) missable(most int) error {
 			report.Missable = append(report.Missable, missedJSON{thing, x.advisor.Spell(loss.Commands...)})
 		}
 	}
-	x.quiet()
-	if x.json {
-		x.printJSON(report)
-	} else {
-		x.printMissable(report.Verdict, result, most)
-	}
+	x.show(report, func() { x.printMissable(report.Verdict, result, most) })
 	if cause := context.Cause(x.guard.ctx); errors.Is(cause, errInterrupted) {
 		return cause
 	}

@@ -130,6 +130,15 @@ func (x *solverRun) say(format string, args ...any) {
 	x.out.WriteString(render.Printable(fmt.Sprintf(format, args...)))
 }
 
+// show prints an answer as JSON if that is asked for, and else has it put into words.
+func (x *solverRun) show(answer any, inWords func()) {
+	if x.quiet(); x.json {
+		x.printJSON(answer)
+	} else {
+		inWords()
+	}
+}
+
 // printScenario prints commands as a scenario to paste, under a name that the script does not use.
 func (x *solverRun) printScenario(title string, commands []*adventure.Command, expect string) {
 	taken := func(title string) bool {

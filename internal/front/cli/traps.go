@@ -71,12 +71,7 @@ func (x *solverRun) traps(options analysis.TrapOptions) error {
 	if !safety.Complete {
 		report.Covered = &safety.Covered
 	}
-	x.quiet()
-	if x.json {
-		x.printJSON(report)
-	} else {
-		x.printTraps(report, safety, options)
-	}
+	x.show(report, func() { x.printTraps(report, safety, options) })
 	if cause := context.Cause(x.guard.ctx); errors.Is(cause, errInterrupted) {
 		return cause
 	}

@@ -34,6 +34,17 @@ func (r *repl) advisor() (*analysis.Advisor, error) {
 	return advisor, nil
 }
 
+// advised makes a word of a question to the level's advisor.
+func advised(ask func(*repl, context.Context, *analysis.Advisor, string) error) func(*repl, context.Context, string) error {
+	return func(r *repl, ctx context.Context, rest string) error {
+		advisor, err := r.advisor()
+		if err != nil {
+			return err
+		}
+		return ask(r, ctx, advisor, rest)
+	}
+}
+
 // isWinnable reports whether a win is still to be had, given what a question has found. If not, it says why.
 func (r *repl) isWinnable(found bool, err error) bool {
 	switch analysis.VerdictOf(found, err).In(r.state()) {
@@ -69,11 +80,7 @@ func (r *repl) hint(ctx context.Context, _ string) error {
 	return nil
 }
 
-func (r *repl) solve(ctx context.Context, _ string) error {
-	advisor, err := r.advisor()
-	if err != nil {
-		return err
-	}
+func (r *repl) solve(ctx context.Context, advisor *analysis.Advisor, _ string) error {
 	result, err := advisor.Solve(ctx, r.state(), analysis.SolveOptions{})
 	if !r.isWinnable(result.Winnable, err) {
 		return nil
@@ -88,11 +95,7 @@ func (r *repl) solve(ctx context.Context, _ string) error {
 	return nil
 }
 
-func (r *repl) traps(ctx context.Context, rest string) error {
-	advisor, err := r.advisor()
-	if err != nil {
-		return err
-	}
+func (r *repl) traps(ctx context.Context, advisor *analysis.Advisor, rest string) error {
 	most, err := number(rest, 5)
 	if err != nil {
 		return err
@@ -116,11 +119,7 @@ func (r *repl) traps(ctx context.Context, rest string) error {
 	return nil
 }
 
-func (r *repl) missable(ctx context.Context, _ string) error {
-	advisor, err := r.advisor()
-	if err != nil {
-		return err
-	}
+func (r *repl) missable(ctx context.Context, advisor *analysis.Advisor, _ string) error {
 	result, verdict, err := advisor.Missable(ctx, r.state())
 	if !r.isWinnable(result.Winnable, err) {
 		return nil
@@ -137,11 +136,7 @@ func (r *repl) missable(ctx context.Context, _ string) error {
 	return nil
 }
 
-func (r *repl) why(ctx context.Context, _ string) error {
-	advisor, err := r.advisor()
-	if err != nil {
-		return err
-	}
+func (r *repl) why(ctx context.Context, advisor *analysis.Advisor, _ string) error {
 	switch verdict, err := advisor.Verdict(ctx, r.state()); verdict {
 	case analysis.Won:
 		r.printf("The level is won.\n")
@@ -170,11 +165,7 @@ func (r *repl) printFatalStep(ctx context.Context, advisor *analysis.Advisor) er
 	return nil
 }
 
-func (r *repl) fix(ctx context.Context, _ string) error {
-	advisor, err := r.advisor()
-	if err != nil {
-		return err
-	}
+func (r *repl) fix(ctx context.Context, advisor *analysis.Advisor, _ string) error {
 	result, err := advisor.Repairs(ctx, analysis.Thoroughly)
 	switch {
 	case err != nil:

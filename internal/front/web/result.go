@@ -3,7 +3,6 @@ package web
 import (
 	"context"
 	"errors"
-	"strconv"
 
 	"github.com/latch/latch/internal/analysis"
 	"github.com/latch/latch/internal/base/prose"
@@ -54,20 +53,11 @@ func (t *Trail) Diagnose(ctx context.Context, advisor *analysis.Advisor) *Diagno
 	case fatal != nil:
 		d := &Diagnosis{Row: t.rows[fatal.Number-1], Headline: "No win is left after " + fatal.Command.String() + ".", Reasons: fatal.Why.Indented()}
 		if len(fatal.OutOfReach) > 0 {
-			d.Reasons = append(d.Reasons, "Out of reach from here on: "+few(fatal.OutOfReach))
+			d.Reasons = append(d.Reasons, "Out of reach from here on: "+prose.And(prose.Few(fatal.OutOfReach, 12)))
 		}
 		return d
 	case diagnosis.Ending == analysis.Unwinnable:
 		return &Diagnosis{Headline: "No win was left at the start.", Reasons: advisor.Why(ctx, t.walkthrough.Start).Indented()}
 	}
 	return nil
-}
-
-// few lists the first names, and counts the others.
-func few(names []string) string {
-	const most = 12
-	if len(names) <= most {
-		return prose.And(names)
-	}
-	return prose.And(append(names[:most-1:most-1], strconv.Itoa(len(names)-most+1)+" more"))
 }

@@ -21,23 +21,9 @@ import (
 
 // futureFacts are those that the solver works out.
 func (b *binding) futureFacts() []game.FactForm {
-	form := func(title, help string, kind engine.Kind, q question, evidence evidence) game.FactForm {
-		fact := b.about(subject{about: aboutFuture}, &game.Fact{Kind: kind, Word: b.itemWord})
-		fact.Read = func(s engine.State, step *engine.Step) (engine.Value, error) {
-			found, err := b.memo.ask(title, q, s.(*rules.State), step)
-			return found.value, err
-		}
-		fact.Evidence = func(s engine.State, step *engine.Step, want engine.Value) string {
-			found, _ := b.memo.ask(title, q, s.(*rules.State), step) // it has just been read
-			if game.IsUnaided(contextOf(step)) {
-				return ""
-			}
-			spare, x := newBudget(step, b.options), solver.New(s.(*rules.State))
-			if found.stuck {
-				return "no win is left: " + reason.Find(spare, x, nil).Text
-			}
-			return evidence(spare, x, found, want)
-		}
+	form := func(title, help string, kind engine.Kind, q question) game.FactForm {
+		fact := b.about(subject{about: aboutFuture}, b.futureFact(title, kind, q))
+		fact.Word = b.itemWord
 		row := game.FactForm{Name: title, Help: help, Bind: game.Always(fact)}
 		if kind == engine.KindList {
 			row.Values = "item"
@@ -45,10 +31,10 @@ func (b *binding) futureFacts() []game.FactForm {
 		return row
 	}
 	return []game.FactForm{
-		form("winnable", "Whether a win is left.", engine.KindBool, askWinnable, showWin),
-		form("shortest", "How many commands the nearest win takes, or none.", engine.KindNumber, askShortest, showing("")),
-		form("needs", "The items that every win holds at some time from now on.", engine.KindList, askNeeds, b.showShortcut),
-		form("safe", "Whether a win is left, and no commands can change that.", engine.KindBool, askSafe, showing("a trap: ")),
+		form("winnable", "Whether a win is left.", engine.KindBool, askWinnable),
+		form("shortest", "How many commands the nearest win takes, or none.", engine.KindNumber, askShortest),
+		form("needs", "The items that every win holds at some time from now on.", engine.KindList, b.askNeeds),
+		form("safe", "Whether a win is left, and no commands can change that.", engine.KindBool, askSafe),
 		// The grammar reads "can (…)" as a factor of its own, so this row serves only for help and for errors.
 		{Name: "can", Args: []string{"(cond)"}, Later: true, Help: "Whether some commands make a condition hold.", Bind: bareCan},
 	}
@@ -59,28 +45,46 @@ func bareCan(site *game.Site, args []grammar.Token) *game.Fact {
 	return nil
 }
 
-// canFact is the fact that some commands make a condition hold.
-func (b *binding) canFact(title string, target rules.Cond) *game.Fact {
-	ask := func(b *budget.Budget, x *solver.Solver) (finding, error) {
-		can, _, err := x.Can(b, x.Task().FormulaOf(target))
-		return finding{value: engine.Bool(can)}, err
-	}
+// A question is about a solver's start.
+type question func(*budget.Budget, *solver.Solver) (finding, error)
+
+// A finding is a fact's value, and what shows it to an author who has expected another.
+type finding struct {
+	value engine.Value
+	// show may be nil. It is given a new solver for the same state, since a memo must not keep one.
+	show func(b *budget.Budget, x *solver.Solver, want engine.Value) string
+}
+
+func (b *binding) futureFact(title string, kind engine.Kind, q question) *game.Fact {
 	read := func(s engine.State, step *engine.Step) (engine.Value, error) {
-		found, err := b.memo.ask(title, ask, s.(*rules.State), step)
+		found, err := b.memo.ask(title, q, s.(*rules.State), step)
 		return found.value, err
 	}
-	showWay := func(state engine.State, step *engine.Step, _ engine.Value) string {
-		s := state.(*rules.State)
-		if can, _ := read(s, step); !can.Bool() {
+	evidence := func(s engine.State, step *engine.Step, want engine.Value) string {
+		found, _ := b.memo.ask(title, q, s.(*rules.State), step) // it has just been read
+		if found.show == nil {
 			return ""
 		}
-		if s.Meets(&target) {
-			return "it holds now"
-		}
-		x := solver.New(s)
-		return showGood("a way: ", newBudget(step, b.options), x.WhatIf(x.Task().Ending(x.Task().FormulaOf(target), x.Task().Lose)))
+		return found.show(newBudget(step, b.options), solver.New(s.(*rules.State)), want)
 	}
-	return &game.Fact{Kind: engine.KindBool, Read: read, Evidence: showWay}
+	return &game.Fact{Kind: kind, Read: read, Evidence: evidence}
+}
+
+// canFact is the fact that some commands make a condition hold.
+func (b *binding) canFact(title string, cond rules.Cond) *game.Fact {
+	return b.futureFact(title, engine.KindBool, func(b *budget.Budget, x *solver.Solver) (finding, error) {
+		target := x.Task().FormulaOf(cond)
+		can, _, err := x.Can(b, target)
+		if !can {
+			return finding{value: engine.Bool(false)}, err
+		}
+		return finding{engine.Bool(true), func(b *budget.Budget, x *solver.Solver, _ engine.Value) string {
+			if x.Start().Meets(&cond) {
+				return "it holds now"
+			}
+			return showWin("a way: ", b, x.WhatIf(x.Task().Ending(target, x.Task().Lose)))
+		}}, err
+	})
 }
 
 // evidenceEffort is how long a shortest win is looked for, when any win would do as evidence.
@@ -92,75 +96,69 @@ func newBudget(step *engine.Step, options game.Options) *budget.Budget {
 
 func contextOf(step *engine.Step) context.Context { return cmp.Or(step.Context, context.Background()) }
 
-// A finding is a fact's value, and the commands that show it.
-type finding struct {
-	value    engine.Value
-	commands []*rules.Command
-	stuck    bool
-}
-
-// A question and its evidence are about the solver's start.
-type (
-	question func(*budget.Budget, *solver.Solver) (finding, error)
-	evidence func(b *budget.Budget, x *solver.Solver, found finding, want engine.Value) string
-)
-
 func askWinnable(b *budget.Budget, x *solver.Solver) (finding, error) {
-	winnable, err := x.Winnable(b)
-	return finding{value: engine.Bool(winnable), stuck: !winnable}, err
+	if winnable, err := x.Winnable(b); !winnable {
+		return finding{engine.Bool(false), showReason}, err
+	}
+	return finding{engine.Bool(true), func(b *budget.Budget, x *solver.Solver, _ engine.Value) string { return showWin("a win: ", b, x) }}, nil
 }
 
 func askShortest(b *budget.Budget, x *solver.Solver) (finding, error) {
 	result, err := x.Shortest(b)
 	if !result.Winnable {
-		return finding{stuck: true}, err
+		return finding{show: showReason}, err
 	}
-	return finding{value: engine.Number(len(result.Commands)), commands: result.Commands}, err
-}
-
-func askNeeds(b *budget.Budget, x *solver.Solver) (finding, error) {
-	needs, err := explain.Needs(b, x)
-	return finding{value: engine.List(explain.Names(x.Task().Level, needs.Items)...), stuck: !needs.Winnable}, err
+	return shownBy(engine.Number(len(result.Commands)), "", result.Commands), err
 }
 
 func askSafe(b *budget.Budget, x *solver.Solver) (finding, error) {
-	safety, err := x.Traps(b, solver.TrapOptions{Most: 1})
-	found := finding{value: engine.Bool(safety.Safe()), stuck: !safety.Winnable}
-	if len(safety.Traps) > 0 {
-		found.commands = safety.Traps[0].Commands
+	switch safety, err := x.Traps(b, solver.TrapOptions{Most: 1}); {
+	case !safety.Winnable:
+		return finding{engine.Bool(false), showReason}, err
+	case len(safety.Traps) > 0:
+		return shownBy(engine.Bool(false), "a trap: ", safety.Traps[0].Commands), err
+	default:
+		return finding{value: engine.Bool(safety.Safe())}, err
 	}
-	return found, err
 }
 
-func show(label string, x *solver.Solver, commands []*rules.Command) string {
+// askNeeds has for its evidence a win without an item that was thought to be needed.
+func (b *binding) askNeeds(spare *budget.Budget, x *solver.Solver) (finding, error) {
+	needs, err := explain.Needs(spare, x)
+	names := explain.Names(b.level, needs.Items)
+	if !needs.Winnable {
+		return finding{engine.List(), showReason}, err
+	}
+	return finding{engine.List(names...), func(spare *budget.Budget, x *solver.Solver, want engine.Value) string {
+		for _, item := range want.List() {
+			if !slices.Contains(names, item) {
+				return showWin("a win without "+item+": ", spare, x, rules.Item(b.items.Find(item).Index))
+			}
+		}
+		return ""
+	}}, err
+}
+
+func showReason(b *budget.Budget, x *solver.Solver, _ engine.Value) string {
+	return "no win is left: " + reason.Find(b, x, nil).Text
+}
+
+func showWin(label string, b *budget.Budget, x *solver.Solver, without ...rules.Item) string {
+	result, _ := x.Good(b, evidenceEffort, without...) // out of budget, there is less to show
+	return showCommands(label, x, result.Commands)
+}
+
+func showCommands(label string, x *solver.Solver, commands []*rules.Command) string {
 	if len(commands) == 0 {
 		return ""
 	}
 	return label + source.Line(x.Task().Level, commands)
 }
 
-func showing(label string) evidence {
-	return func(_ *budget.Budget, x *solver.Solver, found finding, _ engine.Value) string {
-		return show(label, x, found.commands)
-	}
-}
-
-func showGood(label string, b *budget.Budget, x *solver.Solver, without ...rules.Item) string {
-	result, _ := x.Good(b, evidenceEffort, without...) // out of budget, there is less to show
-	return show(label, x, result.Commands)
-}
-
-func showWin(b *budget.Budget, x *solver.Solver, _ finding, _ engine.Value) string {
-	return showGood("a win: ", b, x)
-}
-
-// showShortcut shows a win without an item that was thought to be needed.
-func (b *binding) showShortcut(spare *budget.Budget, x *solver.Solver, found finding, want engine.Value) string {
-	i := slices.IndexFunc(want.List(), func(item string) bool { return !slices.Contains(found.value.List(), item) })
-	if i < 0 {
-		return ""
-	}
-	return showGood("a win without "+want.List()[i]+": ", spare, x, rules.Item(b.items.Find(want.List()[i]).Index))
+func shownBy(value engine.Value, label string, commands []*rules.Command) finding {
+	return finding{value, func(_ *budget.Budget, x *solver.Solver, _ engine.Value) string {
+		return showCommands(label, x, commands)
+	}}
 }
 
 // A memo keeps recent findings, since loops, watches and replays ask the same again.

@@ -29,6 +29,7 @@ func (b *binding) reviewRules(site *game.Site, t *task.Task) {
 	const endless = "this %s can give without end; make it spend something, or set a flag that its condition checks"
 	census := sync.OnceValue(func() *props.Census { return props.CensusOf(t) })
 	var last task.Origin
+	unconditional := map[*rules.Command]bool{}
 	for o := range t.All() {
 		at, what := b.origins.ofRule(o.Origin)
 		if what == "" || o.Origin == last { // a door's first operator stands for it, and pays no toll
@@ -39,11 +40,10 @@ func (b *binding) reviewRules(site *game.Site, t *task.Task) {
 		if o.Origin.Kind != task.Recipe && givesWithoutEnd(t, o) {
 			site.Warnf(at, endless, what)
 		}
-		for earlier := range o.Rivals(task.NoRoom) {
-			if o.Origin.Kind == task.Recipe && earlier.Guard == task.Always {
-				site.Warnf(at, "this recipe is never used: an earlier one has the same inputs and no condition")
-				break
-			}
+		if unconditional[o.Command] {
+			site.Warnf(at, "this recipe is never used: an earlier one has the same inputs and no condition")
+		} else if o.Origin.Kind == task.Recipe && o.Guard == task.Always {
+			unconditional[o.Command] = true
 		}
 	}
 }
