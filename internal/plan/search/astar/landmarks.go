@@ -11,8 +11,6 @@ type estimate struct {
 	needed labels // the landmarks: facts that every win makes true, or uses
 	acts   int32  // takes, combines, actions, and drops that a condition asks for
 	drops  int32  // drops that make room
-	visits int32  // rooms to enter, beside the needed ones
-	served uint64 // the needed rooms, and those in which the visits can be
 	world  int32  // for the walker, or -1
 
 	// At some time in every win, the bag would hold peak more things than the sticky ones
@@ -159,7 +157,7 @@ func (e *estimator) estimate(s *state, spots []uint64) (est estimate, ok bool) {
 	est.needed = e.before[e.won]
 	var now labels
 	e.trueIn(s, spots, func(f fact) { now.add(&e.label[f]) })
-	shares, ok := e.gains(s, spots, &est.needed)
+	shares := e.gains(s, &est.needed)
 	for _, f := range e.others {
 		if est.needed.meets(&e.label[f]) && !now.meets(&e.label[f]) {
 			shares += e.share[f]
@@ -170,14 +168,7 @@ func (e *estimator) estimate(s *state, spots []uint64) (est estimate, ok bool) {
 		e.findPeak(&est, &now)
 		est.drops = max(0, int32(e.stuck(s)-e.Capacity)+est.peak)
 	}
-	// Loose items that no one room can serve take a visit each.
-	est.served = est.needed[0]
-	for _, t := range s.loose() {
-		if it := &e.items[t.item]; t.rooms&(est.served|e.rooms[s.at].bit) == 0 && it.supply == 1 && est.needed.meets(&e.label[e.has(t.item)]) && !e.canBeMade(t.item) {
-			est.served, est.visits = est.served|t.rooms, est.visits+1
-		}
-	}
-	return est, ok
+	return est, true
 }
 
 // isNeeded reports whether landmarks say that every win uses a rule, or with nil holds an item.
@@ -189,15 +180,8 @@ func (e *estimator) isNeeded(needed *labels, r *rule, item task.Item) bool {
 	return ok && needed.meets(&e.label[f])
 }
 
-// canBeMade reports whether the relaxed level can still make an item.
-func (e *estimator) canBeMade(item task.Item) bool {
-	return e.items[item].made && slices.ContainsFunc(e.makers[item], func(i int32) bool {
-		return all(e.ops[i].facts, func(f fact) bool { return e.reached[f] })
-	})
-}
-
-// gains returns the cost of coming by the items that are needed, and false if there are too few.
-func (e *estimator) gains(s *state, spots []uint64, needed *labels) (shares int, enough bool) {
+// gains returns the cost of coming by the items that are needed.
+func (e *estimator) gains(s *state, needed *labels) (shares int) {
 	for _, item := range e.wanted {
 		e.demand[item] = 0
 	}
@@ -209,34 +193,11 @@ func (e *estimator) gains(s *state, spots []uint64, needed *labels) (shares int,
 		}
 	}
 	for _, item := range e.wanted {
-		if !needed.meets(&e.label[e.has(item)]) || e.isGhost(s, item) {
-			continue
-		}
-		lack := max(1, e.demand[item]) - e.count(s, item)
-		if lack <= 0 {
-			continue
-		}
-		shares += lack * e.share[e.has(item)]
-		isScarce := e.demand[item] > e.items[item].supply && !e.items[item].put
-		if e.demand[item] > 1 && (isScarce || lack > lyingAbout(s, spots, item) && !e.canBeMade(item)) {
-			return 0, false
+		if needed.meets(&e.label[e.has(item)]) && !e.isGhost(s, item) {
+			shares += max(0, max(1, e.demand[item])-e.count(s, item)) * e.share[e.has(item)]
 		}
 	}
-	return shares, true
-}
-
-func lyingAbout(s *state, spots []uint64, item task.Item) (n int) {
-	for _, there := range spots {
-		if _, it := unspot(there); it == item {
-			n++
-		}
-	}
-	for _, t := range s.loose() {
-		if t.item == item {
-			n++
-		}
-	}
-	return n
+	return shares
 }
 
 // stuck returns how many things in the bag will leave it only by a drop.

@@ -58,11 +58,10 @@ type item struct {
 	put         bool // a rule puts one in a room
 	weight      int
 	counter     bool
-	word        int  // of a counter that matters, in a state's bits
-	ceiling     int  // of a counter: see [props.Ceiling]
-	opens       bool // a go needs it
-	uses        int  // by how many rules, guards and goals
-	supply      int  // a bound on how many there can ever be
+	word        int // of a counter that matters, in a state's bits
+	ceiling     int // of a counter: see [props.Ceiling]
+	uses        int // by how many rules, guards and goals
+	supply      int // a bound on how many there can ever be
 	take, drop  *rule
 	home        uint64    // the room where the only one lies at the start
 	ghost       task.Flag // its bit in a state, or 0 if it is never a ghost
@@ -213,9 +212,6 @@ func (m *model) connect(rules []*rule) {
 			corridor = append(corridor, way{rule: r})
 		default:
 			m.rooms[r.From].ways = append(m.rooms[r.From].ways, way{rule: r})
-		}
-		for _, h := range r.needs {
-			m.items[h.Item].opens = m.items[h.Item].opens || r.isGo()
 		}
 	}
 	if !m.isMap {

@@ -26,7 +26,6 @@ func (mv *move) isWalk() bool { return mv.IsWalk() && mv.isGo() && !mv.fired }
 // A mover makes the moves from a state. It lends each to visit, with the state that it leads to.
 type mover struct {
 	store
-	wants  func(*move) bool // if set, it spares the work of the moves that it turns down
 	visit  func(*state, *move)
 	causes *props.Drops // if set, the player drops things only with cause
 	move   move
@@ -226,16 +225,13 @@ func (x *mover) use(s *state, needs []task.ItemCount) {
 // finish carries out the move in hand, on a state that has made room for it.
 func (x *mover) finish(s *state) {
 	mv, next := &x.move, &x.result
-	if x.wants != nil && !x.wants(mv) {
-		return
-	}
 	next.set(s)
 	for _, t := range mv.evicted {
 		// What can only have been left where it lay at the start is just as if it had never been taken.
 		if t.rooms == x.items[t.item].home {
 			x.place(next, spot(s.at, t.item), true)
 		} else {
-			next.insert(t, false)
+			next.insert(t, 1, false)
 		}
 	}
 	if mv.IsCarrying() && !mv.loose {

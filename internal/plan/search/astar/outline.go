@@ -3,6 +3,8 @@ package astar
 import (
 	"math"
 	"math/bits"
+
+	"github.com/latch/latch/internal/base/intern"
 )
 
 // An outline is the game with the drops' rooms forgotten: an item that has been
@@ -15,14 +17,18 @@ import (
 // search with a memo, which goes only as deep as a question needs.
 type outline struct {
 	*scenes
-	room  int // in the bag
-	known map[pose]distance
+	known intern.Map[pose, distance]
 }
 
 // A pose is a state of the outline.
 type pose struct {
 	scene, junk int32
 	bag         slots
+}
+
+// Hash implements [intern.Key].
+func (p pose) Hash() uint32 {
+	return uint32(intern.Mix(intern.Mix(0, uint64(p.bag)), uint64(p.scene)<<16^uint64(p.junk)))
 }
 
 // A distance is what is known of the commands from a pose to a win.
@@ -39,7 +45,7 @@ func newOutline(x *bestFirst) *outline {
 	if g == nil {
 		return nil
 	}
-	return &outline{scenes: g, room: x.Capacity, known: map[pose]distance{}}
+	return &outline{scenes: g}
 }
 
 // poseOf returns the pose for one of the search's states, which has these spots.
@@ -55,8 +61,9 @@ func (o *outline) bound(p pose, limit int32) int32 {
 	if least > limit {
 		return least
 	}
-	d, ok := o.known[p]
-	if !ok {
+	key := pose{p.scene + 1, p.junk, p.bag} // which is never zero
+	d := *o.known.At(key)
+	if d == (distance{}) {
 		d = distance{least, hopeless}
 	}
 	if d.least > limit || d.most <= limit || !o.search.budget.Spend(25) {
@@ -68,7 +75,7 @@ func (o *outline) bound(p pose, limit int32) int32 {
 	} else {
 		d.most = limit
 	}
-	o.known[p] = d
+	*o.known.At(key) = d
 	return d.least
 }
 
@@ -76,7 +83,7 @@ func (o *outline) bound(p pose, limit int32) int32 {
 func (o *outline) estimate(p pose) int32 {
 	s := &o.list[p.scene]
 	load := int(p.junk+s.peak) + (p.bag&o.sticky | s.early).size()
-	return s.left + int32((s.needed&^p.bag).size()+max(0, load-o.room))
+	return s.left + int32((s.needed&^p.bag).size()+max(0, load-o.Capacity))
 }
 
 // bestLink returns the least bound over a pose's links, or the first that is within a limit.
@@ -98,7 +105,7 @@ func (o *outline) bestLink(p pose, limit int32) int32 {
 func (o *outline) follow(p pose, l *link, limit int32) int32 {
 	all, spare := p.bag|l.needs, p.bag&^l.needs
 	growth := l.gives.size() + int(l.junk) - l.spends.size()
-	over := max(0, all.size()+int(p.junk)+max(0, growth)-o.room)
+	over := max(0, all.size()+int(p.junk)+max(0, growth)-o.Capacity)
 	junked := min(over, int(p.junk))
 	cost := int32((l.needs &^ p.bag).size() + over)
 	switch {
@@ -131,5 +138,5 @@ func (o *outline) bytes() int64 {
 	if o == nil {
 		return 0
 	}
-	return o.scenes.bytes() + 48*int64(len(o.known))
+	return o.scenes.bytes() + o.known.Bytes()
 }

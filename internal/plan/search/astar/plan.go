@@ -22,7 +22,6 @@ func (x *bestFirst) retrace(goal int32) (steps []step) {
 	}
 	slices.Reverse(path)
 	var s, want state
-	x.wants = nil
 	x.unpack(&s, x.nodes[path[0]].core, x.sets[x.nodes[path[0]].rooms:])
 	ids := int32(0)
 	for i, id := range path[1:] {
@@ -79,66 +78,41 @@ func schedule(steps []step) [][]task.Item {
 
 // realise turns the path to a node into commands. It reports false if the path
 // leans on a ghost that is gone, after making that item wait longer to become one.
-func (x *bestFirst) realise(start *task.State, goal int32) (commands []*adventure.Command, real bool) {
+func (x *bestFirst) realise(start *task.State, goal int32) (commands []*adventure.Command, isReal bool) {
 	steps := x.retrace(goal)
-	drops := schedule(steps)
-	// The bag is followed for its junk and its ghosts, which no rule that follows a go reads or changes.
-	var bag []task.Item
-	add := func(counts []task.ItemCount) {
-		for _, h := range counts {
-			if !x.items[h.Item].counter {
-				bag = append(bag, slices.Repeat([]task.Item{h.Item}, h.Count)...)
-			}
-		}
+	drops, s := schedule(steps), start.Clone()
+	do := func(o *task.Operator) {
+		x.Apply(s, o)
+		commands = append(commands, o.Command)
 	}
-	for item, n := range start.Held {
-		add([]task.ItemCount{{Item: task.Item(item), Count: int(n)}})
-	}
-	remove := func(item task.Item) {
-		if i := slices.Index(bag, item); i >= 0 {
-			bag = slices.Delete(bag, i, i+1)
-		}
-	}
-	real = true
+	isReal = true
 	check := func(needs []task.ItemCount, upTo int) {
 		for _, h := range needs {
-			if x.items[h.Item].ghost > 0 && len(slices.DeleteFunc(slices.Clone(bag), func(i task.Item) bool { return i != h.Item })) < h.Count {
-				real = false
+			if x.items[h.Item].ghost > 0 && int(s.Held[h.Item]) < h.Count {
+				isReal = false
 				x.delay(h.Item, steps[:upTo+1])
 			}
 		}
 	}
-	for i := range steps {
-		s := &steps[i]
+	for i, step := range steps {
 		for _, item := range drops[i] {
-			remove(item)
-			commands = append(commands, x.Drops[item].Command)
+			do(x.Drops[item])
 		}
-		for range s.junked {
-			item := x.leastWanted(bag, steps[i:])
-			remove(item)
-			commands = append(commands, x.Drops[item].Command)
+		for range step.junked {
+			do(x.Drops[x.leastWanted(s, steps[i:])])
 		}
-		if x.lazy {
-			check(s.needs, i)
-		}
-		for _, h := range s.spends {
-			for range h.Count {
-				remove(h.Item)
-			}
-		}
-		add(s.gives)
-		commands = append(commands, s.Command)
+		check(step.needs, i)
+		do(step.Operator)
 	}
 	check(x.Goal.Required(), len(steps)-1)
-	return commands, real
+	return commands, isReal
 }
 
-// leastWanted returns the junk in the bag whose next use is furthest off.
-func (x *bestFirst) leastWanted(bag []task.Item, rest []step) (least task.Item) {
+// leastWanted returns the junk in the bag whose next use is furthest off (Belady's rule).
+func (x *bestFirst) leastWanted(s *task.State, rest []step) (least task.Item) {
 	furthest := -1
-	for _, item := range bag {
-		if x.items[item].matters && !x.isGhost(&rest[0].before, item) {
+	for item := range task.Item(len(s.Held)) {
+		if s.Held[item] == 0 || x.items[item].weight == 0 || x.items[item].matters && !x.isGhost(&rest[0].before, item) {
 			continue
 		}
 		next := 0

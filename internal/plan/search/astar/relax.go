@@ -53,9 +53,7 @@ type relaxation struct {
 	*model
 	ops      []op
 	readers  [][]int32 // for each fact, the ops that need it
-	makers   [][]int32 // for each item, the ops that give it, takes aside
 	always   []int32   // the ops that need nothing
-	distance []int     // from each room to one in which the goal can hold
 	label    []labels  // for each fact, its own bit if it has one
 	share    []int     // for each fact, the part of one command that making it true is sure to cost, in wholes
 	labelled int
@@ -126,18 +124,15 @@ func relax(m *model) *relaxation {
 	}
 	x.share[x.won] = 0
 	x.index()
-	x.measure()
 	return x
 }
 
 func (x *relaxation) index() {
-	x.readers, x.makers = make([][]int32, len(x.label)), make([][]int32, len(x.items))
+	x.readers = make([][]int32, len(x.label))
 	for i := range x.ops {
 		o := &x.ops[i]
 		for _, f := range o.adds {
-			if o.label.add(&x.label[f]); o.takes < 0 && f >= x.has(0) && f < x.is(0, false) {
-				x.makers[(f-x.has(0))/2] = append(x.makers[(f-x.has(0))/2], int32(i))
-			}
+			o.label.add(&x.label[f])
 		}
 		if o.at != task.NoRoom {
 			o.facts = append(o.facts, x.in(o.at))
@@ -148,34 +143,6 @@ func (x *relaxation) index() {
 		if len(o.facts) == 0 {
 			x.always = append(x.always, int32(i))
 		}
-	}
-}
-
-// measure finds the distances to the goal with every door open. NoRoom stands for all rooms.
-func (x *relaxation) measure() {
-	into, distance := map[task.Room][]task.Room{}, map[task.Room]int{}
-	var todo []task.Room
-	for _, o := range x.ops {
-		if o.goes != task.NoRoom {
-			into[o.goes] = append(into[o.goes], o.at)
-		} else if slices.Contains(o.adds, x.won) {
-			distance[o.at], todo = 0, append(todo, o.at)
-		}
-	}
-	for i := 0; i < len(todo); i++ {
-		for _, from := range into[todo[i]] {
-			if _, seen := distance[from]; !seen {
-				distance[from], todo = distance[todo[i]]+1, append(todo, from)
-			}
-		}
-	}
-	x.distance = make([]int, len(x.rooms))
-	for r := range x.distance {
-		own, found := distance[task.Room(r)]
-		if anywhere, ok := distance[task.NoRoom]; ok && (!found || anywhere < own) {
-			own = anywhere
-		}
-		x.distance[r] = own
 	}
 }
 

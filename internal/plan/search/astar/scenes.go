@@ -112,7 +112,7 @@ func (g *scenes) of(s *state, spots []uint64) (id int32, bag slots) {
 	own.set(s)
 	own.junk, own.held, own.tokens = 0, 0, own.tokens[:0]
 	for _, t := range s.tokens {
-		own.insert(token{item: t.item}, true)
+		own.insert(token{item: t.item}, 1, true)
 	}
 	for _, t := range s.bag() {
 		_, held := s.find(t.item)

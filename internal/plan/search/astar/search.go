@@ -6,7 +6,6 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/base/intern"
 	"github.com/latch/latch/internal/base/pqueue"
 	"github.com/latch/latch/internal/plan/budget"
@@ -24,7 +23,6 @@ type node struct {
 	cost         int32
 	from         task.Room // the room just walked in from, or NoRoom
 	left         int32     // a bound on the commands to a win
-	stage        int8      // how many times it has been expanded
 	beaten       bool
 	won          bool
 }
@@ -51,8 +49,7 @@ type bestFirst struct {
 	open      pqueue.Queue[struct{}] // each key has its node
 	parent    int32
 	current   state
-	later     bool // the node in hand has moves for a later stage
-	bound     int  // no win is shorter
+	bound     int // no win is shorter
 }
 
 func newBestFirst(p problem, greedy bool) *bestFirst {
@@ -75,12 +72,7 @@ func (x *bestFirst) run(b *budget.Budget, start *task.State) (int32, error) {
 	x.spots.Reset()
 	x.nodes, x.lists, x.sets, x.estimates, x.open = x.nodes[:0], x.lists[:0], x.sets[:0], x.estimates[:0], x.open[:0]
 	x.parent, x.visit = none, x.reach
-	if !x.greedy {
-		x.wants = x.isDue
-	}
-	if s := x.load(start); x.isHopeful(s) {
-		x.reach(s, nil)
-	}
+	x.reach(x.load(start), nil)
 	for len(x.open) > 0 {
 		top, _ := x.open.Pop()
 		x.parent = int32(^uint32(top))
@@ -98,31 +90,19 @@ func (x *bestFirst) run(b *budget.Budget, start *task.State) (int32, error) {
 		if n.won {
 			return x.parent, nil
 		}
-		if err := x.check(); err != nil {
-			return none, err
+		b.CountState()
+		if b.Hold(x.bytes()); !b.Spend(60 + 2*len(x.actions)) {
+			break
 		}
 		if len(x.nodes) > x.limits.AbstractFrom && !x.isHard && !x.greedy {
 			x.isHard, x.outline = true, newOutline(x)
 		}
 		x.unpack(&x.current, n.core, x.sets[n.rooms:])
-		if x.postpone(&n) {
-			continue
-		}
-		x.later = false
-		if x.expand(&x.current, n.from, x.isNeeded); x.later {
-			x.nodes[x.parent].stage++
-			x.enqueue(x.parent)
+		if !x.postpone(&n) {
+			x.expand(&x.current, n.from, x.isNeeded)
 		}
 	}
 	return none, b.Err()
-}
-
-// check counts a state against the budget.
-func (x *bestFirst) check() error {
-	x.budget.CountState()
-	x.budget.Hold(x.bytes())
-	x.budget.Spend(60 + 2*len(x.actions))
-	return x.budget.Err()
 }
 
 // postpone puts the node in hand back in the queue, and reports true, if the outline shows that no win through it meets the bound.
@@ -185,47 +165,13 @@ func (x *bestFirst) enqueue(id int32) {
 	if x.floors[n.core].least >= hopeless {
 		return
 	}
-	left := uint64(max(n.left+int32(n.stage), x.floors[n.core].least))
+	left := uint64(max(n.left, x.floors[n.core].least))
 	rank := uint64(n.cost) + left
 	if x.greedy {
 		rank += 4 * left
 	}
 	// Of equals, the nearest to a win comes first, and then the newest.
 	x.open.Push(min(rank, 1<<20-1)<<44|min(left, 1<<12-1)<<32|uint64(^uint32(id)), struct{}{})
-}
-
-// isDue reports whether a move belongs to the stage that the node in hand is at.
-func (x *bestFirst) isDue(mv *move) bool {
-	rise, stage := x.rise(mv), int(x.nodes[x.parent].stage)
-	x.later = x.later || rise > stage
-	return rise == stage
-}
-
-// rise counts the commands that a move is sure to add to those in the bound of
-// the node in hand. A node is expanded in stages, for one rise after another,
-// so that most of its moves are never made.
-func (x *bestFirst) rise(mv *move) (rise int) {
-	e, est := x.estimator, &x.estimates[x.nodes[x.parent].estimate]
-	sticky := mv.junked
-	for _, t := range mv.evicted {
-		if e.isSticky(t.item) {
-			sticky++
-		} else {
-			rise++
-		}
-		// A node that was walked to has the landmarks from before the walk, in which a key may have done its work.
-		if it := &x.items[t.item]; it.supply == 1 && (x.walker == nil || !it.opens) && est.needed.meets(&e.label[e.has(t.item)]) {
-			rise++ // to take it again
-		}
-	}
-	rise += max(0, sticky-int(est.drops))
-	switch {
-	case mv.Command.Verb == adventure.Take && e.label[e.has(mv.Item())] != (labels{}) && !est.needed.meets(&e.label[e.has(mv.Item())]):
-		rise++
-	case mv.isGo() && x.walker == nil && est.needed[0] != 0 && x.direct && est.served&x.rooms[mv.To].bit == 0:
-		rise++
-	}
-	return min(rise, 8)
 }
 
 // assess returns a bound on the commands that are left, and whether items have become ghosts.
@@ -257,7 +203,7 @@ func (x *bestFirst) assess(n *node, s *state, mv *move) (left int, haunted, ok b
 // walkLeft returns a bound on the moves from a room to a win, and false if there is none.
 func (x *bestFirst) walkLeft(est *estimate, at task.Room) (walk int, ok bool) {
 	if x.walker == nil {
-		return max(bits.OnesCount64(est.needed[0])+int(est.visits), x.estimator.distance[at]), true
+		return bits.OnesCount64(est.needed[0]), true
 	}
 	x.walker.fuel = x.limits.RouteStates
 	walk = x.walker.walk(est.world, x.rooms[at].bit)

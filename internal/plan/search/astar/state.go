@@ -66,20 +66,22 @@ func (s *state) find(item task.Item) (first, n int) {
 	return first, n
 }
 
-// insert adds a token to the bag or to the loose ones. Held tokens of one item
+// insert adds n copies of a token to the bag or to the loose ones. Held tokens of one item
 // have nested sets of rooms, so that the one used last comes first.
-func (s *state) insert(t token, held bool) {
+func (s *state) insert(t token, n int, held bool) {
 	i, end := s.held, len(s.tokens)
 	if held {
 		i, end = 0, s.held
-		s.held++
+		s.held += n
 	}
 	for i < end && (s.tokens[i].item < t.item || s.tokens[i].item == t.item && s.tokens[i].rooms < t.rooms) {
 		i++
 	}
-	s.tokens = append(s.tokens, t)
-	copy(s.tokens[i+1:], s.tokens[i:])
-	s.tokens[i] = t
+	s.tokens = append(s.tokens, make([]token, n)...)
+	copy(s.tokens[i+n:], s.tokens[i:])
+	for k := range n {
+		s.tokens[i+k] = t
+	}
 }
 
 func (s *state) remove(i int) token {
@@ -200,9 +202,7 @@ func (m *model) gain(s *state, h task.ItemCount) {
 	case it.counter && it.matters:
 		s.bits[it.word] = min(s.bits[it.word]+uint64(h.Count), uint64(it.ceiling))
 	case it.matters && !m.isGhost(s, h.Item):
-		for range h.Count {
-			s.insert(token{item: h.Item, rooms: m.here(s, h.Item)}, true)
-		}
+		s.insert(token{item: h.Item, rooms: m.here(s, h.Item)}, h.Count, true)
 	case m.tight:
 		s.junk += h.Count * it.weight
 	}

@@ -20,9 +20,6 @@ func (mv move) cost() int { return 1 + mv.evicted.size() }
 // moves appends those that a shortest win may make from a state.
 func (l *model) moves(moves []move, s *state) []move {
 	isTight := s.items().size() > l.capacity
-	if mv, ok := l.eagerMove(s, isTight); ok {
-		return append(moves, mv)
-	}
 	for _, room := range l.rooms {
 		switch key := l.keys[room]; {
 		case room == int(s.at) || !s.held.covers(key):
@@ -40,7 +37,7 @@ func (l *model) moves(moves []move, s *state) []move {
 			moves = append(moves, take(item, 0))
 			continue
 		}
-		for evicted := range s.evictable().each() {
+		for evicted := range s.held.each() {
 			moves = append(moves, take(item, evicted))
 		}
 	}
@@ -50,32 +47,6 @@ func (l *model) moves(moves []move, s *state) []move {
 		}
 	}
 	return moves
-}
-
-// evictable returns the items that are worth a try at dropping. Junk, which has no rooms, goes first.
-func (s *state) evictable() itemSet {
-	if junk := s.held &^ s.lies[s.at]; junk != 0 {
-		return junk.first()
-	}
-	return s.held
-}
-
-// eagerMove returns a move that some shortest win makes now, if it knows of one.
-func (l *model) eagerMove(s *state, isTight bool) (move, bool) {
-	for i := range l.recipes {
-		r := &l.recipes[i]
-		if l.eager&r.gives != 0 && s.held.covers(r.needs) && (!isTight || r.spends&^s.away() != 0) {
-			if n, _ := l.needOf(s); n.made.covers(r.gives) {
-				return combine(i), true
-			}
-		}
-	}
-	if isTight {
-		return move{}, false
-	}
-	n, _ := l.needOf(s)
-	item := (n.items & s.lies[s.at] &^ s.held).first()
-	return take(item, 0), item != 0
 }
 
 // findEager returns what the recipes give that need no tool, and spend only items with no other use.

@@ -20,16 +20,6 @@ func (s *state) items() itemSet {
 	return all
 }
 
-// away returns the items that may lie in another room than the player's.
-func (s *state) away() (away itemSet) {
-	for room, there := range &s.lies {
-		if room != int(s.at) {
-			away |= there
-		}
-	}
-	return away
-}
-
 // forget takes items out of every room.
 func (s *state) forget(items itemSet) {
 	for room := range s.lies {
