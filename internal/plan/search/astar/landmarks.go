@@ -14,9 +14,8 @@ type estimate struct {
 	world  int32  // for the walker, or -1
 
 	// At some time in every win, the bag would hold peak more things than the sticky ones
-	// that it has now, if nothing were dropped. These landmarks come before that time.
-	peak       int32
-	beforePeak labels
+	// that it has now, if nothing were dropped.
+	peak int32
 }
 
 // An estimator finds landmarks. Each fact carries the set of those that come
@@ -157,7 +156,7 @@ func (e *estimator) estimate(s *state, spots []uint64) (est estimate, ok bool) {
 	est.needed = e.before[e.won]
 	var now labels
 	e.trueIn(s, spots, func(f fact) { now.add(&e.label[f]) })
-	shares := e.gains(s, &est.needed)
+	shares := e.gains(s, &est)
 	for _, f := range e.others {
 		if est.needed.meets(&e.label[f]) && !now.meets(&e.label[f]) {
 			shares += e.share[f]
@@ -171,29 +170,25 @@ func (e *estimator) estimate(s *state, spots []uint64) (est estimate, ok bool) {
 	return est, true
 }
 
-// isNeeded reports whether landmarks say that every win uses a rule, or with nil holds an item.
-func (e *estimator) isNeeded(needed *labels, r *rule, item task.Item) bool {
-	f, ok := e.has(item), true
-	if r != nil {
-		f, ok = e.used[r]
-	}
-	return ok && needed.meets(&e.label[f])
+// needsItem reports whether holding an item is a landmark.
+func (e *estimator) needsItem(est *estimate, item task.Item) bool {
+	return est.needed.meets(&e.label[e.has(item)])
 }
 
 // gains returns the cost of coming by the items that are needed.
-func (e *estimator) gains(s *state, needed *labels) (shares int) {
+func (e *estimator) gains(s *state, est *estimate) (shares int) {
 	for _, item := range e.wanted {
 		e.demand[item] = 0
 	}
 	for _, sp := range e.spenders {
-		if needed.meets(&e.label[sp.used]) {
+		if est.needed.meets(&e.label[sp.used]) {
 			for _, h := range sp.spends {
 				e.demand[h.Item] += h.Count
 			}
 		}
 	}
 	for _, item := range e.wanted {
-		if needed.meets(&e.label[e.has(item)]) && !e.isGhost(s, item) {
+		if e.needsItem(est, item) && !e.isGhost(s, item) {
 			shares += max(0, max(1, e.demand[item])-e.count(s, item)) * e.share[e.has(item)]
 		}
 	}
@@ -215,13 +210,10 @@ func (e *estimator) stuck(s *state) int {
 // used. The sticky items that have come before must fit then.
 func (e *estimator) findPeak(est *estimate, now *labels) {
 	coming := labels{0, e.sticky[1] &^ now[1], e.sticky[2] &^ now[2], e.sticky[3] &^ now[3]}
-	est.peak, est.beforePeak = int32(est.needed.count(&coming)), est.needed
+	est.peak = int32(est.needed.count(&coming))
 	for _, sp := range e.spenders {
-		if !est.needed.meets(&e.label[sp.used]) {
-			continue
-		}
-		if load := int32(e.before[sp.used].count(&coming) + sp.load); load > est.peak {
-			est.peak, est.beforePeak = load, e.before[sp.used]
+		if est.needed.meets(&e.label[sp.used]) {
+			est.peak = max(est.peak, int32(e.before[sp.used].count(&coming)+sp.load))
 		}
 	}
 }

@@ -35,11 +35,11 @@ type model struct {
 	triggers []*rule     // those that follow every go
 	counters []task.Item // those that matter
 
+	allFree  bool // every item that matters is free
 	isMap    bool // it has doors, and no corridor
 	weighted bool // not every item weighs 1, so that there is no junk and there are no ghosts
 	tight    bool // the bag can be full
 	lazy     bool // and drops are put off until it is
-	plain    bool // every item that matters is free
 	direct   bool // any room is one go away, whatever room the player is in
 	numbers  []task.Room
 	words    int // in a state's bits
@@ -60,7 +60,6 @@ type item struct {
 	counter     bool
 	word        int // of a counter that matters, in a state's bits
 	ceiling     int // of a counter: see [props.Ceiling]
-	uses        int // by how many rules, guards and goals
 	supply      int // a bound on how many there can ever be
 	take, drop  *rule
 	home        uint64    // the room where the only one lies at the start
@@ -69,16 +68,9 @@ type item struct {
 
 type room struct {
 	kept  bool
-	named bool   // a condition or an action refers to it
-	bit   uint64 // in a set of rooms, or 0 past the 64th
-	ways  []way
-}
-
-// A way is a go from one room.
-type way struct {
-	*rule
-	// pocket, if not 0, has the rooms that it leads into, from which the only way on is back through this room.
-	pocket uint64
+	named bool    // a condition or an action refers to it
+	bit   uint64  // in a set of rooms, or 0 past the 64th
+	ways  []*rule // the go rules from it
 }
 
 // A rule is an operator, with what the search asks about it. Here a take gives its item, and a drop spends it.
@@ -88,7 +80,8 @@ type rule struct {
 	needs         []task.ItemCount // what must be held, whichever way that is met
 	spends, gives []task.ItemCount
 	matters       bool
-	eager         bool // once it is sure to be used, it is best used at once
+	// pocket, if not 0, has the rooms that a door leads into, from which the only way on is back through the room that it leaves.
+	pocket uint64
 }
 
 func (m *model) newRule(o *task.Operator) *rule {
@@ -202,23 +195,23 @@ func (m *model) connect(rules []*rule) {
 			m.numbers = append(m.numbers, task.Room(r))
 		}
 	}
-	var corridor []way
+	var corridor []*rule
 	m.rules = slices.DeleteFunc(rules, func(r *rule) bool { return !r.matters })
 	for _, r := range m.rules {
-		switch r.eager = m.isEager(r); {
+		switch {
 		case !r.isGo():
 			m.actions = append(m.actions, r)
 		case r.From == task.NoRoom:
-			corridor = append(corridor, way{rule: r})
+			corridor = append(corridor, r)
 		default:
-			m.rooms[r.From].ways = append(m.rooms[r.From].ways, way{rule: r})
+			m.rooms[r.From].ways = append(m.rooms[r.From].ways, r)
 		}
 	}
 	if !m.isMap {
 		for r := range m.rooms {
 			m.rooms[r].ways = corridor
 		}
-	} else if m.plain && !m.exact && len(m.numbers) <= m.limits.Rooms {
+	} else if m.allFree && !m.exact && len(m.numbers) <= m.limits.Rooms {
 		m.findPockets()
 	}
 }
@@ -226,44 +219,27 @@ func (m *model) connect(rules []*rule) {
 func (m *model) findPockets() {
 	var beside [64]uint64
 	var named uint64
-	for i, r := range m.numbers {
-		for _, w := range m.rooms[r].ways {
-			beside[i] |= m.rooms[w.To].bit
-			beside[bits.TrailingZeros64(m.rooms[w.To].bit)] |= 1 << i
+	for i, room := range m.numbers {
+		for _, door := range m.rooms[room].ways {
+			beside[i] |= m.rooms[door.To].bit
+			beside[bits.TrailingZeros64(m.rooms[door.To].bit)] |= 1 << i
 		}
-		if m.rooms[r].named {
+		if m.rooms[room].named {
 			named |= 1 << i
 		}
 	}
-	for _, r := range m.numbers {
-		for i := range m.rooms[r].ways {
-			w := &m.rooms[r].ways[i]
+	for _, room := range m.rooms {
+		for _, door := range room.ways {
 			var side uint64
-			for todo := m.rooms[w.To].bit; todo != 0; todo &^= side | m.rooms[r].bit {
+			for todo := m.rooms[door.To].bit; todo != 0; todo &^= side | room.bit {
 				side |= todo & -todo
 				todo |= beside[bits.TrailingZeros64(todo)]
 			}
 			if side&named == 0 {
-				w.pocket = side
+				door.pocket = side
 			}
 		}
 	}
-}
-
-// isEager reports whether a rule turns the only ones of some items, which are good for nothing else, into at most one.
-func (m *model) isEager(r *rule) bool {
-	// The product must be able to follow an input wherever that is dropped and taken again.
-	simple := func(h task.ItemCount) bool {
-		it := &m.items[h.Item]
-		return it.free && it.shown == nil && !it.counter && h.Count == 1 && it.take.pre == task.Always
-	}
-	single := func(h task.ItemCount) bool {
-		return simple(h) && m.items[h.Item].supply == 1 && m.items[h.Item].uses == 1
-	}
-	if m.exact || m.weighted && m.tight || r.Command.Verb != adventure.Combine || len(r.Effects) > len(r.spends)+len(r.gives) {
-		return false
-	}
-	return len(r.spends) > 0 && len(r.gives) <= 1 && all(r.gives, simple) && all(r.spends, single)
 }
 
 func (r *rule) isGo() bool { return r.Command.Verb == adventure.Go }

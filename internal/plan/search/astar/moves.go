@@ -34,16 +34,16 @@ type mover struct {
 }
 
 // expand visits the moves that a shortest win may make. From is the room that
-// the player has just walked in from, or NoRoom; needed has what every win uses.
-func (x *mover) expand(s *state, from task.Room, needed func(*rule, task.Item) bool) {
+// the player has just walked in from, or NoRoom; isLandmark, if set, says whether every win holds an item.
+func (x *mover) expand(s *state, from task.Room, isLandmark func(task.Item) bool) {
 	spots := x.spots.At(s.placed)
-	if needed != nil && x.eagerly(s, spots, needed) {
+	if isLandmark != nil && !x.tight && x.takeEagerly(s, spots, isLandmark) {
 		return
 	}
 	x.drops(s)
-	for i := range x.rooms[s.at].ways {
-		if w := &x.rooms[s.at].ways[i]; w.pocket == 0 || x.isStocked(s, spots, w.pocket) {
-			x.walk(s, w.rule, from)
+	for _, r := range x.rooms[s.at].ways {
+		if r.pocket == 0 || x.isStocked(s, spots, r.pocket) {
+			x.walk(s, r, from)
 		}
 	}
 	last := ^uint64(0)
@@ -73,21 +73,11 @@ func (s *state) repeats(i int) bool {
 	return i > 0 && i != s.held && s.tokens[i].item == s.tokens[i-1].item && s.tokens[i].rooms == s.tokens[i-1].rooms
 }
 
-// eagerly makes a move that some shortest win makes now, if it knows of one.
-func (x *mover) eagerly(s *state, spots []uint64, needed func(*rule, task.Item) bool) bool {
-	for _, r := range x.actions {
-		if r.eager && x.allows(s, r) && needed(r, 0) && x.losesNoDrop(s, r) {
-			x.fit(x.begin(s, r))
-			return true
-		}
-	}
-	if x.tight {
-		return false
-	}
+// takeEagerly takes a landmark item that lies here, if there is one that some optimal plan takes now. The bag must never fill.
+func (x *mover) takeEagerly(s *state, spots []uint64, isLandmark func(task.Item) bool) bool {
 	for _, there := range lying(spots, s.at) {
 		_, item := unspot(there)
-		if it := &x.items[item]; it.free && it.shown == nil && it.supply == 1 && !it.made && needed(nil, item) &&
-			x.allows(s, it.take) && !x.holds(s, item, 1) {
+		if it := &x.items[item]; it.free && it.shown == nil && it.supply == 1 && !it.made && isLandmark(item) && x.allows(s, it.take) {
 			x.take(s, item, -1)
 			return true
 		}
@@ -95,34 +85,10 @@ func (x *mover) eagerly(s *state, spots []uint64, needed func(*rule, task.Item) 
 	return false
 }
 
-// losesNoDrop reports whether one of a rule's inputs is surely here, and each of its tools is too or has no other use.
-func (x *mover) losesNoDrop(s *state, r *rule) bool {
-	anchored := false
-	for _, h := range r.needs {
-		first, n := s.find(h.Item)
-		fresh := n > 0 && s.tokens[first+min(n, h.Count)-1].rooms == x.here(s, h.Item)
-		if task.CountIn(r.spends, h.Item) > 0 {
-			anchored = anchored || fresh
-		} else if it := &x.items[h.Item]; n > 0 && !fresh && (it.uses > 1 || it.shown != nil) {
-			return false
-		}
-	}
-	return anchored && (x.lazy || !x.tight)
-}
-
 // isStocked reports whether something lies in a set of rooms that cannot be taken in this one.
 func (x *mover) isStocked(s *state, spots []uint64, rooms uint64) bool {
-	for _, t := range s.loose() {
-		if t.rooms&rooms != 0 && t.rooms&x.rooms[s.at].bit == 0 {
-			return true
-		}
-	}
-	for _, there := range spots {
-		if room, _ := unspot(there); x.rooms[room].bit&rooms != 0 {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(s.loose(), func(t token) bool { return t.rooms&rooms != 0 && t.rooms&x.rooms[s.at].bit == 0 }) ||
+		slices.ContainsFunc(spots, func(there uint64) bool { return x.rooms[there>>32].bit&rooms != 0 })
 }
 
 // drops makes the drops that cannot be put off.

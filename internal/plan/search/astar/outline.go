@@ -82,18 +82,13 @@ func (o *outline) bound(p pose, limit int32) int32 {
 // estimate adds to a scene's bound the takes of what has been dropped, and the drops that make room.
 func (o *outline) estimate(p pose) int32 {
 	s := &o.list[p.scene]
-	load := int(p.junk+s.peak) + (p.bag&o.sticky | s.early).size()
+	load := int(p.junk+s.peak) + (p.bag & o.sticky).size()
 	return s.left + int32((s.needed&^p.bag).size()+max(0, load-o.Capacity))
 }
 
 // bestLink returns the least bound over a pose's links, or the first that is within a limit.
 func (o *outline) bestLink(p pose, limit int32) int32 {
 	links := o.linksFrom(p.scene)
-	for i := range links {
-		if l := &links[i]; l.isEager && l.needs&^p.bag == 0 {
-			return o.follow(p, l, limit)
-		}
-	}
 	best := int32(hopeless)
 	for i := 0; i < len(links) && best > limit; i++ {
 		best = min(best, o.follow(p, &links[i], limit))

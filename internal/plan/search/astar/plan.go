@@ -35,12 +35,12 @@ func (x *bestFirst) retrace(goal int32) (steps []step) {
 		x.unpack(&want, to.core, x.sets[to.rooms:])
 		x.parent, s = path[i], state{}
 		x.visit = func(next *state, mv *move) {
-			if x.banish(next, &want); s.bits == nil && int(to.cost-from.cost) == mv.cost() && next.equal(&want) {
+			if x.banish(next, &want); s.bits == nil && int(to.g-from.g) == mv.cost() && next.equal(&want) {
 				s.set(next)
 				made.move, made.evicted = *mv, slices.Clone(mv.evicted)
 			}
 		}
-		x.expand(&made.before, from.from, x.isNeeded)
+		x.expand(&made.before, from.from, x.isLandmark)
 		steps = append(steps, made)
 	}
 	return steps

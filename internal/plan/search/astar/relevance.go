@@ -110,13 +110,13 @@ func (m *model) narrow(rules []*rule) {
 			}
 		}
 	}
-	m.plain = true
+	n.allFree = true
 	for i := range m.items {
 		// What is held when a search starts, or is made, may have to be dropped, though nothing asks for it.
 		// That is junk, unless it is for a shortest trap or its weight must be known.
 		inTheWay := m.tight && (len(n.byItem[i]) > 0 || m.roaming || m.Start.Held[i] > 0)
 		if it := &m.items[i]; it.supply > 0 && (!it.free || (m.exact || m.weighted) && inTheWay || m.filling) {
-			m.plain = m.plain && it.free
+			n.allFree = n.allFree && it.free
 			n.item(task.Item(i))
 		}
 	}
@@ -180,7 +180,6 @@ func (n *narrower) item(item task.Item) {
 func (n *narrower) formula(f *task.Formula) {
 	for test := range f.Tests() {
 		if test.Kind == task.Count {
-			n.items[test.Item].uses++
 			n.item(test.Item)
 		} else if test.Kind == task.IsSet && !n.flags[test.Flag] {
 			n.flags[test.Flag] = true
@@ -199,7 +198,7 @@ func (n *narrower) keepRooms(every bool) bool {
 			beside[d.From], beside[d.To] = append(beside[d.From], d.To), append(beside[d.To], d.From)
 		}
 	}
-	every = every || n.roaming || n.exact || !n.plain || !n.isMap
+	every = every || n.roaming || n.exact || !n.allFree || !n.isMap
 	degree, kept := make([]int, len(n.rooms)), len(n.rooms)
 	for r := range n.rooms {
 		degree[r], n.rooms[r].kept = len(beside[r]), true

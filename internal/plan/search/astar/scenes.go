@@ -17,9 +17,8 @@ type scene struct {
 	owned  slots
 	needed slots // what every win uses of those
 	left   int32 // a bound on the commands to a win, or hopeless
-	// At some time in every win, the bag would hold peak more things than now, and early, if nothing were dropped.
-	peak  int32
-	early slots
+	// At some time in every win, the bag would hold peak more things than now, if nothing were dropped.
+	peak int32
 
 	isExplored bool
 	links      []link
@@ -31,7 +30,6 @@ type link struct {
 	to                   int32 // or none for the goal
 	needs, spends, gives slots
 	junk                 int8 // how much of it is given
-	isEager              bool
 }
 
 // A set of slots has a bit for each copy of an item that takes room in the outline's bag.
@@ -160,14 +158,9 @@ func (g *scenes) measure(made *scene, s *state, est *estimate) {
 	for _, t := range s.bag() {
 		_, owned := s.find(t.item)
 		made.owned |= g.first(t.item, owned)
-		if label := &e.label[e.has(t.item)]; est.needed.meets(label) {
-			// Another copy may come cheaper than by a take.
-			if e.share[e.has(t.item)] == whole {
-				made.needed |= g.last(s, t.item, 1)
-			}
-			if est.beforePeak.meets(label) {
-				made.early |= g.last(s, t.item, 1) & g.sticky
-			}
+		// Unless a gain costs a whole command, another copy may come cheaper than by a take.
+		if e.needsItem(est, t.item) && e.share[e.has(t.item)] == whole {
+			made.needed |= g.last(s, t.item, 1)
 		}
 	}
 	if walk, ok := g.search.walkLeft(est, s.at); ok {
@@ -198,7 +191,6 @@ func (g *scenes) addLink(next *state, mv *move) {
 	}
 	from, known := &g.current, g.list[g.from].estimate
 	l := link{needs: g.lastOfEach(from, mv.needs), spends: g.lastOfEach(from, mv.spends), gives: g.lastOfEach(next, mv.gives)}
-	l.isEager = mv.eager && g.estimator.isNeeded(&g.estimates[known].needed, mv.rule, 0) && l.spends.size() == len(mv.spends)
 	for _, h := range mv.gives {
 		if it := &g.items[h.Item]; !it.matters || g.isGhost(next, h.Item) {
 			l.junk = int8(min(int(l.junk)+h.Count*it.weight, math.MaxInt8))
@@ -220,8 +212,7 @@ func (g *scenes) retire(s *state, id int32) int32 {
 	if here.left >= hopeless || g.search.walker == nil || here.owned&g.sticky&^here.needed == 0 {
 		return id
 	}
-	e, needed := g.estimator, &g.estimates[here.estimate].needed
-	g.haunt(s, func(item task.Item) bool { return !needed.meets(&e.label[e.has(item)]) })
+	g.haunt(s, func(item task.Item) bool { return !g.estimator.needsItem(&g.estimates[here.estimate], item) })
 	s.junk = 0
 	return g.add(s, here.estimate)
 }

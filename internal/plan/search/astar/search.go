@@ -6,25 +6,28 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/latch/latch/internal/base/bitset"
 	"github.com/latch/latch/internal/base/intern"
 	"github.com/latch/latch/internal/base/pqueue"
 	"github.com/latch/latch/internal/plan/budget"
 	"github.com/latch/latch/internal/plan/task"
 )
 
-// A node is a state that has been reached. Nodes with one core form a list, in
-// which none is both as near the start as another and as free in its drops.
+// A node is a state that has been reached.
 type node struct {
-	core, parent int32
-	next         int32 // in its core's list, or none
-	estimate     int32
-	rooms        int    // where its tokens' rooms start
-	digest       uint64 // of those, so that most comparisons need not fetch them
-	cost         int32
-	from         task.Room // the room just walked in from, or NoRoom
-	left         int32     // a bound on the commands to a win
-	beaten       bool
-	won          bool
+	core, parent     int32
+	estimate         int32
+	from             task.Room // the room just walked in from, or NoRoom
+	g, h             int32     // the cost so far, and an admissible heuristic
+	rooms            int       // where its tokens' rooms start
+	isDominated, won bool
+}
+
+// A peer stands for a node in the list of those with its core, none of which dominates another. Most comparisons need no more than this.
+type peer struct {
+	digest uint64 // of the tokens' rooms: it has every bit that the digest of a state which it dominates has
+	loose  uint32 // a hash of the loose tokens' rooms
+	g, id  int32
 }
 
 const none = -1
@@ -43,13 +46,14 @@ type bestFirst struct {
 	patience []int32
 
 	nodes     []node
-	lists     []int32  // by core
+	peers     [][]peer // by core
 	sets      []uint64 // the rooms of each node's tokens
 	estimates []estimate
 	open      pqueue.Queue[struct{}] // each key has its node
 	parent    int32
 	current   state
-	bound     int // no win is shorter
+	own       bitset.Set[task.Room] // the rooms of the tokens of the state last admitted
+	bound     int                   // no win is shorter
 }
 
 func newBestFirst(p problem, greedy bool) *bestFirst {
@@ -61,7 +65,7 @@ func newBestFirst(p problem, greedy bool) *bestFirst {
 }
 
 func (x *bestFirst) bytes() int64 {
-	return x.cores.Bytes() + x.spots.Bytes() + x.walker.bytes() + x.outline.bytes() + 8*int64(cap(x.lists)) + 8*int64(cap(x.sets)+cap(x.open)) +
+	return x.cores.Bytes() + x.spots.Bytes() + x.walker.bytes() + x.outline.bytes() + 32*int64(cap(x.peers)+len(x.nodes)) + 8*int64(cap(x.sets)+cap(x.open)) +
 		int64(unsafe.Sizeof(node{}))*int64(cap(x.nodes)) + int64(unsafe.Sizeof(estimate{}))*int64(cap(x.estimates))
 }
 
@@ -70,14 +74,14 @@ func (x *bestFirst) run(b *budget.Budget, start *task.State) (int32, error) {
 	x.budget, x.floors = b, x.floors[:0]
 	x.cores.Reset()
 	x.spots.Reset()
-	x.nodes, x.lists, x.sets, x.estimates, x.open = x.nodes[:0], x.lists[:0], x.sets[:0], x.estimates[:0], x.open[:0]
+	x.nodes, x.peers, x.sets, x.estimates, x.open = x.nodes[:0], x.peers[:0], x.sets[:0], x.estimates[:0], x.open[:0]
 	x.parent, x.visit = none, x.reach
 	x.reach(x.load(start), nil)
 	for len(x.open) > 0 {
 		top, _ := x.open.Pop()
 		x.parent = int32(^uint32(top))
 		n := x.nodes[x.parent]
-		if n.beaten {
+		if n.isDominated {
 			continue
 		}
 		if err := b.Err(); err != nil {
@@ -99,7 +103,7 @@ func (x *bestFirst) run(b *budget.Budget, start *task.State) (int32, error) {
 		}
 		x.unpack(&x.current, n.core, x.sets[n.rooms:])
 		if !x.postpone(&n) {
-			x.expand(&x.current, n.from, x.isNeeded)
+			x.expand(&x.current, n.from, x.isLandmark)
 		}
 	}
 	return none, b.Err()
@@ -109,8 +113,8 @@ func (x *bestFirst) run(b *budget.Budget, start *task.State) (int32, error) {
 func (x *bestFirst) postpone(n *node) bool {
 	// Where the outline has no win, its bound may rise without end.
 	const mostRise = 40
-	limit := int32(x.bound) - n.cost
-	if x.outline == nil || limit > n.left+mostRise {
+	limit := int32(x.bound) - n.g
+	if x.outline == nil || limit > n.h+mostRise {
 		return false
 	}
 	floor := &x.floors[n.core]
@@ -126,8 +130,9 @@ func (x *bestFirst) postpone(n *node) bool {
 	return floor.least > limit
 }
 
-func (x *bestFirst) isNeeded(r *rule, item task.Item) bool {
-	return x.estimator.isNeeded(&x.estimates[x.nodes[x.parent].estimate].needed, r, item)
+// isLandmark reports whether every win from the node in hand holds an item.
+func (x *bestFirst) isLandmark(item task.Item) bool {
+	return x.estimator.needsItem(&x.estimates[x.nodes[x.parent].estimate], item)
 }
 
 // reach adds the state that a move from the node in hand leads to, if it may be of use.
@@ -140,24 +145,22 @@ func (x *bestFirst) reach(s *state, mv *move) {
 		if x.meets(s, x.Lose) {
 			return
 		}
-		if n.cost = x.nodes[x.parent].cost + int32(mv.cost()); mv.isWalk() {
+		if n.g = x.nodes[x.parent].g + int32(mv.cost()); mv.isWalk() {
 			n.from = x.current.at
 		}
 		n.won = x.meets(s, x.Goal)
 	}
-	if !x.admits(&n, s) || x.floors[n.core].least >= hopeless {
-		return
-	}
-	left := int(n.left)
-	if !n.won && n.estimate == none {
-		var haunted, ok bool
-		if left, haunted, ok = x.assess(&n, s, mv); !ok || haunted && !x.admits(&n, s) {
-			return
+	own, ok := x.admit(&n, s)
+	if ok && !n.won && n.estimate == none {
+		var haunted bool
+		if haunted, ok = x.assess(&n, s, mv); ok && haunted {
+			own, ok = x.admit(&n, s)
 		}
 	}
-	n.left = int32(left)
-	x.link(n, s)
-	x.enqueue(int32(len(x.nodes) - 1))
+	if ok {
+		x.insert(n, own)
+		x.enqueue(own.id)
+	}
 }
 
 func (x *bestFirst) enqueue(id int32) {
@@ -165,8 +168,8 @@ func (x *bestFirst) enqueue(id int32) {
 	if x.floors[n.core].least >= hopeless {
 		return
 	}
-	left := uint64(max(n.left, x.floors[n.core].least))
-	rank := uint64(n.cost) + left
+	left := uint64(max(n.h, x.floors[n.core].least))
+	rank := uint64(n.g) + left
 	if x.greedy {
 		rank += 4 * left
 	}
@@ -174,8 +177,8 @@ func (x *bestFirst) enqueue(id int32) {
 	x.open.Push(min(rank, 1<<20-1)<<44|min(left, 1<<12-1)<<32|uint64(^uint32(id)), struct{}{})
 }
 
-// assess returns a bound on the commands that are left, and whether items have become ghosts.
-func (x *bestFirst) assess(n *node, s *state, mv *move) (left int, haunted, ok bool) {
+// assess fills in a node's heuristic. It reports whether items have become ghosts, and false for a dead end.
+func (x *bestFirst) assess(n *node, s *state, mv *move) (haunted, ok bool) {
 	var est estimate
 	if x.walker != nil && mv != nil && mv.isWalk() && mv.cost() == 1 {
 		// A walk leaves the landmarks as they were, rooms aside, and the walker sees to those.
@@ -186,18 +189,19 @@ func (x *bestFirst) assess(n *node, s *state, mv *move) (left int, haunted, ok b
 		est, ok = x.estimator.estimate(s, spots)
 		x.budget.Spend(x.estimator.work)
 		if !ok {
-			return 0, false, false
+			return false, false
 		}
 		if x.walker != nil {
 			haunted = x.haunt(s, func(item task.Item) bool {
-				return est.acts < x.patience[item] && !est.needed.meets(&x.estimator.label[x.estimator.has(item)])
+				return est.acts < x.patience[item] && !x.estimator.needsItem(&est, item)
 			})
 			est.world = x.walker.world(s, spots)
 		}
 		n.estimate, x.estimates = int32(len(x.estimates)), append(intern.Grow(x.estimates, 1), est)
 	}
 	walk, ok := x.walkLeft(&est, s.at)
-	return int(est.acts+est.drops) + walk, haunted, ok
+	n.h = est.acts + est.drops + int32(walk)
+	return haunted, ok
 }
 
 // walkLeft returns a bound on the moves from a room to a win, and false if there is none.
@@ -211,79 +215,49 @@ func (x *bestFirst) walkLeft(est *estimate, at task.Room) (walk int, ok bool) {
 	return walk, walk < never
 }
 
-// admits finds a node's core, and reports whether no node is as good.
-func (x *bestFirst) admits(n *node, s *state) bool {
+// admit finds a node's core, and reports whether it may lead to a win and no node dominates it.
+func (x *bestFirst) admit(n *node, s *state) (own peer, ok bool) {
 	var isNew bool
 	if n.core, isNew = x.pack(s); isNew {
-		x.lists, x.floors = append(x.lists, none), append(x.floors, distance{0, hopeless})
+		x.peers, x.floors = append(intern.Grow(x.peers, 1), nil), append(x.floors, distance{0, hopeless})
 	}
-	var loose uint64
-	n.digest, loose = x.digest(s)
-	for id := x.lists[n.core]; id != none; id = x.nodes[id].next {
-		other := &x.nodes[id]
-		// The bound does not depend on where held tokens may have been dropped.
-		if n.estimate == none && !other.won && (n.digest^other.digest)&loose == 0 && x.isAsLoose(s, other) {
-			n.estimate, n.left = other.estimate, other.left
-		}
-		if (other.cost <= n.cost || x.greedy) && n.digest&^other.digest == 0 && x.isWithin(s, other) {
-			return false
-		}
-	}
-	return true
-}
-
-// digest lays the tokens' rooms side by side in one word, overlapping if they
-// must. It also returns the bits that loose tokens alone have set or left clear.
-func (x *bestFirst) digest(s *state) (digest, loose uint64) {
-	if !x.lazy {
-		return 0, 0
-	}
-	width, held := len(x.numbers), uint64(0)
-	for i, t := range s.tokens {
-		if digest |= bits.RotateLeft64(t.rooms, i*width); i < s.held {
-			held |= bits.RotateLeft64(1<<width-1, i*width)
-		}
-	}
-	return digest, ^held
-}
-
-func (x *bestFirst) isAsLoose(s *state, other *node) bool {
-	for i := s.held; i < len(s.tokens); i++ {
-		if s.tokens[i].rooms != x.sets[other.rooms+i] {
-			return false
-		}
-	}
-	return true
-}
-
-func (x *bestFirst) isWithin(s *state, other *node) bool {
+	own, x.own = peer{g: n.g, id: int32(len(x.nodes))}, x.own[:0]
 	for i := 0; x.lazy && i < len(s.tokens); i++ {
-		if s.tokens[i].rooms&^x.sets[other.rooms+i] != 0 {
-			return false
+		x.own = append(x.own, s.tokens[i].rooms)
+		if own.digest |= bits.RotateLeft64(x.own[i], i*len(x.numbers)); i >= s.held {
+			own.loose = uint32(intern.Mix(uint64(own.loose), x.own[i]))
 		}
 	}
-	return true
+	for _, other := range x.peers[n.core] {
+		if (other.g <= n.g || x.greedy) && own.digest&^other.digest == 0 && x.roomsOf(other).Covers(x.own) {
+			return own, false
+		}
+	}
+	// The heuristic does not depend on where held tokens may have been dropped, so a peer may have it already.
+	held := min(s.held, len(x.own))
+	for i := 0; i < len(x.peers[n.core]) && n.estimate == none; i++ {
+		if other := x.peers[n.core][i]; other.loose == own.loose && slices.Equal(x.roomsOf(other)[held:], x.own[held:]) {
+			n.estimate, n.h = x.nodes[other.id].estimate, x.nodes[other.id].h
+		}
+	}
+	return own, x.floors[n.core].least < hopeless
 }
 
-// link adds a node to its core's list, in place of those that it is as good as.
-func (x *bestFirst) link(n node, s *state) {
-	n.rooms, x.sets = len(x.sets), intern.Grow(x.sets, len(s.tokens))
-	for i := 0; x.lazy && i < len(s.tokens); i++ {
-		x.sets = append(x.sets, s.tokens[i].rooms)
-	}
-	own := x.sets[n.rooms:]
-	for link := &x.lists[n.core]; *link != none; {
-		other := &x.nodes[*link]
-		other.beaten = (other.cost >= n.cost || x.greedy) && other.digest&^n.digest == 0
-		for i := 0; other.beaten && i < len(own); i++ {
-			other.beaten = x.sets[other.rooms+i]&^own[i] == 0
-		}
-		if other.beaten {
-			*link = other.next
+// roomsOf returns the rooms of a peer's tokens.
+func (x *bestFirst) roomsOf(p peer) bitset.Set[task.Room] {
+	return x.sets[x.nodes[p.id].rooms:][:len(x.own)]
+}
+
+// insert adds a node that has just been admitted to its peers, in place of those that it dominates.
+func (x *bestFirst) insert(n node, own peer) {
+	kept := x.peers[n.core][:0]
+	for _, other := range x.peers[n.core] {
+		if (other.g >= n.g || x.greedy) && other.digest&^own.digest == 0 && x.own.Covers(x.roomsOf(other)) {
+			x.nodes[other.id].isDominated = true
 		} else {
-			link = &other.next
+			kept = append(kept, other)
 		}
 	}
-	n.next, x.lists[n.core] = x.lists[n.core], int32(len(x.nodes))
-	x.nodes = append(intern.Grow(x.nodes, 1), n)
+	n.rooms, x.sets = len(x.sets), append(intern.Grow(x.sets, len(x.own)), x.own...)
+	x.nodes, x.peers[n.core] = append(intern.Grow(x.nodes, 1), n), append(kept, own)
 }

@@ -155,5 +155,5 @@ func (h *sweeper) canUndo(s *state, mv *move) bool {
 	case !mv.isWalk() || slices.ContainsFunc(h.triggers, func(r *rule) bool { return h.fires(&h.before, r) }):
 		return false
 	}
-	return slices.ContainsFunc(h.rooms[s.at].ways, func(w way) bool { return w.To == h.before.at && w.IsWalk() && h.meets(s, w.pre) })
+	return slices.ContainsFunc(h.rooms[s.at].ways, func(w *rule) bool { return w.To == h.before.at && w.IsWalk() && h.meets(s, w.pre) })
 }
