@@ -6,22 +6,22 @@ import (
 	"github.com/latch/latch/internal/plan/task"
 )
 
-// An estimate is a lower bound on the commands from a state to a win, in parts that no command counts in twice.
+// An estimate is an admissible heuristic for a state, in additive parts: no command counts in two of them.
 type estimate struct {
-	needed labels // the landmarks: facts that every win makes true, or uses
-	acts   int32  // takes, combines, actions, and drops that a condition asks for
-	drops  int32  // drops that make room
-	world  int32  // for the walker, or -1
+	needed  labels // the landmarks: facts that every win makes true, or uses
+	actions int32  // takes, combines, actions, and drops that a condition asks for
+	drops   int32  // drops that make room
+	relaxed int32  // its relaxed state, for the route heuristic
 
-	// At some time in every win, the bag would hold peak more things than the sticky ones
-	// that it has now, if nothing were dropped.
+	// At some time in every win, the bag would hold peak more things than those that nothing spends
+	// and that it has now, if nothing were dropped.
 	peak int32
 }
 
-// An estimator finds landmarks. Each fact carries the set of those that come
-// before it on every way to make it true: a union over what one op needs, and
-// an intersection over the ops. That is iterated until nothing shrinks.
-type estimator struct {
+// landmarks is the landmark heuristic. Each fact carries the set of those that come before it on every way to make it true:
+// a union over what one operator needs, and an intersection over the operators. That is iterated until nothing shrinks
+// (Zhu and Givan, 2003; Keyder, Richter and Helmert, 2010). Costs are partitioned uniformly (Karpas and Domshlak, 2009).
+type landmarks struct {
 	*relaxation
 	before  []labels
 	reached []bool
@@ -30,11 +30,11 @@ type estimator struct {
 	demand  []int
 	work    int // of the last estimate
 
-	ghosts   []task.Item // those that can be
-	wanted   []task.Item // those that matter
-	others   []fact      // the facts that cost something, items and rooms aside
-	spenders []spender
-	sticky   labels // holding what leaves the bag only by a drop that is not in acts
+	retirable []task.Item // those that can be retired
+	wanted    []task.Item // those that matter
+	others    []fact      // the facts that cost something, items and rooms aside
+	spenders  []spender
+	kept      labels // holding what leaves the bag only by a drop that is not in actions
 }
 
 type spender struct {
@@ -43,19 +43,19 @@ type spender struct {
 	load int // what it spends, which is in the bag until it is used, less what it gives, which is not
 }
 
-func newEstimator(x *relaxation) *estimator {
+func newLandmarks(x *relaxation) *landmarks {
 	n := len(x.label)
-	e := &estimator{relaxation: x, before: make([]labels, n), reached: make([]bool, n), queued: make([]bool, n), demand: make([]int, len(x.items))}
+	e := &landmarks{relaxation: x, before: make([]labels, n), reached: make([]bool, n), queued: make([]bool, n), demand: make([]int, len(x.items))}
 	for i, it := range x.items {
 		item := task.Item(i)
-		if it.matters {
+		if it.relevant {
 			e.wanted = append(e.wanted, item)
 		}
-		if it.ghost > 0 {
-			e.ghosts = append(e.ghosts, item)
+		if it.retiredBit > 0 {
+			e.retirable = append(e.retirable, item)
 		}
-		if e.isSticky(item) {
-			e.sticky.add(&x.label[x.has(item)])
+		if e.isKept(item) {
+			e.kept.add(&x.label[x.has(item)])
 		}
 	}
 	for f := x.is(0, false); int(f) < n; f++ {
@@ -66,11 +66,11 @@ func newEstimator(x *relaxation) *estimator {
 	for _, r := range slices.Concat(x.rules, x.triggers) {
 		if used, ok := x.used[r]; ok {
 			s := spender{rule: r, used: used}
-			for _, h := range r.spends {
-				s.load += h.Count * x.items[h.Item].weight
+			for _, c := range r.spends {
+				s.load += c.Count * x.items[c.Item].weight
 			}
-			for _, h := range r.gives {
-				if e.isSticky(h.Item) {
+			for _, c := range r.gives {
+				if e.isKept(c.Item) {
 					s.load--
 				}
 			}
@@ -80,12 +80,12 @@ func newEstimator(x *relaxation) *estimator {
 	return e
 }
 
-func (e *estimator) isSticky(item task.Item) bool {
+func (e *landmarks) isKept(item task.Item) bool {
 	it := &e.items[item]
-	return !it.spent && it.shown == nil && it.weight > 0
+	return !it.spent && it.sought == nil && it.weight > 0
 }
 
-func (e *estimator) reach(f fact, before *labels) {
+func (e *landmarks) reach(f fact, before *labels) {
 	old := &e.before[f]
 	if !e.reached[f] {
 		e.reached[f], *old = true, *before
@@ -99,7 +99,7 @@ func (e *estimator) reach(f fact, before *labels) {
 	}
 }
 
-func (e *estimator) fire(o *op) {
+func (e *landmarks) fire(o *relaxedOp) {
 	e.work += 2
 	before := o.label
 	for _, f := range o.facts {
@@ -114,13 +114,13 @@ func (e *estimator) fire(o *op) {
 }
 
 // propagate works out the landmarks of each fact that can be reached from a state.
-func (e *estimator) propagate(s *state, spots []uint64) {
+func (e *landmarks) propagate(s *state, spots []uint64) {
 	clear(e.reached)
 	e.todo, e.work = e.todo[:0], len(e.flags)+len(e.spenders)+len(e.wanted)*(2+s.held/8)
 	e.reach(e.in(s.at), &labels{})
 	e.trueIn(s, spots, func(f fact) { e.reach(f, &e.label[f]) })
-	for _, item := range e.ghosts {
-		if e.isGhost(s, item) {
+	for _, item := range e.retirable {
+		if e.isRetired(s, item) {
 			e.reach(e.has(item), &labels{})
 		}
 	}
@@ -149,7 +149,7 @@ func (e *estimator) propagate(s *state, spots []uint64) {
 }
 
 // estimate reports false if no win is left.
-func (e *estimator) estimate(s *state, spots []uint64) (est estimate, ok bool) {
+func (e *landmarks) estimate(s *state, spots []uint64) (est estimate, ok bool) {
 	if e.propagate(s, spots); !e.reached[e.won] {
 		return est, false
 	}
@@ -162,54 +162,54 @@ func (e *estimator) estimate(s *state, spots []uint64) (est estimate, ok bool) {
 			shares += e.share[f]
 		}
 	}
-	est.acts = int32((shares + whole - 1) / whole)
-	if e.tight && !e.weighted {
+	est.actions = int32((shares + whole - 1) / whole)
+	if e.canFill && !e.weighted {
 		e.findPeak(&est, &now)
-		est.drops = max(0, int32(e.stuck(s)-e.Capacity)+est.peak)
+		est.drops = max(0, int32(e.unspent(s)-e.Capacity)+est.peak)
 	}
 	return est, true
 }
 
 // needsItem reports whether holding an item is a landmark.
-func (e *estimator) needsItem(est *estimate, item task.Item) bool {
+func (e *landmarks) needsItem(est *estimate, item task.Item) bool {
 	return est.needed.meets(&e.label[e.has(item)])
 }
 
 // gains returns the cost of coming by the items that are needed.
-func (e *estimator) gains(s *state, est *estimate) (shares int) {
+func (e *landmarks) gains(s *state, est *estimate) (shares int) {
 	for _, item := range e.wanted {
 		e.demand[item] = 0
 	}
 	for _, sp := range e.spenders {
 		if est.needed.meets(&e.label[sp.used]) {
-			for _, h := range sp.spends {
-				e.demand[h.Item] += h.Count
+			for _, c := range sp.spends {
+				e.demand[c.Item] += c.Count
 			}
 		}
 	}
 	for _, item := range e.wanted {
-		if e.needsItem(est, item) && !e.isGhost(s, item) {
+		if e.needsItem(est, item) && !e.isRetired(s, item) {
 			shares += max(0, max(1, e.demand[item])-e.count(s, item)) * e.share[e.has(item)]
 		}
 	}
 	return shares
 }
 
-// stuck returns how many things in the bag will leave it only by a drop.
-func (e *estimator) stuck(s *state) int {
-	stuck := s.junk
+// unspent returns how many things in the bag will leave it only by a drop.
+func (e *landmarks) unspent(s *state) int {
+	unspent := s.junk
 	for _, t := range s.bag() {
-		if e.isSticky(t.item) {
-			stuck++
+		if e.isKept(t.item) {
+			unspent++
 		}
 	}
-	return stuck
+	return unspent
 }
 
 // findPeak finds when the bag is fullest: at the win, or when a needed rule is
-// used. The sticky items that have come before must fit then.
-func (e *estimator) findPeak(est *estimate, now *labels) {
-	coming := labels{0, e.sticky[1] &^ now[1], e.sticky[2] &^ now[2], e.sticky[3] &^ now[3]}
+// used. The items that nothing spends, and that have come before, must fit then.
+func (e *landmarks) findPeak(est *estimate, now *labels) {
+	coming := labels{0, e.kept[1] &^ now[1], e.kept[2] &^ now[2], e.kept[3] &^ now[3]}
 	est.peak = int32(est.needed.count(&coming))
 	for _, sp := range e.spenders {
 		if est.needed.meets(&e.label[sp.used]) {

@@ -14,9 +14,9 @@ type problem struct {
 	*task.Task
 	limits  Limits
 	without []task.Item
-	// roaming says that searches will start from any state that start leads to.
-	roaming bool
-	// exact asks for every command and every drop just as the engine has them.
+	// anyStart says that searches will start from any state that the start leads to.
+	anyStart bool
+	// exact asks for every command and every drop just as the task has them.
 	exact bool
 	// filling says that to fill the bag can be of use, whatever it is filled with.
 	filling bool
@@ -37,8 +37,8 @@ type model struct {
 
 	allFree  bool // every item that matters is free
 	isMap    bool // it has doors, and no corridor
-	weighted bool // not every item weighs 1, so that there is no junk and there are no ghosts
-	tight    bool // the bag can be full
+	weighted bool // not every item weighs 1, so that there is no junk and no key is retired
+	canFill  bool // the bag can be full
 	lazy     bool // and drops are put off until it is
 	direct   bool // any room is one go away, whatever room the player is in
 	numbers  []task.Room
@@ -47,13 +47,13 @@ type model struct {
 
 // An item is what the model knows about one kind of item.
 type item struct {
-	matters   bool
+	relevant  bool
 	forbidden bool
 	fleeting  bool // a rule that follows every go spends it, perhaps in the move that gave it
 	// free says that holding one never does harm, and that it can always be dropped.
 	free bool
-	// shown has the rooms in which a condition looks for it, or Here for all.
-	shown       []task.Room
+	// sought has the rooms in which a condition looks for it, or Here for all.
+	sought      []task.Room
 	spent, made bool
 	put         bool // a rule puts one in a room
 	weight      int
@@ -63,7 +63,7 @@ type item struct {
 	supply      int // a bound on how many there can ever be
 	take, drop  *rule
 	home        uint64    // the room where the only one lies at the start
-	ghost       task.Flag // its bit in a state, or 0 if it is never a ghost
+	retiredBit  task.Flag // its bit in a state, or 0 if it is never retired
 }
 
 type room struct {
@@ -79,7 +79,7 @@ type rule struct {
 	pre           *task.Formula    // its precondition, but for its room and for space in the bag
 	needs         []task.ItemCount // what must be held, whichever way that is met
 	spends, gives []task.ItemCount
-	matters       bool
+	relevant      bool
 	// pocket, if not 0, has the rooms that a door leads into, from which the only way on is back through the room that it leaves.
 	pocket uint64
 }
@@ -89,7 +89,7 @@ func (m *model) newRule(o *task.Operator) *rule {
 	parts := []*task.Formula{own}
 	for rival := range o.Rivals(task.NoRoom) {
 		claim := rival.Own()
-		if m.tight {
+		if m.canFill {
 			claim = rival.Claim()
 		}
 		// What both ask for cannot decide between them, and so its items stay free.
@@ -115,7 +115,7 @@ func newModel(p problem) *model {
 	supply := props.SupplyOf(p.Task)
 	m := &model{
 		problem: p, items: make([]item, len(p.Items)), rooms: make([]room, p.Rooms), flags: make([]bool, p.Flags),
-		isMap: p.Features&task.Doors != 0, weighted: p.Features&task.Weights != 0, tight: p.Capacity < supply.Most,
+		isMap: p.Features&task.Doors != 0, weighted: p.Features&task.Weights != 0, canFill: p.Capacity < supply.Most,
 	}
 	for i, kind := range p.Items {
 		it := &m.items[i]
@@ -133,12 +133,12 @@ func newModel(p problem) *model {
 	}
 	m.findTolls()
 	m.classify(rules)
-	m.narrow(rules)
+	m.findRelevant(rules)
 	m.connect(rules)
-	m.lazy = m.tight && len(m.numbers) <= m.limits.Rooms && !m.exact
+	m.lazy = m.canFill && len(m.numbers) <= m.limits.Rooms && !m.exact
 	m.layOut()
 	for _, stock := range p.Start.Lying {
-		if it := &m.items[stock.Item]; it.supply == 1 && it.shown == nil {
+		if it := &m.items[stock.Item]; it.supply == 1 && it.sought == nil {
 			it.home = m.rooms[stock.Room].bit
 		}
 	}
@@ -168,17 +168,17 @@ func (m *model) findTolls() {
 	}
 }
 
-// layOut says what a state's bits are for: the flags, then the ghosts, then a word for each counter.
+// layOut says what a state's bits are for: the flags, then the retired keys, then a word for each counter.
 func (m *model) layOut() {
 	bits := task.Flag(m.Flags)
 	for i := range m.items {
-		if it := &m.items[i]; m.lazy && !m.weighted && it.matters && it.free && !it.spent && !it.counter && it.shown == nil {
-			it.ghost, bits = bits, bits+1
+		if it := &m.items[i]; m.lazy && !m.weighted && it.relevant && it.free && !it.spent && !it.counter && it.sought == nil {
+			it.retiredBit, bits = bits, bits+1
 		}
 	}
 	m.words = int(bits+63) / 64
 	for counter := range m.Counters() {
-		if it := &m.items[counter]; it.matters {
+		if it := &m.items[counter]; it.relevant {
 			it.word, it.ceiling = m.words, props.Ceiling(m.Task, counter)
 			m.words, m.counters = m.words+1, append(m.counters, counter)
 		}
@@ -196,7 +196,7 @@ func (m *model) connect(rules []*rule) {
 		}
 	}
 	var corridor []*rule
-	m.rules = slices.DeleteFunc(rules, func(r *rule) bool { return !r.matters })
+	m.rules = slices.DeleteFunc(rules, func(r *rule) bool { return !r.relevant })
 	for _, r := range m.rules {
 		switch {
 		case !r.isGo():
@@ -256,7 +256,7 @@ func (m *model) isToll(r *rule) bool {
 
 // beatsDrop reports whether a rule can make more room in the bag than one drop.
 func (m *model) beatsDrop(r *rule) bool {
-	return m.tight && (r.Growth < -1 && !m.weighted || r.Growth < 0 && m.weighted && r.spendsSeveral())
+	return m.canFill && (r.Growth < -1 && !m.weighted || r.Growth < 0 && m.weighted && r.spendsSeveral())
 }
 
 func all[T any](list []T, holds func(T) bool) bool {

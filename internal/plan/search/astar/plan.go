@@ -10,8 +10,8 @@ import (
 // A step is one move of a path, with the state that it is made in.
 type step struct {
 	move
-	before state
-	acts   int32
+	before  state
+	actions int32
 }
 
 // retrace makes the moves that led to a node again, this time with an id on each token.
@@ -31,11 +31,11 @@ func (x *bestFirst) retrace(goal int32) (steps []step) {
 			}
 		}
 		from, to := x.nodes[path[i]], x.nodes[id]
-		made := step{before: s, acts: x.estimates[from.estimate].acts}
+		made := step{before: s, actions: x.estimates[from.estimate].actions}
 		x.unpack(&want, to.core, x.sets[to.rooms:])
 		x.parent, s = path[i], state{}
 		x.visit = func(next *state, mv *move) {
-			if x.banish(next, &want); s.bits == nil && int(to.g-from.g) == mv.cost() && next.equal(&want) {
+			if x.retireLike(next, &want); s.bits == nil && int(to.g-from.g) == mv.cost() && next.equal(&want) {
 				s.set(next)
 				made.move, made.evicted = *mv, slices.Clone(mv.evicted)
 			}
@@ -46,9 +46,9 @@ func (x *bestFirst) retrace(goal int32) (steps []step) {
 	return steps
 }
 
-// banish makes the same ghosts in a state as another has.
-func (x *bestFirst) banish(s, like *state) {
-	x.haunt(s, func(item task.Item) bool { return x.isGhost(like, item) })
+// retireLike retires the same keys in a state as another has.
+func (x *bestFirst) retireLike(s, like *state) {
+	x.retireKeys(s, func(item task.Item) bool { return x.isRetired(like, item) })
 }
 
 func (s *state) equal(t *state) bool {
@@ -77,7 +77,7 @@ func schedule(steps []step) [][]task.Item {
 }
 
 // realise turns the path to a node into commands. It reports false if the path
-// leans on a ghost that is gone, after making that item wait longer to become one.
+// leans on a retired key that is gone, after making that key retire later.
 func (x *bestFirst) realise(start *task.State, goal int32) (commands []*adventure.Command, isReal bool) {
 	steps := x.retrace(goal)
 	drops, s := schedule(steps), start.Clone()
@@ -87,10 +87,10 @@ func (x *bestFirst) realise(start *task.State, goal int32) (commands []*adventur
 	}
 	isReal = true
 	check := func(needs []task.ItemCount, upTo int) {
-		for _, h := range needs {
-			if x.items[h.Item].ghost > 0 && int(s.Held[h.Item]) < h.Count {
+		for _, c := range needs {
+			if x.items[c.Item].retiredBit > 0 && int(s.Held[c.Item]) < c.Count {
 				isReal = false
-				x.delay(h.Item, steps[:upTo+1])
+				x.delay(c.Item, steps[:upTo+1])
 			}
 		}
 	}
@@ -112,7 +112,7 @@ func (x *bestFirst) realise(start *task.State, goal int32) (commands []*adventur
 func (x *bestFirst) leastWanted(s *task.State, rest []step) (least task.Item) {
 	furthest := -1
 	for item := range task.Item(len(s.Held)) {
-		if s.Held[item] == 0 || x.items[item].weight == 0 || x.items[item].matters && !x.isGhost(&rest[0].before, item) {
+		if s.Held[item] == 0 || x.items[item].weight == 0 || x.items[item].relevant && !x.isRetired(&rest[0].before, item) {
 			continue
 		}
 		next := 0
@@ -129,10 +129,10 @@ func (x *bestFirst) leastWanted(s *task.State, rest []step) (least task.Item) {
 	return least
 }
 
-// delay keeps an item from becoming a ghost anywhere along these steps.
+// delay keeps an item from being retired anywhere along these steps.
 func (x *bestFirst) delay(item task.Item, steps []step) {
-	x.patience[item]--
+	x.retireBelow[item]--
 	for i := range steps {
-		x.patience[item] = min(x.patience[item], steps[i].acts-2)
+		x.retireBelow[item] = min(x.retireBelow[item], steps[i].actions-2)
 	}
 }

@@ -8,10 +8,8 @@ import (
 	"github.com/latch/latch/internal/plan/task"
 )
 
-// The bounds come from a relaxed level, in which nothing is ever used up or
-// undone and the bag has no limit. Its state is a growing set of facts, and
-// every win of the real level is also one of it.
-
+// A fact is an atom of the delete relaxation, in which nothing is ever used up or undone and the bag has no limit.
+// A relaxed state is a growing set of facts, and every real plan is a relaxed plan.
 type fact int32
 
 // Labels is a set of the first few facts: a word for rooms, and three for the others.
@@ -29,8 +27,8 @@ func (a *labels) count(b *labels) int {
 	return bits.OnesCount64(a[1]&b[1]) + bits.OnesCount64(a[2]&b[2]) + bits.OnesCount64(a[3]&b[3])
 }
 
-// An op is one way to carry out a command in the relaxed level.
-type op struct {
+// A relaxedOp is one way to carry out a command in the relaxation.
+type relaxedOp struct {
 	term
 	adds  []fact
 	label labels // of adds
@@ -51,14 +49,14 @@ type term struct {
 // item and being beside it, then each flag's being set and clear, and then the rest.
 type relaxation struct {
 	*model
-	ops      []op
-	readers  [][]int32 // for each fact, the ops that need it
-	always   []int32   // the ops that need nothing
+	ops      []relaxedOp
+	readers  [][]int32 // for each fact, the operators that need it
+	always   []int32   // the operators that need nothing
 	label    []labels  // for each fact, its own bit if it has one
 	share    []int     // for each fact, the part of one command that making it true is sure to cost, in wholes
 	labelled int
 	won      fact
-	shown    map[uint64]fact // an item's lying in a room, by its spot
+	sought   map[uint64]fact // an item's lying in a room, by its spot
 	used     map[*rule]fact  // a rule's having been used
 	// unpayable says that some toll cannot be paid from one side, or with some keys, since they do not fit the bag together.
 	unpayable bool
@@ -94,32 +92,32 @@ func (x *relaxation) name(f fact) {
 }
 
 func relax(m *model) *relaxation {
-	x := &relaxation{model: m, shown: map[uint64]fact{}, used: map[*rule]fact{}}
+	x := &relaxation{model: m, sought: map[uint64]fact{}, used: map[*rule]fact{}}
 	x.won = x.is(task.Flag(len(m.flags)), false)
 	x.label, x.share = make([]labels, x.won+1), slices.Repeat([]int{whole}, int(x.won+1))
 	for r, room := range m.rooms {
 		x.label[r][0] = room.bit
 	}
 	x.name(x.won)
-	x.add(x.terms(m.Goal), op{adds: []fact{x.won}, goes: task.NoRoom, takes: -1}, nil, 0)
+	x.add(x.terms(m.Goal), relaxedOp{adds: []fact{x.won}, goes: task.NoRoom, takes: -1}, nil, 0)
 	for _, r := range slices.Concat(m.rules, m.triggers) {
 		x.addRule(r)
 	}
 	taking := make([][]term, len(m.items))
 	for i, it := range m.items {
-		if item := task.Item(i); it.matters && !it.forbidden && !it.counter {
+		if item := task.Item(i); it.relevant && !it.forbidden && !it.counter {
 			taking[i] = x.terms(it.take.pre)
 			beside := []term{{at: task.NoRoom, facts: []fact{x.beside(item)}}}
-			x.add(x.product(taking[i], beside), op{adds: []fact{x.has(item)}, goes: task.NoRoom, takes: item}, nil, it.weight)
+			x.add(x.product(taking[i], beside), relaxedOp{adds: []fact{x.has(item)}, goes: task.NoRoom, takes: item}, nil, it.weight)
 		}
 	}
-	for _, there := range slices.Sorted(maps.Keys(x.shown)) {
+	for _, there := range slices.Sorted(maps.Keys(x.sought)) {
 		room, item := unspot(there)
-		x.add([]term{{at: room}}, op{adds: []fact{x.shown[there]}, goes: task.NoRoom, takes: -1}, m.items[item].drop.needs, 0)
+		x.add([]term{{at: room}}, relaxedOp{adds: []fact{x.sought[there]}, goes: task.NoRoom, takes: -1}, m.items[item].drop.needs, 0)
 		if it := &m.items[item]; it.put {
 			// To take what has been put somewhere counts as a way to make it.
-			beside := []term{{at: room, facts: []fact{x.shown[there]}}}
-			x.add(x.product(taking[item], beside), op{adds: []fact{x.has(item)}, goes: task.NoRoom, takes: -1}, nil, it.weight)
+			beside := []term{{at: room, facts: []fact{x.sought[there]}}}
+			x.add(x.product(taking[item], beside), relaxedOp{adds: []fact{x.has(item)}, goes: task.NoRoom, takes: -1}, nil, it.weight)
 		}
 	}
 	x.share[x.won] = 0
@@ -150,15 +148,15 @@ func (x *relaxation) addRule(r *rule) {
 	if x.isForbidden(r) {
 		return
 	}
-	o := op{goes: r.To, takes: -1, walks: x.isToll(r), pays: len(r.spends) > 0}
+	o := relaxedOp{goes: r.To, takes: -1, walks: x.isToll(r), pays: len(r.spends) > 0}
 	gains := 0
-	for _, h := range r.gives {
-		if x.items[h.Item].matters {
-			o.adds, gains = append(o.adds, x.has(h.Item)), gains+h.Count-1
+	for _, c := range r.gives {
+		if x.items[c.Item].relevant {
+			o.adds, gains = append(o.adds, x.has(c.Item)), gains+c.Count-1
 		}
 	}
 	for _, put := range r.Puts {
-		if x.items[put.Item].matters {
+		if x.items[put.Item].relevant {
 			o.adds, gains = append(o.adds, x.lies(put.Room, put.Item)), gains+int(put.Count)-1
 		}
 	}
@@ -191,23 +189,23 @@ func (x *relaxation) addRule(r *rule) {
 
 // lies returns the fact that an item lies in a room.
 func (x *relaxation) lies(room task.Room, item task.Item) fact {
-	if _, known := x.shown[spot(room, item)]; !known {
-		x.shown[spot(room, item)] = x.newFact()
+	if _, known := x.sought[spot(room, item)]; !known {
+		x.sought[spot(room, item)] = x.newFact()
 	}
-	return x.shown[spot(room, item)]
+	return x.sought[spot(room, item)]
 }
 
-// add adds an op for each term whose items exist and fit in the bag together.
-func (x *relaxation) add(terms []term, o op, needs []task.ItemCount, growth int) {
+// add adds an operator for each term whose items exist and fit in the bag together.
+func (x *relaxation) add(terms []term, o relaxedOp, needs []task.ItemCount, growth int) {
 	for _, f := range o.adds {
 		x.name(f)
 	}
 	for _, t := range x.product(terms, []term{{at: task.NoRoom, holds: needs}}) {
 		size := max(0, growth)
-		for _, h := range t.holds {
-			size, t.facts = size+h.Count*x.items[h.Item].weight, append(t.facts, x.has(h.Item))
+		for _, c := range t.holds {
+			size, t.facts = size+c.Count*x.items[c.Item].weight, append(t.facts, x.has(c.Item))
 		}
-		if size <= x.Capacity && all(t.holds, func(h task.ItemCount) bool { return h.Count <= x.items[h.Item].supply }) {
+		if size <= x.Capacity && all(t.holds, func(c task.ItemCount) bool { return c.Count <= x.items[c.Item].supply }) {
 			for _, f := range t.facts {
 				if o.takes < 0 || f != x.beside(o.takes) {
 					x.name(f)
@@ -264,8 +262,8 @@ func (x *relaxation) product(a, b []term) (terms []term) {
 				continue
 			}
 			both := term{max(s.at, t.at), slices.Concat(s.facts, t.facts), s.holds}
-			for _, h := range t.holds {
-				both.holds = task.Raise(both.holds, h.Item, h.Count)
+			for _, c := range t.holds {
+				both.holds = task.Raise(both.holds, c.Item, c.Count)
 			}
 			terms = append(terms, both)
 		}
@@ -288,9 +286,9 @@ func (x *relaxation) trueIn(s *state, spots []uint64, yield func(fact)) {
 			yield(x.is(task.Flag(flag), s.bits.Has(task.Flag(flag))))
 		}
 	}
-	if len(x.shown) > 0 {
+	if len(x.sought) > 0 {
 		for _, there := range spots {
-			if f, ok := x.shown[there]; ok {
+			if f, ok := x.sought[there]; ok {
 				yield(f)
 			}
 		}

@@ -10,7 +10,7 @@ import (
 func (m *model) classify(rules []*rule) {
 	c := classifier{model: m}
 	for i := range m.items {
-		m.items[i].free = m.items[i].drop.pre == task.Always || !m.tight || m.items[i].counter
+		m.items[i].free = m.items[i].drop.pre == task.Always || !m.canFill || m.items[i].counter
 	}
 	c.read(m.Goal, true)
 	c.readBothWays(m.Lose)
@@ -22,13 +22,13 @@ func (m *model) classify(rules []*rule) {
 	for _, r := range m.triggers {
 		// That a trigger does not apply can be of use too.
 		c.readBothWays(r.pre)
-		c.counts = c.counts || r.Growth > 0 && m.tight
+		c.counts = c.counts || r.Growth > 0 && m.canFill
 		c.everywhere = true
-		for _, h := range r.gives {
-			m.items[h.Item].free = false
+		for _, count := range r.gives {
+			m.items[count.Item].free = false
 		}
-		for _, h := range r.spends {
-			m.items[h.Item].fleeting, m.items[h.Item].free = true, false
+		for _, count := range r.spends {
+			m.items[count.Item].fleeting, m.items[count.Item].free = true, false
 		}
 	}
 	readsRoom := func(test *task.Formula) bool { return test.Kind == task.At || test.Place == task.Here }
@@ -80,9 +80,9 @@ func (c *classifier) read(f *task.Formula, sure bool) {
 		c.counts, c.everywhere = true, true
 	case task.Count:
 		it := &c.items[f.Item]
-		it.free = it.free && !f.Negated && (sure || !c.tight || it.counter || f.IsLying())
-		if f.IsLying() && !slices.Contains(it.shown, f.Place) {
-			it.shown = append(it.shown, f.Place)
+		it.free = it.free && !f.Negated && (sure || !c.canFill || it.counter || f.IsLying())
+		if f.IsLying() && !slices.Contains(it.sought, f.Place) {
+			it.sought = append(it.sought, f.Place)
 		}
 		if f.Place >= 0 {
 			c.rooms[f.Place].named = true
@@ -98,9 +98,9 @@ func (c *classifier) readBothWays(f *task.Formula) {
 	c.read(f.Not(), false)
 }
 
-// narrow marks the rooms, rules, items and flags that can matter, working back from the goal.
-func (m *model) narrow(rules []*rule) {
-	n := narrower{model: m, byItem: make([][]*rule, len(m.items)), byFlag: make([][]*rule, len(m.flags))}
+// findRelevant marks the rooms, rules, items and flags that can matter, working back from the goal.
+func (m *model) findRelevant(rules []*rule) {
+	n := relevance{model: m, byItem: make([][]*rule, len(m.items)), byFlag: make([][]*rule, len(m.flags))}
 	for _, r := range rules {
 		for _, e := range r.Effects {
 			if e.Kind == task.IsSet {
@@ -114,7 +114,7 @@ func (m *model) narrow(rules []*rule) {
 	for i := range m.items {
 		// What is held when a search starts, or is made, may have to be dropped, though nothing asks for it.
 		// That is junk, unless it is for a shortest trap or its weight must be known.
-		inTheWay := m.tight && (len(n.byItem[i]) > 0 || m.roaming || m.Start.Held[i] > 0)
+		inTheWay := m.canFill && (len(n.byItem[i]) > 0 || m.anyStart || m.Start.Held[i] > 0)
 		if it := &m.items[i]; it.supply > 0 && (!it.free || (m.exact || m.weighted) && inTheWay || m.filling) {
 			n.allFree = n.allFree && it.free
 			n.item(task.Item(i))
@@ -140,36 +140,36 @@ func (m *model) narrow(rules []*rule) {
 	}
 }
 
-type narrower struct {
+type relevance struct {
 	*model
 	byItem, byFlag [][]*rule // the rules that matter if it does
 	kept           int
 }
 
 // rule marks a rule and what it reads, and notes what it does to items.
-func (n *narrower) rule(r *rule) {
-	if r.matters || r.isGo() && !n.rooms[r.To].kept {
+func (n *relevance) rule(r *rule) {
+	if r.relevant || r.isGo() && !n.rooms[r.To].kept {
 		return
 	}
-	r.matters = true
+	r.relevant = true
 	n.formula(r.pre)
-	for _, h := range r.spends {
-		n.items[h.Item].spent = true
-		n.item(h.Item)
+	for _, c := range r.spends {
+		n.items[c.Item].spent = true
+		n.item(c.Item)
 	}
-	for _, h := range r.gives {
-		n.items[h.Item].made = true
+	for _, c := range r.gives {
+		n.items[c.Item].made = true
 	}
 	for _, put := range r.Puts {
 		n.items[put.Item].made, n.items[put.Item].put = true, true
 	}
 }
 
-func (n *narrower) item(item task.Item) {
-	if n.items[item].matters {
+func (n *relevance) item(item task.Item) {
+	if n.items[item].relevant {
 		return
 	}
-	n.items[item].matters = true
+	n.items[item].relevant = true
 	n.formula(n.items[item].take.pre)
 	n.formula(n.items[item].drop.pre)
 	for _, r := range n.byItem[item] {
@@ -177,7 +177,7 @@ func (n *narrower) item(item task.Item) {
 	}
 }
 
-func (n *narrower) formula(f *task.Formula) {
+func (n *relevance) formula(f *task.Formula) {
 	for test := range f.Tests() {
 		if test.Kind == task.Count {
 			n.item(test.Item)
@@ -191,14 +191,14 @@ func (n *narrower) formula(f *task.Formula) {
 }
 
 // keepRooms keeps every room but the dead ends with nothing in them that matters, and reports whether that is more than before.
-func (n *narrower) keepRooms(every bool) bool {
+func (n *relevance) keepRooms(every bool) bool {
 	beside := make([][]task.Room, len(n.rooms))
 	for _, d := range n.Rules {
 		if d.From != task.NoRoom && d.From != d.To && !slices.Contains(beside[d.From], d.To) {
 			beside[d.From], beside[d.To] = append(beside[d.From], d.To), append(beside[d.To], d.From)
 		}
 	}
-	every = every || n.roaming || n.exact || !n.allFree || !n.isMap
+	every = every || n.anyStart || n.exact || !n.allFree || !n.isMap
 	degree, kept := make([]int, len(n.rooms)), len(n.rooms)
 	for r := range n.rooms {
 		degree[r], n.rooms[r].kept = len(beside[r]), true
@@ -209,7 +209,7 @@ func (n *narrower) keepRooms(every bool) bool {
 			return
 		}
 		for _, stock := range n.Start.In(r) {
-			if n.items[stock.Item].matters {
+			if n.items[stock.Item].relevant {
 				return
 			}
 		}

@@ -8,18 +8,20 @@ import (
 	"github.com/latch/latch/internal/plan/task"
 )
 
-// A state stands for one or more of the engine's. Its items are of four sorts:
+// A state stands for one or more of the task's. Its items are of four sorts:
 //
-//   - placed: it lies in one room, as the engine has it;
+//   - placed: it lies in one room, as the task has it;
 //   - held: it is in the bag, and if a place is needed for something else, it
 //     may turn out to have been dropped in any room since it was last used;
 //   - loose: that has happened, and it lies in whichever of those rooms it is next taken from;
 //   - junk: it fills a place in the bag, and is good for nothing.
+//
+// A key that has done its work is retired: it is junk, but counts as held for every condition.
 type state struct {
 	at     task.Room
 	junk   int
 	held   int                   // how many of the tokens are
-	bits   bitset.Set[task.Flag] // the flags, the ghosts and the counters
+	bits   bitset.Set[task.Flag] // the flags, the retired keys and the counters
 	tokens []token               // the held ones and then the loose, each by item
 	placed int32                 // a sorted list of spots, in the store
 }
@@ -159,7 +161,7 @@ func (st *store) load(from *task.State) *state {
 	}
 	var spots []uint64
 	for _, stock := range from.Lying {
-		if st.items[stock.Item].matters {
+		if st.items[stock.Item].relevant {
 			spots = append(spots, slices.Repeat([]uint64{spot(stock.Room, stock.Item)}, int(stock.Count))...)
 		}
 	}
@@ -167,25 +169,25 @@ func (st *store) load(from *task.State) *state {
 	return s
 }
 
-func (m *model) isGhost(s *state, item task.Item) bool {
-	return m.items[item].ghost > 0 && s.bits.Has(m.items[item].ghost)
+func (m *model) isRetired(s *state, item task.Item) bool {
+	return m.items[item].retiredBit > 0 && s.bits.Has(m.items[item].retiredBit)
 }
 
-// haunt makes ghosts of the keys that have been carried, and have done their work.
-func (m *model) haunt(s *state, done func(task.Item) bool) (haunted bool) {
+// retireKeys retires the keys that have been carried, and have done their work.
+func (m *model) retireKeys(s *state, done func(task.Item) bool) (anyRetired bool) {
 	for i := len(s.tokens) - 1; i >= 0; i-- {
 		item := s.tokens[i].item
-		if m.items[item].ghost == 0 || !done(item) {
+		if m.items[item].retiredBit == 0 || !done(item) {
 			continue
 		}
 		if i < s.held {
 			s.junk++
 		}
 		s.remove(i)
-		s.bits.Add(m.items[item].ghost)
-		haunted = true
+		s.bits.Add(m.items[item].retiredBit)
+		anyRetired = true
 	}
-	return haunted
+	return anyRetired
 }
 
 // here returns the rooms of an item that has just been used.
@@ -197,25 +199,25 @@ func (m *model) here(s *state, item task.Item) uint64 {
 }
 
 // gain puts items into the bag, or adds to a counter.
-func (m *model) gain(s *state, h task.ItemCount) {
-	switch it := &m.items[h.Item]; {
-	case it.counter && it.matters:
-		s.bits[it.word] = min(s.bits[it.word]+uint64(h.Count), uint64(it.ceiling))
-	case it.matters && !m.isGhost(s, h.Item):
-		s.insert(token{item: h.Item, rooms: m.here(s, h.Item)}, h.Count, true)
-	case m.tight:
-		s.junk += h.Count * it.weight
+func (m *model) gain(s *state, c task.ItemCount) {
+	switch it := &m.items[c.Item]; {
+	case it.counter && it.relevant:
+		s.bits[it.word] = min(s.bits[it.word]+uint64(c.Count), uint64(it.ceiling))
+	case it.relevant && !m.isRetired(s, c.Item):
+		s.insert(token{item: c.Item, rooms: m.here(s, c.Item)}, c.Count, true)
+	case m.canFill:
+		s.junk += c.Count * it.weight
 	}
 }
 
 // spend uses up items that are held, or takes from a counter.
-func (m *model) spend(s *state, h task.ItemCount) {
-	if it := &m.items[h.Item]; it.counter {
-		s.bits[it.word] -= min(uint64(h.Count), s.bits[it.word])
+func (m *model) spend(s *state, c task.ItemCount) {
+	if it := &m.items[c.Item]; it.counter {
+		s.bits[it.word] -= min(uint64(c.Count), s.bits[it.word])
 		return
 	}
-	first, _ := s.find(h.Item)
-	s.tokens, s.held = slices.Delete(s.tokens, first, first+h.Count), s.held-h.Count
+	first, _ := s.find(c.Item)
+	s.tokens, s.held = slices.Delete(s.tokens, first, first+c.Count), s.held-c.Count
 }
 
 // count returns how many of an item that matters are held, or the value of a counter.
@@ -239,7 +241,7 @@ func (m *model) weigh(s *state) int {
 	return load
 }
 
-// meets is [task.Task.Holds] for a state of the model. A ghost counts as held.
+// meets is [task.Task.Holds] for a state of the model. A retired key counts as held.
 func (st *store) meets(s *state, f *task.Formula) bool {
 	switch f.Kind {
 	case task.Quorum:
@@ -283,5 +285,5 @@ func (st *store) countIn(s *state, v task.Var) (n int) {
 }
 
 func (m *model) holds(s *state, item task.Item, n int) bool {
-	return m.count(s, item) >= n || m.isGhost(s, item)
+	return m.count(s, item) >= n || m.isRetired(s, item)
 }

@@ -15,7 +15,7 @@ import (
 // sweep goes through the winnable states breadth first, with every drop as the task has it,
 // and so finds a shortest trap for each fatal command and room, shortest first.
 func sweep(b *budget.Budget, p problem, options *search.TrapOptions) (search.Result, error) {
-	h := &sweeper{options: options, budget: b, found: map[suspect]bool{}, whole: p}
+	h := &trapSearch{options: options, budget: b, found: map[commandAt]bool{}, whole: p}
 	p.exact, p.filling = true, options.Drops != nil && props.SupplyOf(p.Task).Most >= options.Drops.Full()
 	h.model, h.visit, h.causes = newModel(p), h.reach, options.Drops
 	h.pack(h.load(p.Start))
@@ -24,7 +24,7 @@ func sweep(b *budget.Budget, p problem, options *search.TrapOptions) (search.Res
 		if int(h.from) == layerEnd {
 			depth, layerEnd = depth+1, len(h.visits)
 		}
-		if v := h.visits[h.from]; v.stuck || v.won {
+		if v := h.visits[h.from]; v.isDeadEnd || v.won {
 			continue
 		}
 		if options.Covered != nil && !options.Covered(depth) {
@@ -39,15 +39,15 @@ func sweep(b *budget.Budget, p problem, options *search.TrapOptions) (search.Res
 	return search.Result{IsComplete: !h.isOver && b.Err() == nil}, b.Err()
 }
 
-// A suspect is a command in a room.
-type suspect struct {
+// A commandAt is a command in a room.
+type commandAt struct {
 	room    task.Room
 	command *adventure.Command
 }
 
-// A sweeper asks whether a state is a dead end only after a move that it cannot undo.
-type sweeper struct {
-	mover
+// A trapSearch asks whether a state is a dead end only after a move that it cannot undo.
+type trapSearch struct {
+	generator
 	options *search.TrapOptions
 	budget  *budget.Budget
 	whole   problem
@@ -57,37 +57,37 @@ type sweeper struct {
 	from   int32
 	before state
 	real   *task.State // the same as the task has it, once it is asked for
-	found  map[suspect]bool
+	found  map[commandAt]bool
 	isOver bool
 }
 
 type visit struct {
-	by         *task.Operator
-	parent     int32
-	stuck, won bool
+	by             *task.Operator
+	parent         int32
+	isDeadEnd, won bool
 }
 
-func (h *sweeper) reach(s *state, mv *move) {
+func (h *trapSearch) reach(s *state, mv *move) {
 	if h.isOver || !h.budget.Spend(30) {
 		return
 	}
 	core, isNew := h.pack(s)
 	if isNew {
-		v := visit{parent: h.from, by: mv.Operator, stuck: h.meets(s, h.Lose)}
-		v.won = !v.stuck && h.meets(s, h.Goal)
-		if !v.stuck && !v.won && !h.canUndo(s, mv) {
-			v.stuck = h.judge(h.after(mv.Operator)) == search.Unsolvable
+		v := visit{parent: h.from, by: mv.Operator, isDeadEnd: h.meets(s, h.Lose)}
+		v.won = !v.isDeadEnd && h.meets(s, h.Goal)
+		if !v.isDeadEnd && !v.won && !h.canUndo(s, mv) {
+			v.isDeadEnd = h.judge(h.after(mv.Operator)) == search.Unsolvable
 		}
 		h.visits = append(h.visits, v)
 	}
-	if by := (suspect{h.before.at, mv.Command}); h.visits[core].stuck && !h.found[by] {
+	if by := (commandAt{h.before.at, mv.Command}); h.visits[core].isDeadEnd && !h.found[by] {
 		h.found[by] = true
 		h.isOver = !h.options.Found(search.Trap{Commands: append(h.path(), mv.Command), EndsFatally: true, IsShortest: true})
 	}
 }
 
 // path returns the commands that lead to the state in hand.
-func (h *sweeper) path() (commands []*adventure.Command) {
+func (h *trapSearch) path() (commands []*adventure.Command) {
 	for v := h.visits[h.from]; v.parent != none; v = h.visits[v.parent] {
 		commands = append(commands, v.by.Command)
 	}
@@ -96,27 +96,17 @@ func (h *sweeper) path() (commands []*adventure.Command) {
 }
 
 // after returns the task's state after an operator, with all that the model leaves out.
-func (h *sweeper) after(o *task.Operator) *task.State {
+func (h *trapSearch) after(o *task.Operator) *task.State {
 	if h.real == nil {
-		h.real = h.replay(h.from)
+		h.real, _ = h.Play(h.Start, h.path())
 	}
 	s := h.real.Clone()
 	h.Apply(s, o)
 	return s
 }
 
-func (h *sweeper) replay(core int32) *task.State {
-	v := h.visits[core]
-	if v.parent == none {
-		return h.Start.Clone()
-	}
-	s := h.replay(v.parent)
-	h.Apply(s, v.by)
-	return s
-}
-
 // judge says whether a state can be won, or else ends the budget. If the caller's judge is slow, it takes turns with the oracle.
-func (h *sweeper) judge(s *task.State) (verdict search.Verdict) {
+func (h *trapSearch) judge(s *task.State) (verdict search.Verdict) {
 	byJudge := func(b *budget.Budget) bool {
 		if h.options.Judge != nil && verdict == search.Unknown {
 			found := h.options.Judge(b, s)
@@ -130,7 +120,7 @@ func (h *sweeper) judge(s *task.State) (verdict search.Verdict) {
 		return verdict
 	}
 	if h.oracle == nil {
-		h.whole.roaming = true
+		h.whole.anyStart = true
 		h.oracle = newBestFirst(h.whole, true)
 	}
 	var failure error
@@ -146,7 +136,7 @@ func (h *sweeper) judge(s *task.State) (verdict search.Verdict) {
 }
 
 // canUndo reports whether one command leads back from a move.
-func (h *sweeper) canUndo(s *state, mv *move) bool {
+func (h *trapSearch) canUndo(s *state, mv *move) bool {
 	switch {
 	case mv.Command.Verb == adventure.Take:
 		return h.meets(s, h.items[mv.Item()].drop.pre)

@@ -14,14 +14,14 @@ import (
 // A node is a state that has been reached.
 type node struct {
 	state
-	move     move
-	parent   int32
-	cost     int16
-	isBeaten bool
+	move        move
+	parent      int32
+	cost        int16
+	isDominated bool
 }
 
-// A rival stands for a node in the list of those with its core. Most comparisons need no more than this.
-type rival struct {
+// A peer stands for a node in the list of those with its core. Most comparisons need no more than this.
+type peer struct {
 	digest uint64 // of the moved items' rooms: it has every bit that the digest of a state which it covers has
 	cost   int32
 	id     int32
@@ -37,11 +37,11 @@ type delayed struct {
 
 type layered struct {
 	*model
-	budget  *budget.Budget
-	pages   []*[pageSize]node
-	nodes   int32
-	cores   intern.Map[core, []rival]
-	outline outline
+	budget      *budget.Budget
+	pages       []*[pageSize]node
+	nodes       int32
+	cores       intern.Map[core, []peer]
+	abstraction abstraction
 
 	layer   int         // no win is shorter
 	ready   []int32     // the nodes through which a win may be that short
@@ -51,10 +51,10 @@ type layered struct {
 }
 
 // solve runs A*, one layer of equal f after another.
-func (l *model) solve(b *budget.Budget, usesOutline bool) (search.Result, error) {
+func (l *model) solve(b *budget.Budget, usesAbstraction bool) (search.Result, error) {
 	defer b.Release()
 	x := &layered{model: l, budget: b}
-	x.outline = outline{layered: x, isUsed: usesOutline}
+	x.abstraction = abstraction{layered: x, isUsed: usesAbstraction}
 	start := node{state: l.start, parent: -1}
 	start.hold(start.held)
 	l.trim(&start.state)
@@ -81,7 +81,7 @@ func (x *layered) exhaustLayer() (goal *node) {
 		last := len(x.ready) - 1
 		id, n := x.ready[last], x.node(x.ready[last])
 		x.ready = x.ready[:last]
-		if n.isBeaten {
+		if n.isDominated {
 			continue
 		}
 		if x.isWon(&n.state) {
@@ -102,7 +102,7 @@ func (x *layered) nextLayer() {
 	due := x.later[x.layer]
 	x.later[x.layer], x.delayed = nil, x.delayed-len(due)
 	for i := 0; i < len(due) && x.spend(); i++ {
-		if !x.node(due[i].parent).isBeaten {
+		if !x.node(due[i].parent).isDominated {
 			x.try(due[i].parent, due[i].move)
 		}
 	}
@@ -114,8 +114,8 @@ func (x *layered) spend() bool {
 	if x.work < batch {
 		return x.budget.Err() == nil
 	}
-	bytes := int64(x.nodes)*int64(unsafe.Sizeof(node{})+unsafe.Sizeof(rival{})) + int64(x.delayed)*int64(unsafe.Sizeof(delayed{}))
-	x.budget.Hold(bytes + x.cores.Bytes() + x.outline.known.Bytes())
+	bytes := int64(x.nodes)*int64(unsafe.Sizeof(node{})+unsafe.Sizeof(peer{})) + int64(x.delayed)*int64(unsafe.Sizeof(delayed{}))
+	x.budget.Hold(bytes + x.cores.Bytes() + x.abstraction.known.Bytes())
 	work := x.work
 	x.work = 0
 	return x.budget.Spend(work)
@@ -123,7 +123,7 @@ func (x *layered) spend() bool {
 
 func (x *layered) node(id int32) *node { return &x.pages[uint32(id)/pageSize][uint32(id)%pageSize] }
 
-// try makes a move from a node, or delays it. It does nothing if the move loses, or leads to a state that another node is as good as.
+// try makes a move from a node, or delays it. It does nothing if the move loses, or leads to a state that another node dominates.
 func (x *layered) try(parent int32, mv move) {
 	from := x.node(parent)
 	n := node{state: from.state, move: mv, parent: parent, cost: from.cost + int16(mv.cost())}
@@ -133,8 +133,8 @@ func (x *layered) try(parent int32, mv move) {
 	}
 	x.work += 20
 	limit := x.layer - int(n.cost)
-	switch left := x.outline.bound(&n.state, limit); {
-	case left >= hopeless:
+	switch left := x.abstraction.bound(&n.state, limit); {
+	case left >= infinity:
 	case left > limit:
 		layer := int(n.cost) + left
 		for len(x.later) <= layer {
@@ -146,17 +146,17 @@ func (x *layered) try(parent int32, mv move) {
 	}
 }
 
-// add makes a node ready, unless another is as good.
+// add makes a node ready, unless another dominates it.
 func (x *layered) add(n *node) {
 	key := x.coreOf(&n.state)
-	own, rivals := rival{cost: int32(n.cost), id: x.nodes}, x.cores.At(key)
+	own, peers := peer{cost: int32(n.cost), id: x.nodes}, x.cores.At(key)
 	for _, room := range x.rooms {
 		own.digest |= bits.RotateLeft64(uint64(n.lies[room]&key.moved), 19*room)
 	}
-	if x.isBeaten(&n.state, *rivals, own) {
+	if x.isDominated(&n.state, *peers, own) {
 		return
 	}
-	*rivals = x.join(&n.state, *rivals, own)
+	*peers = x.join(&n.state, *peers, own)
 	if x.nodes%pageSize == 0 {
 		x.pages = append(x.pages, new([pageSize]node))
 	}
@@ -164,10 +164,10 @@ func (x *layered) add(n *node) {
 	x.nodes++
 }
 
-// isBeaten reports whether one of a state's rivals is no further from the start, and has at least the same rooms for each item.
-func (x *layered) isBeaten(s *state, rivals []rival, own rival) bool {
-	x.work += 10 + len(rivals)/8
-	for _, other := range rivals {
+// isDominated reports whether one of a state's peers is no further from the start, and has at least the same rooms for each item.
+func (x *layered) isDominated(s *state, peers []peer, own peer) bool {
+	x.work += 10 + len(peers)/8
+	for _, other := range peers {
 		if own.digest&^other.digest == 0 && other.cost <= own.cost && x.node(other.id).covers(s) {
 			return true
 		}
@@ -175,13 +175,13 @@ func (x *layered) isBeaten(s *state, rivals []rival, own rival) bool {
 	return false
 }
 
-// join adds a state to its rivals, in place of those that it beats.
-func (x *layered) join(s *state, rivals []rival, own rival) []rival {
-	x.work += 20 + len(rivals)/8
-	kept := rivals[:0]
-	for _, other := range rivals {
+// join adds a state to its peers, in place of those that it dominates.
+func (x *layered) join(s *state, peers []peer, own peer) []peer {
+	x.work += 20 + len(peers)/8
+	kept := peers[:0]
+	for _, other := range peers {
 		if other.digest&^own.digest == 0 && own.cost <= other.cost && s.covers(&x.node(other.id).state) {
-			x.node(other.id).isBeaten = true
+			x.node(other.id).isDominated = true
 		} else {
 			kept = append(kept, other)
 		}

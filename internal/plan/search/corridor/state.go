@@ -4,7 +4,7 @@ package corridor
 // whichever of its rooms it is next taken from. One that is held may turn out,
 // when its place is needed, to have been dropped in any of its rooms.
 type state struct {
-	lies [mostRooms + 1]itemSet // for each room, the items that may lie there; the last is for the outline
+	lies [mostRooms + 1]itemSet // for each room, the items that may lie there; the last is for the abstraction
 	held itemSet
 	at   uint8
 	// isPassing says that the player has done nothing here but come in.
@@ -83,7 +83,7 @@ func (l *model) trim(s *state) {
 	}
 }
 
-// A core is what states must share if one is to be as good as another.
+// A core is what states must share if one is to dominate another.
 type core struct {
 	held, items itemSet
 	moved       itemSet // the items that are held, or may lie elsewhere than at the start

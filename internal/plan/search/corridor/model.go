@@ -63,7 +63,7 @@ type model struct {
 	allKeys   itemSet // those of all rooms, and the goal's items
 	spent     itemSet // by any recipe
 	essential itemSet // what every win holds at some time
-	eager     itemSet // what the recipes give that are best used at once
+	eager     itemSet // what the recipes give that the abstraction uses at once
 }
 
 const anywhere = -1
@@ -81,18 +81,18 @@ func compile(t *task.Task, q search.Query) (*model, bool) {
 	for room := range l.start.lies {
 		l.start.lies[room] &^= forbidden
 	}
-	l.narrow()
-	if !l.removeRivals(repeated) {
+	l.keepRelevant()
+	if !l.removeConflicts(repeated) {
 		return nil, false
 	}
-	matters := l.narrow()
-	if l.start.held&repeated != 0 || matters&(repeated|l.madeAgain()) != 0 || !l.sortRecipes() {
+	relevant := l.keepRelevant()
+	if l.start.held&repeated != 0 || relevant&(repeated|l.madeAgain()) != 0 || !l.sortRecipes() {
 		return nil, false
 	}
 	for _, r := range l.recipes {
 		l.spent |= r.spends
 	}
-	l.eager = l.findEager()
+	l.eager = l.findEager() & l.essential
 	return l, true
 }
 
@@ -163,32 +163,32 @@ func (l *model) readItems(start *task.State) (repeated itemSet) {
 	return repeated
 }
 
-// narrow removes the rooms, recipes and lying items that are out of reach or of no use, and returns the items that matter.
-func (l *model) narrow() (matters itemSet) {
+// keepRelevant removes the rooms, recipes and lying items that are out of reach or of no use, and returns the items that matter.
+func (l *model) keepRelevant() (relevant itemSet) {
 	have := l.reach(&l.start)
 	l.rooms = slices.DeleteFunc(l.rooms, func(room int) bool { return !have.covers(l.keys[room]) && room != int(l.start.at) })
 	l.allKeys = l.goal
 	for _, room := range l.rooms {
 		l.allKeys |= l.keys[room]
 	}
-	matters = l.allKeys
-	isOfUse := func(r recipe) bool { return have.covers(r.needs) && matters.covers(r.gives) }
-	for old := itemSet(0); old != matters; {
-		old = matters
+	relevant = l.allKeys
+	isOfUse := func(r recipe) bool { return have.covers(r.needs) && relevant.covers(r.gives) }
+	for old := itemSet(0); old != relevant; {
+		old = relevant
 		for _, r := range l.recipes {
 			if isOfUse(r) {
-				matters |= r.needs
+				relevant |= r.needs
 			}
 		}
 	}
 	l.recipes = slices.DeleteFunc(l.recipes, func(r recipe) bool { return !isOfUse(r) })
 	for room := range l.start.lies {
-		l.start.lies[room] &= matters
+		l.start.lies[room] &= relevant
 		if !slices.Contains(l.rooms, room) {
 			l.start.lies[room] = 0
 		}
 	}
-	return matters
+	return relevant
 }
 
 // madeAgain returns the items that a recipe gives although they exist already, or another gives them too.
@@ -200,9 +200,9 @@ func (l *model) madeAgain() (again itemSet) {
 	return again
 }
 
-// removeRivals removes the recipes that would spend an item which every win spends in another.
+// removeConflicts removes the recipes that would spend an item which every win spends in another.
 // It reports false if it cannot tell which those are, because an item that is needed has more than one source.
-func (l *model) removeRivals(repeated itemSet) bool {
+func (l *model) removeConflicts(repeated itemSet) bool {
 	needed := l.goal
 	if l.goalRoom != anywhere && l.goalRoom != int(l.start.at) {
 		needed |= l.keys[l.goalRoom]

@@ -2,16 +2,16 @@ package corridor
 
 import "math/bits"
 
-// A need is what every win from a state must still do.
-type need struct {
+// landmarks are what every win from a state must still do.
+type landmarks struct {
 	items  itemSet // that it holds at some time
 	spends itemSet
 	made   itemSet
 	rooms  uint32 // that it enters
 }
 
-// needOf works back from the goal. It reports false if an item that is needed is gone.
-func (l *model) needOf(s *state) (n need, ok bool) {
+// landmarksOf works back from the goal. It reports false if an item that is needed is gone.
+func (l *model) landmarksOf(s *state) (n landmarks, ok bool) {
 	lying, scattered := s.lies[s.at], itemSet(0)
 	for _, room := range l.rooms {
 		lying, scattered = lying|s.lies[room], scattered|lying&s.lies[room]
@@ -42,13 +42,13 @@ func (l *model) needOf(s *state) (n need, ok bool) {
 	}
 }
 
-// boundFor returns a number of commands that no win from a state is shorter than. Its parts count different commands.
-func (l *model) boundFor(s *state, n *need) int {
+// heuristic returns a number of commands that no win from a state is shorter than. Its parts count different commands.
+func (l *model) heuristic(s *state, n *landmarks) int {
 	return (n.items &^ s.held).size() + bits.OnesCount32(n.rooms) + l.visits(s, n) + l.drops(s, n)
 }
 
 // visits counts the rooms that must be entered beside the needed ones: one for each item that none of the others can serve.
-func (l *model) visits(s *state, n *need) (visits int) {
+func (l *model) visits(s *state, n *landmarks) (visits int) {
 	unserved := n.items &^ n.made &^ s.held &^ s.lies[s.at]
 	for rooms := n.rooms; rooms != 0; rooms &= rooms - 1 {
 		unserved &^= s.lies[bits.TrailingZeros32(rooms)]
@@ -65,7 +65,7 @@ func (l *model) visits(s *state, n *need) (visits int) {
 }
 
 // drops counts the drops that make room, and the takes that undo them.
-func (l *model) drops(s *state, n *need) int {
+func (l *model) drops(s *state, n *landmarks) int {
 	// What nothing spends stays in the bag until it is dropped.
 	drops := ((s.held | n.items) &^ l.spent).size() - l.capacity
 	if n.made == 0 {

@@ -23,8 +23,8 @@ func (mv *move) cost() int { return 1 + len(mv.evicted) + mv.junked }
 // isWalk reports whether the move changes nothing but the room.
 func (mv *move) isWalk() bool { return mv.IsWalk() && mv.isGo() && !mv.fired }
 
-// A mover makes the moves from a state. It lends each to visit, with the state that it leads to.
-type mover struct {
+// A generator makes the successors of a state. It lends each to visit, with the state that it leads to.
+type generator struct {
 	store
 	visit  func(*state, *move)
 	causes *props.Drops // if set, the player drops things only with cause
@@ -35,9 +35,9 @@ type mover struct {
 
 // expand visits the moves that a shortest win may make. From is the room that
 // the player has just walked in from, or NoRoom; isLandmark, if set, says whether every win holds an item.
-func (x *mover) expand(s *state, from task.Room, isLandmark func(task.Item) bool) {
+func (x *generator) expand(s *state, from task.Room, isLandmark func(task.Item) bool) {
 	spots := x.spots.At(s.placed)
-	if isLandmark != nil && !x.tight && x.takeEagerly(s, spots, isLandmark) {
+	if isLandmark != nil && !x.canFill && x.takeEagerly(s, spots, isLandmark) {
 		return
 	}
 	x.drops(s)
@@ -66,7 +66,7 @@ func (x *mover) expand(s *state, from task.Room, isLandmark func(task.Item) bool
 }
 
 // allows reports whether a rule applies, if the bag has room, and may be used.
-func (x *mover) allows(s *state, r *rule) bool { return x.meets(s, r.pre) && !x.isForbidden(r) }
+func (x *generator) allows(s *state, r *rule) bool { return x.meets(s, r.pre) && !x.isForbidden(r) }
 
 // repeats reports whether a token is just like the one before it.
 func (s *state) repeats(i int) bool {
@@ -74,10 +74,10 @@ func (s *state) repeats(i int) bool {
 }
 
 // takeEagerly takes a landmark item that lies here, if there is one that some optimal plan takes now. The bag must never fill.
-func (x *mover) takeEagerly(s *state, spots []uint64, isLandmark func(task.Item) bool) bool {
+func (x *generator) takeEagerly(s *state, spots []uint64, isLandmark func(task.Item) bool) bool {
 	for _, there := range lying(spots, s.at) {
 		_, item := unspot(there)
-		if it := &x.items[item]; it.free && it.shown == nil && it.supply == 1 && !it.made && isLandmark(item) && x.allows(s, it.take) {
+		if it := &x.items[item]; it.free && it.sought == nil && it.supply == 1 && !it.made && isLandmark(item) && x.allows(s, it.take) {
 			x.take(s, item, -1)
 			return true
 		}
@@ -86,16 +86,16 @@ func (x *mover) takeEagerly(s *state, spots []uint64, isLandmark func(task.Item)
 }
 
 // isStocked reports whether something lies in a set of rooms that cannot be taken in this one.
-func (x *mover) isStocked(s *state, spots []uint64, rooms uint64) bool {
+func (x *generator) isStocked(s *state, spots []uint64, rooms uint64) bool {
 	return slices.ContainsFunc(s.loose(), func(t token) bool { return t.rooms&rooms != 0 && t.rooms&x.rooms[s.at].bit == 0 }) ||
 		slices.ContainsFunc(spots, func(there uint64) bool { return x.rooms[there>>32].bit&rooms != 0 })
 }
 
 // drops makes the drops that cannot be put off.
-func (x *mover) drops(s *state) {
+func (x *generator) drops(s *state) {
 	for i, t := range s.bag() {
 		it := &x.items[t.item]
-		matters := !it.free || x.exact || x.tight && !x.lazy || slices.Contains(it.shown, s.at) || slices.Contains(it.shown, task.Here)
+		matters := !it.free || x.exact || x.canFill && !x.lazy || slices.Contains(it.sought, s.at) || slices.Contains(it.sought, task.Here)
 		isFirst := i == 0 || s.tokens[i-1].item != t.item
 		if matters && isFirst && (x.causes == nil || x.causes.Allows(t.item, s.at, x.weigh(s))) && x.meets(s, it.drop.pre) {
 			x.finish(x.begin(s, it.drop))
@@ -103,13 +103,13 @@ func (x *mover) drops(s *state) {
 	}
 }
 
-func (x *mover) begin(s *state, r *rule) *state {
+func (x *generator) begin(s *state, r *rule) *state {
 	x.move = move{rule: r, evicted: x.move.evicted[:0]}
 	x.ready.set(s)
 	return &x.ready
 }
 
-func (x *mover) walk(s *state, r *rule, from task.Room) {
+func (x *generator) walk(s *state, r *rule, from task.Room) {
 	switch {
 	case !x.allows(s, r):
 	case !r.IsWalk() || len(x.triggers) > 0:
@@ -125,16 +125,16 @@ func (x *mover) walk(s *state, r *rule, from task.Room) {
 
 // isForbidden reports whether a rule is sure to leave a forbidden item in the bag.
 func (m *model) isForbidden(r *rule) bool {
-	return len(m.without) > 0 && slices.ContainsFunc(r.gives, func(h task.ItemCount) bool {
-		it := &m.items[h.Item]
+	return len(m.without) > 0 && slices.ContainsFunc(r.gives, func(c task.ItemCount) bool {
+		it := &m.items[c.Item]
 		return it.forbidden && !(it.fleeting && (r.To != task.NoRoom || slices.Contains(m.triggers, r)))
 	})
 }
 
 // take takes a placed item, or the loose token with an index.
-func (x *mover) take(s *state, item task.Item, loose int) {
+func (x *generator) take(s *state, item task.Item, loose int) {
 	r := x.items[item].take
-	if x.isGhost(s, item) || !x.allows(s, r) {
+	if x.isRetired(s, item) || !x.allows(s, r) {
 		return
 	}
 	next := x.begin(s, r)
@@ -145,9 +145,9 @@ func (x *mover) take(s *state, item task.Item, loose int) {
 }
 
 // fit finishes the move in hand for each way to make room for what it gives. Junk goes first.
-func (x *mover) fit(s *state) {
+func (x *generator) fit(s *state) {
 	over := x.weigh(s) + x.move.Growth - x.Capacity
-	if !x.tight || over <= 0 {
+	if !x.canFill || over <= 0 {
 		x.finish(s)
 		return
 	}
@@ -157,7 +157,7 @@ func (x *mover) fit(s *state) {
 }
 
 // makeRoom finishes the move in hand for each way to let go of tokens that weigh n, from an index on, and still hold what it needs.
-func (x *mover) makeRoom(s *state, from, n int) {
+func (x *generator) makeRoom(s *state, from, n int) {
 	if n <= 0 {
 		x.finish(s)
 		return
@@ -176,20 +176,20 @@ func (x *mover) makeRoom(s *state, from, n int) {
 }
 
 // use notes that items are surely held now, so that they were not dropped before.
-func (x *mover) use(s *state, needs []task.ItemCount) {
+func (x *generator) use(s *state, needs []task.ItemCount) {
 	if !x.lazy {
 		return
 	}
-	for _, h := range needs {
-		first, n := s.find(h.Item)
-		for i := range min(n, h.Count) {
-			s.tokens[first+i].rooms = x.here(s, h.Item)
+	for _, c := range needs {
+		first, n := s.find(c.Item)
+		for i := range min(n, c.Count) {
+			s.tokens[first+i].rooms = x.here(s, c.Item)
 		}
 	}
 }
 
 // finish carries out the move in hand, on a state that has made room for it.
-func (x *mover) finish(s *state) {
+func (x *generator) finish(s *state) {
 	mv, next := &x.move, &x.result
 	next.set(s)
 	for _, t := range mv.evicted {
@@ -210,7 +210,7 @@ func (x *mover) finish(s *state) {
 }
 
 // follow uses the rules that follow every go. It reports false if they leave a forbidden item in the bag.
-func (x *mover) follow(next *state) bool {
+func (x *generator) follow(next *state) bool {
 	x.move.fired = false
 	for _, r := range x.triggers {
 		if !x.fires(next, r) {
@@ -225,11 +225,11 @@ func (x *mover) follow(next *state) bool {
 	return len(x.without) == 0 || all(next.bag(), func(t token) bool { return !x.items[t.item].forbidden })
 }
 
-func (x *mover) fires(s *state, r *rule) bool {
-	return x.meets(s, r.pre) && (r.Growth <= 0 || !x.tight || x.weigh(s)+r.Growth <= x.Capacity)
+func (x *generator) fires(s *state, r *rule) bool {
+	return x.meets(s, r.pre) && (r.Growth <= 0 || !x.canFill || x.weigh(s)+r.Growth <= x.Capacity)
 }
 
-func (x *mover) apply(next *state, r *rule) {
+func (x *generator) apply(next *state, r *rule) {
 	if r.To != task.NoRoom {
 		next.at = r.To
 		for i, t := range next.bag() {
@@ -237,14 +237,14 @@ func (x *mover) apply(next *state, r *rule) {
 		}
 	}
 	x.use(next, r.needs)
-	for _, h := range r.spends {
-		x.spend(next, h)
+	for _, c := range r.spends {
+		x.spend(next, c)
 	}
-	for _, h := range r.gives {
-		x.gain(next, h)
+	for _, c := range r.gives {
+		x.gain(next, c)
 	}
 	for _, put := range r.Puts {
-		for i := int32(0); i < put.Count && x.items[put.Item].matters; i++ {
+		for i := int32(0); i < put.Count && x.items[put.Item].relevant; i++ {
 			x.place(next, spot(put.Room, put.Item), true)
 		}
 	}

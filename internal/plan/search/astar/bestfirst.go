@@ -32,18 +32,18 @@ type peer struct {
 
 const none = -1
 
-// A bestFirst is A* over a model's states, or a greedier search for any win.
+// A bestFirst is A* over a model's states, or weighted A* for any win.
 type bestFirst struct {
-	mover
-	budget    *budget.Budget
-	estimator *estimator
-	walker    *walker
-	isHard    bool
-	outline   *outline   // once the search has proved hard, if the level has a use for one
-	floors    []distance // by core: what the outline has said
-	greedy    bool
-	// patience holds back an item from becoming a ghost until fewer acts than this are left.
-	patience []int32
+	generator
+	budget      *budget.Budget
+	landmarks   *landmarks
+	route       *route
+	isHard      bool
+	abstraction *abstraction // once the search has proved hard, if the level has a use for one
+	abstracted  []distance   // by core: what the abstraction has said
+	greedy      bool
+	// retireBelow holds back an item from being retired until fewer actions than this are left.
+	retireBelow []int32
 
 	nodes     []node
 	peers     [][]peer // by core
@@ -58,20 +58,20 @@ type bestFirst struct {
 
 func newBestFirst(p problem, greedy bool) *bestFirst {
 	m := newModel(p)
-	x := &bestFirst{greedy: greedy, patience: slices.Repeat([]int32{math.MaxInt32}, len(m.items))}
-	x.model, x.estimator = m, newEstimator(relax(m))
-	x.walker = newWalker(x.estimator.relaxation, x.spots.At(x.load(p.Start).placed))
+	x := &bestFirst{greedy: greedy, retireBelow: slices.Repeat([]int32{math.MaxInt32}, len(m.items))}
+	x.model, x.landmarks = m, newLandmarks(relax(m))
+	x.route = newRoute(x.landmarks.relaxation, x.spots.At(x.load(p.Start).placed))
 	return x
 }
 
 func (x *bestFirst) bytes() int64 {
-	return x.cores.Bytes() + x.spots.Bytes() + x.walker.bytes() + x.outline.bytes() + 32*int64(cap(x.peers)+len(x.nodes)) + 8*int64(cap(x.sets)+cap(x.open)) +
+	return x.cores.Bytes() + x.spots.Bytes() + x.route.bytes() + x.abstraction.bytes() + 32*int64(cap(x.peers)+len(x.nodes)) + 8*int64(cap(x.sets)+cap(x.open)) +
 		int64(unsafe.Sizeof(node{}))*int64(cap(x.nodes)) + int64(unsafe.Sizeof(estimate{}))*int64(cap(x.estimates))
 }
 
 // run searches from a state that is neither won nor lost, and returns the node that wins, or none.
 func (x *bestFirst) run(b *budget.Budget, start *task.State) (int32, error) {
-	x.budget, x.floors = b, x.floors[:0]
+	x.budget, x.abstracted = b, x.abstracted[:0]
 	x.cores.Reset()
 	x.spots.Reset()
 	x.nodes, x.peers, x.sets, x.estimates, x.open = x.nodes[:0], x.peers[:0], x.sets[:0], x.estimates[:0], x.open[:0]
@@ -99,7 +99,7 @@ func (x *bestFirst) run(b *budget.Budget, start *task.State) (int32, error) {
 			break
 		}
 		if len(x.nodes) > x.limits.AbstractFrom && !x.isHard && !x.greedy {
-			x.isHard, x.outline = true, newOutline(x)
+			x.isHard, x.abstraction = true, newAbstraction(x)
 		}
 		x.unpack(&x.current, n.core, x.sets[n.rooms:])
 		if !x.postpone(&n) {
@@ -109,30 +109,30 @@ func (x *bestFirst) run(b *budget.Budget, start *task.State) (int32, error) {
 	return none, b.Err()
 }
 
-// postpone puts the node in hand back in the queue, and reports true, if the outline shows that no win through it meets the bound.
+// postpone puts the node in hand back in the queue, and reports true, if the abstraction shows that no win through it meets the bound.
 func (x *bestFirst) postpone(n *node) bool {
-	// Where the outline has no win, its bound may rise without end.
+	// Where the abstraction has no win, its bound may rise without end.
 	const mostRise = 40
 	limit := int32(x.bound) - n.g
-	if x.outline == nil || limit > n.h+mostRise {
+	if x.abstraction == nil || limit > n.h+mostRise {
 		return false
 	}
-	floor := &x.floors[n.core]
-	if floor.least <= limit && floor.most > limit {
-		floor.most = limit
-		if least := x.outline.bound(x.outline.poseOf(&x.current, x.spots.At(x.current.placed)), limit); least > limit {
-			floor.least, floor.most = least, hopeless
+	known := &x.abstracted[n.core]
+	if known.least <= limit && known.most > limit {
+		known.most = limit
+		if least := x.abstraction.bound(x.abstraction.abstract(&x.current, x.spots.At(x.current.placed)), limit); least > limit {
+			known.least, known.most = least, infinity
 		}
 	}
-	if floor.least > limit {
+	if known.least > limit {
 		x.enqueue(x.parent)
 	}
-	return floor.least > limit
+	return known.least > limit
 }
 
 // isLandmark reports whether every win from the node in hand holds an item.
 func (x *bestFirst) isLandmark(item task.Item) bool {
-	return x.estimator.needsItem(&x.estimates[x.nodes[x.parent].estimate], item)
+	return x.landmarks.needsItem(&x.estimates[x.nodes[x.parent].estimate], item)
 }
 
 // reach adds the state that a move from the node in hand leads to, if it may be of use.
@@ -152,8 +152,8 @@ func (x *bestFirst) reach(s *state, mv *move) {
 	}
 	own, ok := x.admit(&n, s)
 	if ok && !n.won && n.estimate == none {
-		var haunted bool
-		if haunted, ok = x.assess(&n, s, mv); ok && haunted {
+		var anyRetired bool
+		if anyRetired, ok = x.assess(&n, s, mv); ok && anyRetired {
 			own, ok = x.admit(&n, s)
 		}
 	}
@@ -165,10 +165,10 @@ func (x *bestFirst) reach(s *state, mv *move) {
 
 func (x *bestFirst) enqueue(id int32) {
 	n := &x.nodes[id]
-	if x.floors[n.core].least >= hopeless {
+	if x.abstracted[n.core].least >= infinity {
 		return
 	}
-	left := uint64(max(n.h, x.floors[n.core].least))
+	left := uint64(max(n.h, x.abstracted[n.core].least))
 	rank := uint64(n.g) + left
 	if x.greedy {
 		rank += 4 * left
@@ -177,49 +177,49 @@ func (x *bestFirst) enqueue(id int32) {
 	x.open.Push(min(rank, 1<<20-1)<<44|min(left, 1<<12-1)<<32|uint64(^uint32(id)), struct{}{})
 }
 
-// assess fills in a node's heuristic. It reports whether items have become ghosts, and false for a dead end.
-func (x *bestFirst) assess(n *node, s *state, mv *move) (haunted, ok bool) {
+// assess fills in a node's heuristic. It reports whether items have been retired, and false for a dead end.
+func (x *bestFirst) assess(n *node, s *state, mv *move) (anyRetired, ok bool) {
 	var est estimate
-	if x.walker != nil && mv != nil && mv.isWalk() && mv.cost() == 1 {
-		// A walk leaves the landmarks as they were, rooms aside, and the walker sees to those.
+	if x.route != nil && mv != nil && mv.isWalk() && mv.cost() == 1 {
+		// A walk leaves the landmarks as they were, rooms aside, and the route heuristic sees to those.
 		n.estimate = x.nodes[x.parent].estimate
 		est = x.estimates[n.estimate]
 	} else {
 		spots := x.spots.At(s.placed)
-		est, ok = x.estimator.estimate(s, spots)
-		x.budget.Spend(x.estimator.work)
+		est, ok = x.landmarks.estimate(s, spots)
+		x.budget.Spend(x.landmarks.work)
 		if !ok {
 			return false, false
 		}
-		if x.walker != nil {
-			haunted = x.haunt(s, func(item task.Item) bool {
-				return est.acts < x.patience[item] && !x.estimator.needsItem(&est, item)
+		if x.route != nil {
+			anyRetired = x.retireKeys(s, func(item task.Item) bool {
+				return est.actions < x.retireBelow[item] && !x.landmarks.needsItem(&est, item)
 			})
-			est.world = x.walker.world(s, spots)
+			est.relaxed = x.route.relaxed(s, spots)
 		}
 		n.estimate, x.estimates = int32(len(x.estimates)), append(intern.Grow(x.estimates, 1), est)
 	}
 	walk, ok := x.walkLeft(&est, s.at)
-	n.h = est.acts + est.drops + int32(walk)
-	return haunted, ok
+	n.h = est.actions + est.drops + int32(walk)
+	return anyRetired, ok
 }
 
 // walkLeft returns a bound on the moves from a room to a win, and false if there is none.
 func (x *bestFirst) walkLeft(est *estimate, at task.Room) (walk int, ok bool) {
-	if x.walker == nil {
+	if x.route == nil {
 		return bits.OnesCount64(est.needed[0]), true
 	}
-	x.walker.fuel = x.limits.RouteStates
-	walk = x.walker.walk(est.world, x.rooms[at].bit)
-	x.budget.Spend(200 * (x.limits.RouteStates - x.walker.fuel))
-	return walk, walk < never
+	x.route.allowance = x.limits.RouteStates
+	walk = x.route.walk(est.relaxed, x.rooms[at].bit)
+	x.budget.Spend(200 * (x.limits.RouteStates - x.route.allowance))
+	return walk, walk < unreachable
 }
 
 // admit finds a node's core, and reports whether it may lead to a win and no node dominates it.
 func (x *bestFirst) admit(n *node, s *state) (own peer, ok bool) {
 	var isNew bool
 	if n.core, isNew = x.pack(s); isNew {
-		x.peers, x.floors = append(intern.Grow(x.peers, 1), nil), append(x.floors, distance{0, hopeless})
+		x.peers, x.abstracted = append(intern.Grow(x.peers, 1), nil), append(x.abstracted, distance{0, infinity})
 	}
 	own, x.own = peer{g: n.g, id: int32(len(x.nodes))}, x.own[:0]
 	for i := 0; x.lazy && i < len(s.tokens); i++ {
@@ -240,7 +240,7 @@ func (x *bestFirst) admit(n *node, s *state) (own peer, ok bool) {
 			n.estimate, n.h = x.nodes[other.id].estimate, x.nodes[other.id].h
 		}
 	}
-	return own, x.floors[n.core].least < hopeless
+	return own, x.abstracted[n.core].least < infinity
 }
 
 // roomsOf returns the rooms of a peer's tokens.

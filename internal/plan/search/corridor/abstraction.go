@@ -6,14 +6,14 @@ import (
 	"github.com/latch/latch/internal/base/intern"
 )
 
-// An outline is the game with the drops' rooms forgotten: an item that has been moved can
-// be taken anywhere. It keeps the bag's limit, and its distances to a win are a bound.
+// An abstraction is the task with the drops' rooms forgotten: an item that has been moved can
+// be taken anywhere. It keeps the bag's limit, and its goal distances are admissible.
 //
-// In this game it is never worse to take an item again only when it is needed, or to enter
+// Here it is never worse to take an item again only when it is needed, or to enter
 // a room only for what has lain there from the start. With those as parts of the move that they
 // serve, every move makes progress. So the distances come from a depth-first search with a memo,
 // which goes only as deep as the question needs.
-type outline struct {
+type abstraction struct {
 	*layered
 	isUsed bool
 	known  intern.Map[core, distance]
@@ -25,20 +25,20 @@ type distance struct {
 	isExact bool
 }
 
-const hopeless = math.MaxInt16 / 2
+const infinity = math.MaxInt16 / 2
 
-// bound returns a number of commands that no win from a state is shorter than, or at least [hopeless].
+// bound returns a number of commands that no win from a state is shorter than, or at least [infinity].
 // It takes no trouble to raise its answer once that is above a limit.
-func (o *outline) bound(s *state, limit int) int {
-	n, ok := o.needOf(s)
+func (o *abstraction) bound(s *state, limit int) int {
+	n, ok := o.landmarksOf(s)
 	if !ok {
-		return hopeless
+		return infinity
 	}
-	least := o.boundFor(s, &n)
+	least := o.heuristic(s, &n)
 	if least > limit || !o.isUsed {
 		return least
 	}
-	// The outline never enters a room that has only moved items, so such visits can be added.
+	// The abstraction never enters a room that has only moved items, so such visits can be added.
 	c := o.coreOf(s)
 	n.rooms = 0
 	for _, room := range o.rooms {
@@ -50,10 +50,12 @@ func (o *outline) bound(s *state, limit int) int {
 	return max(least, extra+o.distance(c, limit-extra))
 }
 
-func (o *outline) unmoved(c core, room int) itemSet { return o.start.lies[room] & c.items &^ c.moved }
+func (o *abstraction) unmoved(c core, room int) itemSet {
+	return o.start.lies[room] & c.items &^ c.moved
+}
 
 // distance returns the commands from a core to a win, or any lower bound on them that is above a limit.
-func (o *outline) distance(c core, limit int) int {
+func (o *abstraction) distance(c core, limit int) int {
 	if room := int(c.room) - 1; o.unmoved(c, room) == 0 && room != o.goalRoom {
 		c.room = nowhere
 	}
@@ -68,7 +70,7 @@ func (o *outline) distance(c core, limit int) int {
 	if known.isExact || int(known.least) > limit || !o.spend() {
 		return int(known.least)
 	}
-	ch := choice{outline: o, best: hopeless, least: int(known.least), limit: limit}
+	ch := choice{abstraction: o, best: infinity, least: int(known.least), limit: limit}
 	ch.explore(c)
 	least := max(ch.best, ch.least)
 	*o.known.At(c) = distance{int16(least), least <= limit}
@@ -78,23 +80,23 @@ func (o *outline) distance(c core, limit int) int {
 // nowhere is a core's room when it makes no difference.
 const nowhere = mostRooms + 1
 
-// estimate is [model.boundFor] for a core.
-func (o *outline) estimate(c core) int {
+// estimate is [model.heuristic] for a core.
+func (o *abstraction) estimate(c core) int {
 	o.work += 15
 	s := state{held: c.held, at: uint8(c.room - 1)}
 	for _, room := range o.rooms {
 		s.lies[room] = o.unmoved(c, room)
 	}
 	s.lies[s.at] |= c.moved
-	if n, ok := o.needOf(&s); ok {
-		return o.boundFor(&s, &n)
+	if n, ok := o.landmarksOf(&s); ok {
+		return o.heuristic(&s, &n)
 	}
-	return hopeless
+	return infinity
 }
 
 // A choice is the best of the moves from one core so far.
 type choice struct {
-	*outline
+	*abstraction
 	best  int
 	least int // nothing better is possible
 	limit int
@@ -103,7 +105,7 @@ type choice struct {
 // explore tries each move from a core.
 func (ch *choice) explore(c core) {
 	for i := range ch.recipes {
-		if r := &ch.recipes[i]; ch.eager&ch.essential&r.gives != 0 && c.held.covers(r.needs) {
+		if r := &ch.recipes[i]; ch.eager&r.gives != 0 && c.held.covers(r.needs) {
 			ch.try(c.after(r), 1)
 			return
 		}
@@ -152,16 +154,12 @@ func (c core) after(r *recipe) core {
 	return core{c.held&^r.spends | r.gives, c.items&^r.spends | r.gives, c.moved&^r.spends | r.gives, c.room}
 }
 
-// price returns the takes and drops with which the player comes to hold some items.
-func (o *outline) price(held, items itemSet) int {
-	return (items &^ held).size() + max(0, (held|items).size()-o.capacity)
-}
-
-// gather yields each way to come to hold some items, with its price.
-func (o *outline) gather(c core, items itemSet) func(func(core, int) bool) {
+// gather yields each way to come to hold some items, with its price in takes and drops.
+func (o *abstraction) gather(c core, items itemSet) func(func(core, int) bool) {
 	return func(yield func(core, int) bool) {
-		all, spare, price := c.held|items, c.held&^items, o.price(c.held, items)
+		all, spare := c.held|items, c.held&^items
 		over := all.size() - o.capacity
+		price := (items &^ c.held).size() + max(0, over)
 		if over <= 0 {
 			c.held = all
 			yield(c, price)
@@ -174,4 +172,18 @@ func (o *outline) gather(c core, items itemSet) func(func(core, int) bool) {
 			}
 		}
 	}
+}
+
+// findEager returns what the recipes give that need no tool, and spend only items with no other use.
+func (l *model) findEager() (eager itemSet) {
+	used, usedTwice := l.allKeys, l.allKeys
+	for _, r := range l.recipes {
+		used, usedTwice = used|r.needs, usedTwice|used&r.needs
+	}
+	for _, r := range l.recipes {
+		if r.needs == r.spends && r.needs&usedTwice == 0 {
+			eager |= r.gives
+		}
+	}
+	return eager
 }

@@ -19,13 +19,13 @@ func (mv move) cost() int { return 1 + mv.evicted.size() }
 
 // moves appends those that a shortest win may make from a state.
 func (l *model) moves(moves []move, s *state) []move {
-	isTight := s.items().size() > l.capacity
+	canFill := s.items().size() > l.capacity
 	for _, room := range l.rooms {
 		switch key := l.keys[room]; {
 		case room == int(s.at) || !s.held.covers(key):
 		case !s.isPassing:
 			moves = append(moves, goTo(room, 0))
-		case isTight:
+		case canFill:
 			// The player could have gone there at once, so this room was only good for leaving something in.
 			for item := range (s.held & s.lies[s.at] &^ key &^ l.keys[s.at]).each() {
 				moves = append(moves, goTo(room, item))
@@ -47,20 +47,6 @@ func (l *model) moves(moves []move, s *state) []move {
 		}
 	}
 	return moves
-}
-
-// findEager returns what the recipes give that need no tool, and spend only items with no other use.
-func (l *model) findEager() (eager itemSet) {
-	used, usedTwice := l.allKeys, l.allKeys
-	for _, r := range l.recipes {
-		used, usedTwice = used|r.needs, usedTwice|used&r.needs
-	}
-	for _, r := range l.recipes {
-		if r.needs == r.spends && r.needs&usedTwice == 0 {
-			eager |= r.gives
-		}
-	}
-	return eager
 }
 
 // apply makes a move.
