@@ -12,9 +12,11 @@ package budget
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"iter"
 	"math"
+	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/latch/latch/engine"
@@ -26,6 +28,8 @@ type Limits struct {
 	MaxMemory int64
 	// Progress, if set, is called many times a second.
 	Progress func(Progress)
+	// Notice, if set, takes a sentence for the user about a fault in Latch that has not changed the answer.
+	Notice func(string)
 }
 
 // Progress is how far a question has got.
@@ -39,12 +43,30 @@ type Progress struct {
 var ErrEffort = engine.OverBudget("the search gave up")
 
 // GaveUp returns the error of a search that has stopped for a reason of its own. It wraps [ErrEffort], as more time or memory would not help.
-func GaveUp(why string) error { return gaveUp(why) }
+func GaveUp(why string) error { return reworded{why, ErrEffort} }
 
-type gaveUp string
+// ErrMemory is wrapped by the error of a budget whose memory has run out.
+var ErrMemory = engine.OverBudget("the memory ran out")
 
-func (e gaveUp) Error() string { return string(e) }
-func (gaveUp) Unwrap() error   { return ErrEffort }
+// A reworded error says more than the one that it wraps.
+type reworded struct {
+	text string
+	kind error
+}
+
+func (e reworded) Error() string { return e.text }
+func (e reworded) Unwrap() error { return e.kind }
+
+// Graver returns the failure that tells a user more: running out of time or memory comes before a search's giving up.
+func Graver(first, second error) error {
+	gravity := func(err error) int {
+		return slices.Index([]bool{err == nil, err == ErrEffort, errors.Is(err, ErrEffort), true}, true)
+	}
+	if gravity(second) > gravity(first) {
+		return second
+	}
+	return first
+}
 
 // OutOfTime is the error of a question that has used up its time.
 func OutOfTime(timeout time.Duration) error {
@@ -58,8 +80,7 @@ type Budget struct {
 	deadline time.Time
 	effort   int // work that is left
 	spent    int
-	held     int64 // bytes, with those of its parts
-	own      int64
+	held     int64 // bytes
 	err      error
 	turn     int         // work since the last yield, in a race
 	yield    func() bool // set in a race
@@ -71,6 +92,10 @@ type question struct {
 	ctx      context.Context
 	progress Progress
 	unseen   int // work since the last look at the clock
+	// allHeld counts the bytes of all parts, on any core.
+	allHeld *atomic.Int64
+	// report, if set, is told of the work at each look at the clock.
+	report func()
 }
 
 // Amounts of work.
@@ -84,7 +109,7 @@ const (
 // New starts the clock.
 func New(ctx context.Context, limits Limits) *Budget {
 	limits.Timeout, limits.MaxMemory = cmp.Or(limits.Timeout, time.Minute), cmp.Or(limits.MaxMemory, 2<<30)
-	b := &Budget{question: &question{Limits: limits, ctx: ctx}, deadline: time.Now().Add(limits.Timeout), effort: math.MaxInt}
+	b := &Budget{question: &question{Limits: limits, ctx: ctx, allHeld: new(atomic.Int64)}, deadline: time.Now().Add(limits.Timeout), effort: math.MaxInt}
 	if deadline, ok := ctx.Deadline(); ok && deadline.Before(b.deadline) {
 		b.deadline = deadline
 	}
@@ -136,6 +161,9 @@ func (b *Budget) Spend(work int) bool {
 		if b.Progress != nil {
 			b.Progress(b.progress)
 		}
+		if b.report != nil {
+			b.report()
+		}
 	}
 	b.spend(work, look)
 	return b.err == nil
@@ -173,22 +201,18 @@ func (b *Budget) end(err error) {
 	}
 }
 
-// Hold says how many bytes this part's search has now. It ends the part if all parts together have too many.
+// Hold says how many bytes this part's search has now. If all parts together have too many, it ends this one, unless that has few of them.
 func (b *Budget) Hold(bytes int64) {
-	growth, total := bytes-b.own, int64(0)
-	b.own = bytes
-	for part := b; part != nil; part = part.parent {
-		part.held += growth
-		total = part.held
-	}
+	growth := bytes - b.held
+	b.held = bytes
 	// An array that grows is there twice for a moment, and the collector leaves as much again lying about.
-	if growth > 0 && total > b.MaxMemory/3 {
-		b.end(engine.OverBudget(fmt.Sprintf("the memory budget of %d MiB ran out; raise --max-memory", b.MaxMemory>>20)))
+	if most, total := b.MaxMemory/3, b.allHeld.Add(growth); growth > 0 && total > most && (bytes > most/8 || total > most+most/8) {
+		b.end(reworded{fmt.Sprintf("the memory budget of %d MiB ran out; raise --max-memory", b.MaxMemory>>20), ErrMemory})
 	}
 }
 
 // Keep adds to the bytes that this part holds.
-func (b *Budget) Keep(bytes int) { b.Hold(b.own + int64(bytes)) }
+func (b *Budget) Keep(bytes int) { b.Hold(b.held + int64(bytes)) }
 
 // CountState counts a state that a search has looked at.
 func (b *Budget) CountState() { b.progress.States++ }
@@ -197,39 +221,4 @@ func (b *Budget) CountState() { b.progress.States++ }
 // A zero leaves that figure as it was.
 func (b *Budget) Report(bound, best int) {
 	b.progress.Bound, b.progress.Best = cmp.Or(bound, b.progress.Bound), cmp.Or(best, b.progress.Best)
-}
-
-// Wait lets the other searches of a race do so much work first, and reports whether this one may then begin.
-func (b *Budget) Wait(work int) bool {
-	for ; work > 0 && b.err == nil; work -= turnLength {
-		if !b.yield() {
-			b.end(ErrEffort)
-		}
-	}
-	return b.err == nil
-}
-
-// Race runs searches in turns, each for the same amount of work, until one reports true
-// or all have ended, and reports whether one did. The others' budgets then end with [ErrEffort].
-func (b *Budget) Race(searches ...func(*Budget) bool) (settled bool) {
-	var running []func() (struct{}, bool)
-	for _, search := range searches {
-		next, stop := iter.Pull(func(yield func(struct{}) bool) {
-			part := b.Part()
-			defer part.Release()
-			part.yield = func() bool { return yield(struct{}{}) }
-			isSettled := search(part)
-			settled = settled || isSettled
-		})
-		defer stop()
-		running = append(running, next)
-	}
-	for len(running) > 0 && !settled {
-		next := running[0]
-		running = running[1:]
-		if _, more := next(); more {
-			running = append(running, next)
-		}
-	}
-	return settled
 }

@@ -1,6 +1,11 @@
 package props
 
-import "github.com/latch/latch/internal/plan/task"
+import (
+	"slices"
+
+	"github.com/latch/latch/engine/adventure"
+	"github.com/latch/latch/internal/plan/task"
+)
 
 // Ceiling returns the value of a counter past which gains make no difference.
 // That is its maximum or, if nothing spends it, the most that a condition asks about.
@@ -19,25 +24,42 @@ func Ceiling(t *task.Task, counter task.Item) int {
 	return min(ceiling, most)
 }
 
-// MoreIsBetter reports whether a player with more of a counter can play any win of one who has less, command for command.
-// In the terms of planning, a state dominates each that differs from it only by a lower count.
-func MoreIsBetter(t *task.Task, counter task.Item) bool {
-	reads := func(test *task.Formula) bool { return test.Kind == task.Count && test.Item == counter }
-	wantsLess := func(test *task.Formula) bool { return reads(test) && test.Negated }
-	if t.Goal.HasTest(wantsLess) || t.Lose.Not().HasTest(wantsLess) {
-		return false
+// MoreIsBetter reports whether a player who holds more of an item, or with false has more of it lying about, can play any
+// win of one who has less. In the terms of planning, a state dominates each that differs from it only by a lower count.
+func MoreIsBetter(t *task.Task, item task.Item, isHeld bool) bool {
+	reads := func(test *task.Formula) bool {
+		isOwn := test.Kind == task.Count && test.Item == item || test.Kind == task.Size && !t.Items[item].IsCounter
+		return isOwn && isHeld == (test.Place == task.Inventory) || isHeld && test.Kind == task.Load && t.Items[item].Weight > 0
 	}
-	for _, o := range t.Operators {
-		if o.Precondition(task.NoRoom).HasTest(wantsLess) {
-			return false
-		}
+	wantsLess := func(test *task.Formula) bool { return reads(test) && test.Negated }
+	if t.Lose.Not().HasTest(wantsLess) {
+		return false
 	}
 	for _, o := range t.Triggers {
 		// Whoever is ahead is still not behind after burning one.
-		burnsOne := len(o.Effects) == 1 && o.Net(task.Inventory, counter) == -1
-		if len(o.Effects) > 0 && !burnsOne && o.Own().HasTest(reads) {
+		burnsOne := len(o.Effects) == 1 && o.Net(task.Inventory, item) == -1
+		if len(o.Effects) > 0 && !burnsOne && o.Claim().HasTest(reads) {
 			return false
 		}
 	}
-	return true
+	// What is too much can be put down, if the bag has no limit and it does no harm on the floor.
+	if isHeld && !t.Items[item].IsCounter && t.Capacity == task.Unlimited && t.Drops[item].Guard == task.Always && MoreIsBetter(t, item, false) {
+		return true
+	}
+	return !t.Goal.HasTest(wantsLess) &&
+		!slices.ContainsFunc(t.Operators, func(o *task.Operator) bool { return o.Precondition(task.NoRoom).HasTest(wantsLess) })
+}
+
+// SpaceDecides reports whether a full bag can be of use, because a gift that does not fit is left out:
+// that of a trigger, or that of a rule with a rival after it.
+func SpaceDecides(t *task.Task) bool {
+	grows := map[*adventure.Command]bool{}
+	for _, o := range t.Rules {
+		if grows[o.Command] {
+			return true
+		}
+		// The two rules of a toll door exclude each other, and a recipe that does not fit is still the only one tried.
+		grows[o.Command] = o.Command.Verb == adventure.Act && o.Growth > 0
+	}
+	return slices.ContainsFunc(t.Triggers, func(o *task.Operator) bool { return o.Growth > 0 })
 }

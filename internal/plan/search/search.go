@@ -19,6 +19,15 @@ type Search interface {
 	Run(*budget.Budget, Query) (Result, error)
 }
 
+// A Preparer is a search that does one long piece of work for its task, and then answers many queries quickly.
+type Preparer interface {
+	Search
+	// IsReady reports whether that work has been done for a query.
+	IsReady(Query) bool
+	// Prepare does it. It touches nothing that another search has, so it can run on another core.
+	Prepare(*budget.Budget, Query) error
+}
+
 // A Question is a kind of query.
 type Question int8
 
@@ -47,6 +56,8 @@ type TrapOptions struct {
 	Drops *props.Drops
 	// Plays are commands that are carried out from the query's state. They are the first place to look.
 	Plays [][]*adventure.Command
+	// OnlyShortest says that the fatal commands are known, and that what is wanted is the shortest ways to them.
+	OnlyShortest bool
 	// Found takes a trap, and reports whether to look for more.
 	Found func(Trap) bool
 	// Covered is told each length up to which every trap has been found, and reports whether to go on.
@@ -83,6 +94,8 @@ type Result struct {
 	Bound int
 	// IsComplete says that every fatal command, in every room, has been found. With none, the state is safe.
 	IsComplete bool
+	// Fatalities is how many operators are fatal, each counted once for each room, if that is known, and else 0.
+	Fatalities int
 	// Detours counts the single steps off the plays that have been tried for a trap.
 	Detours int
 }

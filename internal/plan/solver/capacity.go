@@ -2,9 +2,7 @@ package solver
 
 import (
 	"errors"
-	"slices"
 
-	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/plan/budget"
 	"github.com/latch/latch/internal/plan/props"
 	"github.com/latch/latch/internal/plan/search"
@@ -33,9 +31,9 @@ func (x *Solver) LeastCapacity(b *budget.Budget) (least int, ok bool, err error)
 	switch {
 	case err != nil || x.isLost():
 		return 0, false, err
-	case isRoomierWorse(t) && winnable:
+	case props.SpaceDecides(t) && winnable:
 		return x.firstCapacity(b, least, most)
-	case isRoomierWorse(t):
+	case props.SpaceDecides(t):
 		return x.firstCapacity(b, least, min(props.SupplyOf(t).Most, least+mostCapacitiesTried))
 	case !winnable:
 		return 0, false, nil
@@ -81,17 +79,4 @@ func (x *Solver) halveCapacity(b *budget.Budget, least, most int) (int, bool, er
 		}
 	}
 	return most, true, nil
-}
-
-// isRoomierWorse reports whether a larger bag can do harm. It can if a gift that does not fit is left out:
-// that of an action with another of its name after it, or that of a trigger.
-func isRoomierWorse(t *task.Task) bool {
-	grows := map[*adventure.Command]bool{}
-	for _, o := range t.Rules {
-		if grows[o.Command] {
-			return true
-		}
-		grows[o.Command] = o.Command.Verb == adventure.Act && o.Growth > 0
-	}
-	return slices.ContainsFunc(t.Triggers, func(o *task.Operator) bool { return o.Growth > 0 })
 }

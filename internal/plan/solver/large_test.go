@@ -145,4 +145,3 @@ func TestAStateBesideAWalkthroughIsWonByItsRest(t *testing.T) {
 		t.Errorf("got %d commands, %v", len(win.Commands), err)
 	}
 }
-

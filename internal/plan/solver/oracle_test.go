@@ -12,12 +12,12 @@ import (
 	"github.com/latch/latch/internal/plan/search"
 	"github.com/latch/latch/internal/plan/search/astar"
 	"github.com/latch/latch/internal/plan/search/region"
+	"github.com/latch/latch/internal/plan/search/symbolic"
 	"github.com/latch/latch/internal/plan/solver"
 	"github.com/latch/latch/internal/plan/task"
 	"github.com/latch/latch/internal/testkit"
 	"github.com/latch/latch/internal/testkit/levels"
 )
-
 
 // A contestant is a portfolio that is compared with brute force.
 type contestant struct {
@@ -39,10 +39,12 @@ func contestants(seed uint64) []contestant {
 	}
 	regions := solver.Strategy{Name: "region", New: func(t *task.Task) search.Search { return region.New(t, regionLimits) }}
 	optimal := solver.Strategy{Name: "astar", New: func(t *task.Task) search.Search { return astar.New(t, astarLimits) }}
+	diagrams := solver.Strategy{Name: "symbolic", New: func(t *task.Task) search.Search { return symbolic.New(t) }}
 	return []contestant{
 		{"production", solver.Default, true, true, 0},
 		{"production without plain search", solver.Default[1:], true, true, 1},
 		{"regions", solver.Portfolio{regions}, false, false, 1000}, // it cannot prove every crowded level safe
+		{"diagrams", solver.Portfolio{diagrams}, false, true, 0},
 		{"A*", solver.Portfolio{optimal}, true, true, 1},
 	}
 }

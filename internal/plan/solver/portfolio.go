@@ -1,14 +1,13 @@
 package solver
 
 import (
-	"errors"
-
 	"github.com/latch/latch/internal/plan/budget"
 	"github.com/latch/latch/internal/plan/search"
 	"github.com/latch/latch/internal/plan/search/astar"
 	"github.com/latch/latch/internal/plan/search/corridor"
 	"github.com/latch/latch/internal/plan/search/plain"
 	"github.com/latch/latch/internal/plan/search/region"
+	"github.com/latch/latch/internal/plan/search/symbolic"
 	"github.com/latch/latch/internal/plan/task"
 )
 
@@ -33,6 +32,7 @@ type Turn int8
 const (
 	Racing     Turn = iota
 	Alone           // before the race, to its end
+	Beside          // a [search.Preparer], which prepares on another core during the race, and from then on goes alone
 	LastResort      // only if no search that races supports the query
 )
 
@@ -42,6 +42,7 @@ var Default = Portfolio{
 	{Name: "corridor", Turn: Alone, New: func(t *task.Task) search.Search { return corridor.New(t) }},
 	{Name: "region", New: func(t *task.Task) search.Search { return region.New(t, region.DefaultLimits) }},
 	{Name: "astar", Delay: astarDelay, New: func(t *task.Task) search.Search { return astar.New(t, astar.DefaultLimits) }},
+	{Name: "symbolic", Turn: Beside, Delay: symbolicDelay, New: func(t *task.Task) search.Search { return symbolic.New(t) }},
 	{Name: "exhaustive", Turn: LastResort, New: func(t *task.Task) search.Search { return plain.New(t) }},
 }
 
@@ -58,54 +59,7 @@ func astarDelay(t *task.Task, question search.Question) int {
 	return 2*budget.Millisecond + 5000*len(t.Rules)
 }
 
-// An entrant is a strategy's search for one task.
-type entrant struct {
-	Strategy
-	search.Search
-}
-
-// entrants returns the searches that take a turn on a query.
-func (x *Solver) entrants(q search.Query, turn Turn) (all []entrant) {
-	if x.searches == nil {
-		for _, strategy := range x.portfolio {
-			x.searches = append(x.searches, entrant{strategy, strategy.New(x.root())})
-		}
-	}
-	for _, e := range x.searches {
-		if e.Turn == turn && e.Supports(q) {
-			all = append(all, e)
-		}
-	}
-	if len(all) == 0 && turn == Racing {
-		return x.entrants(q, LastResort)
-	}
-	return all
-}
-
-// A contender is one part of a race. It reports whether it has settled the question.
-type contender = func(*budget.Budget) bool
-
-// consult gives each search its turn on a query until one settles it, and reports whether one did.
-// Run puts the query to one search. Others join the race.
-func (x *Solver) consult(b *budget.Budget, q search.Query, run func(*budget.Budget, entrant) bool, others ...contender) bool {
-	for _, e := range x.entrants(q, Alone) {
-		if run(b.Part(), e) {
-			return true
-		}
-	}
-	var race []contender
-	for i, e := range x.entrants(q, Racing) {
-		race = append(race, func(b *budget.Budget) bool {
-			return (i == 0 || e.Delay == nil || b.Wait(e.Delay(x.root(), q.Question))) && run(b, e)
-		})
-	}
-	return b.Race(append(race, others...)...)
-}
-
-// graver returns the failure that tells a user more: running out of time or memory comes before a search's giving up.
-func graver(first, second error) error {
-	if first == nil || second != nil && errors.Is(first, budget.ErrEffort) && (first == budget.ErrEffort || !errors.Is(second, budget.ErrEffort)) {
-		return second
-	}
-	return first
+// symbolicDelay is about what it takes to turn the operators into relations.
+func symbolicDelay(t *task.Task, _ search.Question) int {
+	return 2*budget.Millisecond + 5000*len(t.Operators)
 }

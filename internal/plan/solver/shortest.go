@@ -78,9 +78,9 @@ func (q *squeeze) raiseBound(b *budget.Budget) (isSettled bool) {
 			q.proof = result
 			return true
 		}
-		q.proof.Bound, failure = max(q.proof.Bound, result.Bound), graver(failure, err)
+		q.proof.Bound, failure = max(q.proof.Bound, result.Bound), budget.Graver(failure, err)
 	}
-	q.failure, q.proofWork = graver(failure, budget.ErrEffort), b.Spent()
+	q.failure, q.proofWork = budget.Graver(failure, budget.ErrEffort), b.Spent()
 	return false
 }
 

@@ -28,7 +28,7 @@ type Solver struct {
 type knowledge struct {
 	first     *Solver
 	portfolio Portfolio
-	searches  []entrant
+	searches  []*entrant
 	// plays are from the first solver's start, and recent has wins from other states.
 	plays, recent []play
 }
@@ -132,9 +132,9 @@ func (x *Solver) findWin(b *budget.Budget, question search.Question, without []t
 	var found search.Result
 	var failure error
 	q := search.Query{Question: question, From: x.task.Start, Without: without}
-	run := func(b *budget.Budget, e entrant) bool {
+	run := func(b *budget.Budget, e *entrant) bool {
 		result, err := e.Run(b, q)
-		if failure = graver(failure, err); err == nil {
+		if failure = budget.Graver(failure, err); err == nil || result.Verdict != search.Unknown {
 			found = result
 		}
 		return err == nil
@@ -152,8 +152,11 @@ func (x *Solver) findWin(b *budget.Budget, question search.Question, without []t
 			return win != nil
 		}
 	}
-	if !x.consult(b, q, run, guess(budget.Millisecond, x.beatTimers), guess(2*budget.Millisecond, x.rejoin)) {
-		return Result{}, graver(failure, budget.ErrEffort)
+	c := &consultation{Solver: x, query: q, run: run}
+	c.guesses = []contender{guess(budget.Millisecond, x.beatTimers), guess(2*budget.Millisecond, x.rejoin)}
+	c.claim = func() string { return map[search.Verdict]string{search.Unsolvable: "unwinnable"}[found.Verdict] }
+	if !c.settle(b) {
+		return Result{}, budget.Graver(budget.Graver(failure, c.failure), budget.ErrEffort)
 	}
 	if found.Verdict != search.Solvable || question == search.Winnable {
 		return Result{Winnable: found.Verdict == search.Solvable}, nil

@@ -36,7 +36,7 @@ func timersOf(t *task.Task) (timers []task.Item) {
 	}
 	for _, o := range t.Triggers {
 		for _, given := range o.Gives {
-			if t.Items[given.Item].IsCounter && !props.MoreIsBetter(t, given.Item) {
+			if t.Items[given.Item].IsCounter && !props.MoreIsBetter(t, given.Item, true) {
 				timers = append(timers, given.Item)
 			}
 		}

@@ -17,7 +17,6 @@ import (
 	"github.com/latch/latch/internal/testkit/levels"
 )
 
-
 // A trial compares one contestant with the truth about one level.
 type trial struct {
 	*levels.Graph
@@ -120,7 +119,7 @@ func (tr trial) traps(noDrops bool) error {
 		}
 	}
 	isSafe := tr.distance[0] >= 0 && len(want) == 0
-	isRight := err == nil && found.Complete && maps.Equal(got, want)
+	isRight := err == nil && found.Complete && maps.EqualFunc(got, want, func(a, b int) bool { return a == b || !tr.isOptimal })
 	switch {
 	case tr.isOpen(err):
 		isRight = !found.Complete
@@ -204,4 +203,3 @@ func (tr trial) can() error {
 	}
 	return nil
 }
-

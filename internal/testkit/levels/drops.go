@@ -6,7 +6,6 @@ import (
 	"github.com/latch/latch/engine/adventure"
 )
 
-
 // HasCause reports whether a player who drops things only with cause would give a command. It follows the manual, on the
 // level as its author wrote it, and shares nothing with the solver: a drop has cause if some item that can be carried would
 // not fit the bag, or if a condition wants that item lying in the room or out of the bag.

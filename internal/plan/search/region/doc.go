@@ -18,7 +18,7 @@
 //	stubborn, dominance                     the search for a win
 //	ease, leastload                         an easier task that refutes, and the least capacity
 //	write, transport, route, trim           a path of that search as commands
-//	reversible, graph                       the proof of safety for a level whose moves can all be undone
+//	reversible                              the proof of safety for a level whose moves can all be undone
 //	traps, abstraction, harmless, upper,
 //	leave, landmarks, refine, probe         the search for a trap, which is also the proof of safety
 //

@@ -40,7 +40,7 @@ func New(t *task.Task, limits Limits) *Search { return &Search{task: t, limits: 
 
 // Supports implements [search.Search].
 func (x *Search) Supports(q search.Query) bool {
-	return x.task.Features.Within(known) && q.Question != search.ShortestWin
+	return x.task.Features.Within(known) && q.Question != search.ShortestWin && (q.Question != search.Traps || !q.OnlyShortest)
 }
 
 // Run implements [search.Search].

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/latch/latch/internal/base/bitset"
+	"github.com/latch/latch/internal/base/graph"
 	"github.com/latch/latch/internal/plan/budget"
 	"github.com/latch/latch/internal/plan/props"
 	"github.com/latch/latch/internal/plan/task"
@@ -171,7 +172,7 @@ func (u *reversibilityProof) mayLie(item task.Item, room task.Room) bool {
 
 func (u *reversibilityProof) findSurpluses() {
 	for counter := range u.Counters() {
-		if !u.items.Has(counter) || !props.MoreIsBetter(u.Task, counter) {
+		if !u.items.Has(counter) || !props.MoreIsBetter(u.Task, counter, true) {
 			continue
 		}
 		for richer, s := range u.settings {
@@ -266,9 +267,9 @@ func (u *reversibilityProof) circlesGiven(isKnown func(*task.Formula) bool) []in
 	}
 	// A link says that a win from its end gives one from its start. The last node stands for the win itself.
 	won := len(u.settings)
-	g := newGraph(won + 1)
+	g := graph.New(won + 1)
 	for _, pair := range u.surpluses {
-		g.link(pair.richer, pair.poorer)
+		g.Link(pair.richer, pair.poorer)
 	}
 	for from, moves := range u.moves {
 		u.budget.Spend(25 * len(moves))
@@ -277,16 +278,16 @@ func (u *reversibilityProof) circlesGiven(isKnown func(*task.Formula) bool) []in
 			return (o.wins || o.role == winning) && o.once == noFlag && o.growth <= 0 && u.isOpen(o, s, isKnown)
 		}
 		if slices.ContainsFunc(u.rules[s.At], wins) || slices.ContainsFunc(u.anywhere, wins) {
-			g.link(from, won)
+			g.Link(from, won)
 		}
-		g.link(won, from)
+		g.Link(won, from)
 		for _, m := range moves {
 			if u.changesOnlySetting(m.op) && u.isOpen(m.op, s, isKnown) {
-				g.link(from, m.to)
+				g.Link(from, m.to)
 			}
 		}
 	}
 	u.budget.Keep(8 * len(u.settings))
-	u.circles[string(key)] = g.components()
+	u.circles[string(key)] = g.Components()
 	return u.circles[string(key)]
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/latch/latch/internal/base/bitset"
+	"github.com/latch/latch/internal/base/graph"
 	"github.com/latch/latch/internal/plan/task"
 )
 
@@ -16,17 +17,17 @@ func (m *model) isOpenWalk(o *op) bool {
 // One more node, the last, stands between each room and the ops that start anywhere.
 func (m *model) components(picks func(*op) bool) []task.Room {
 	hub := m.Rooms
-	g := newGraph(hub + 1)
+	g := graph.New(hub + 1)
 	for room := range hub {
-		g.link(room, hub)
+		g.Link(room, hub)
 	}
 	for _, o := range m.ops {
 		if picks(o) {
-			g.link(either(o.from == nowhere, hub, int(o.from)), int(o.to))
+			g.Link(either(o.from == nowhere, hub, int(o.from)), int(o.to))
 		}
 	}
 	firsts := make([]task.Room, hub)
-	for room, first := range g.components()[:hub] {
+	for room, first := range g.Components()[:hub] {
 		firsts[room] = task.Room(first)
 	}
 	return firsts

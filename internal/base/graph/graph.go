@@ -1,18 +1,21 @@
-package region
+// Package graph finds the strongly connected components of a directed graph.
+package graph
 
 import "slices"
 
-// A graph has directed links between nodes that are numbered from 0.
-type graph struct{ out, in [][]int }
+// A Graph has directed links between nodes that are numbered from 0.
+type Graph struct{ out, in [][]int }
 
-func newGraph(nodes int) graph { return graph{make([][]int, nodes), make([][]int, nodes)} }
+// New returns a graph with no links.
+func New(nodes int) Graph { return Graph{make([][]int, nodes), make([][]int, nodes)} }
 
-func (g graph) link(from, to int) {
+// Link adds a link.
+func (g Graph) Link(from, to int) {
 	g.out[from], g.in[to] = append(g.out[from], to), append(g.in[to], from)
 }
 
-// components returns for each node the first of its strongly connected component, by Kosaraju's method.
-func (g graph) components() []int {
+// Components returns for each node the first of its strongly connected component, by Kosaraju's method.
+func (g Graph) Components() []int {
 	seen := make([]bool, len(g.out))
 	var flood func(links [][]int, node int, finished []int) []int
 	flood = func(links [][]int, node int, finished []int) []int {

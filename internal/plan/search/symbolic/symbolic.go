@@ -1,0 +1,156 @@
+// Package symbolic works out every state of a task at once, as decision diagrams: those that can be reached, and those of them
+// from which a win is left. The task is solvable if the start is among the second, and safe if they are all there is.
+// A command is fatal where it leads out of them.
+//
+// The method is exact, and knows nothing of keys or levers. Its cost does not depend on the number of states, but on how regular
+// their sets are. The files, in the order in which to read them:
+//
+//	quotient                 the rooms and items that need not be told apart
+//	variables, order, tour   a state as values, and their order in the diagrams
+//	relations                formulas and operators as relations
+//	space                    the two sets
+//	traps, witness           the fatal commands, and commands that show them
+package symbolic
+
+import (
+	"slices"
+
+	"github.com/latch/latch/internal/plan/budget"
+	"github.com/latch/latch/internal/plan/mdd"
+	"github.com/latch/latch/internal/plan/search"
+	"github.com/latch/latch/internal/plan/task"
+)
+
+const known = task.Doors | task.Flags | task.Toggles | task.Counters | task.Drains | task.Weights | task.Puts |
+	task.Guards | task.Triggers | task.Losing | task.RoomTests | task.Totals
+
+// A Search implements [search.Preparer].
+type Search struct {
+	task *task.Task
+	// space is nil until the search is prepared. keepsAll says that it leaves out no item.
+	space    *space
+	keepsAll bool
+}
+
+// New returns the search of a task.
+func New(t *task.Task) *Search { return &Search{task: t} }
+
+// Supports implements [search.Search].
+func (x *Search) Supports(q search.Query) bool {
+	switch q.Question {
+	case search.Winnable, search.AnyWin:
+		return x.task.Features.Within(known)
+	case search.Traps:
+		return x.task.Features.Within(known) && !q.OnlyShortest
+	}
+	return false
+}
+
+// needsAll reports whether a query turns on items that no condition reads.
+func (x *Search) needsAll(q search.Query) bool {
+	isGiven := func(o *task.Operator) bool {
+		return slices.ContainsFunc(q.Without, func(item task.Item) bool { return o.Net(task.Inventory, item) > 0 })
+	}
+	isLeftOut := func(item task.Item) bool { return x.space == nil || !x.space.items.Has(item) }
+	return q.Question == search.Traps && q.Drops != nil && x.task.Capacity != task.Unlimited ||
+		slices.ContainsFunc(q.Without, isLeftOut) && slices.ContainsFunc(slices.Concat(x.task.Rules, x.task.Triggers), isGiven)
+}
+
+// IsReady implements [search.Preparer].
+func (x *Search) IsReady(q search.Query) bool {
+	return x.space != nil && (x.keepsAll || !x.needsAll(q))
+}
+
+// Prepare implements [search.Preparer]. The layouts race, and the likeliest has most of the turns.
+func (x *Search) Prepare(b *budget.Budget, q search.Query) (failure error) {
+	keepsAll := x.needsAll(q)
+	reduced := quotientOf(b, x.task, keepsAll)
+	var race []func(*budget.Budget) bool
+	for i, l := range reduced.layouts() {
+		race = append(race, func(b *budget.Budget) bool {
+			if i > 0 && !b.Lag(runnerUpDelay, runnerUpShare) {
+				return false
+			}
+			s, err := explore(b, reduced, l)
+			if err == nil {
+				x.space, x.keepsAll = s, keepsAll
+			}
+			failure = budget.Graver(failure, err)
+			return err == nil
+		})
+	}
+	if b.Err() == nil && b.Race(race...) {
+		return nil
+	}
+	return budget.Graver(failure, b.Err())
+}
+
+// A layout that is not the likeliest waits for so much work, and then has one turn in so many.
+const runnerUpDelay, runnerUpShare = 200 * budget.Millisecond, 6
+
+// Run implements [search.Search].
+func (x *Search) Run(outer *budget.Budget, q search.Query) (result search.Result, err error) {
+	if !x.IsReady(q) {
+		if err := x.Prepare(outer, q); err != nil {
+			return result, err
+		}
+	}
+	s, b := x.space, outer.Part()
+	defer b.Release()
+	defer s.Use(s.Use(b)) // a query may be put from within another's callback
+	if q.Question == search.Traps {
+		result, err = s.traps(b, q.From, q.TrapOptions)
+	} else {
+		result, err = s.win(b, q)
+	}
+	if s.Err() != nil {
+		return search.Result{}, s.Err()
+	}
+	return result, err
+}
+
+func (s *space) win(b *budget.Budget, q search.Query) (search.Result, error) {
+	from := s.valuesOf(q.From)
+	switch {
+	case !s.Contains(s.live, from):
+		return search.Result{}, errUnreached
+	case !s.Contains(s.winnable, from):
+		return search.Result{Verdict: search.Unsolvable}, nil
+	case len(q.Without) == 0 && q.Question == search.Winnable:
+		return search.Result{Verdict: search.Solvable}, nil
+	}
+	var lacks []mdd.Relation
+	for _, item := range q.Without {
+		lacks = append(lacks, s.guard(task.Holding(item, 1).Not()))
+	}
+	within, won := s.filter(s.winnable, s.Then(lacks...)), s.filter(s.won, s.Then(lacks...))
+	reached := s.reachedFrom(from, within, s.moves, must)
+	ends := s.Step(reached, won, s.forward(must))
+	if ends == mdd.Empty {
+		if s.isInexact && s.Step(s.reachedFrom(from, within, s.moves, may), won, s.forward(may)) != mdd.Empty {
+			return search.Result{}, errTooLarge
+		}
+		return search.Result{Verdict: search.Unsolvable}, nil
+	}
+	w := newWitnesses(s, b, q.From, reached, s.moves)
+	end, _ := s.Cheapest(ends, w.distance)
+	r := w.replayTo(end)
+	if r == nil || !s.IsWon(r.State) {
+		return search.Result{Verdict: search.Solvable}, errUnwritten
+	}
+	return search.Result{Verdict: search.Solvable, Commands: r.commands}, nil
+}
+
+var (
+	errUnreached = budget.GaveUp("the state does not follow from the start")
+	errUnwritten = budget.GaveUp("the search found a way, but not the commands for it")
+)
+
+// reachedFrom returns what some moves reach from a state within a set of winnable ones.
+func (s *space) reachedFrom(from []int32, within mdd.Set, moves []move, how reading) mdd.Set {
+	isAll := within == s.winnable && len(moves) > 0 && &moves[0] == &s.moves[0] && (how == may || !s.isInexact)
+	if isAll && slices.Equal(from, s.valuesOf(s.Start)) {
+		return within // whatever leads to a winnable state is winnable itself
+	}
+	return s.Closure(s.Singleton(from), within, forward(moves, how))
+}

@@ -1,0 +1,121 @@
+package solver
+
+import (
+	"github.com/latch/latch/internal/plan/budget"
+	"github.com/latch/latch/internal/plan/search"
+)
+
+// An entrant is a strategy's search for one task.
+type entrant struct {
+	Strategy
+	search.Search
+	// failure is why a search that prepares has failed to, whatever the time that it is given.
+	failure error
+}
+
+// entrants returns the searches that take a turn on a query.
+func (x *Solver) entrants(q search.Query, turn Turn) (all []*entrant) {
+	if x.searches == nil {
+		for _, strategy := range x.portfolio {
+			x.searches = append(x.searches, &entrant{Strategy: strategy, Search: strategy.New(x.root())})
+		}
+	}
+	for _, e := range x.searches {
+		if e.Turn == turn && e.Supports(q) {
+			all = append(all, e)
+		}
+	}
+	if len(all) == 0 && turn == Racing {
+		return x.entrants(q, LastResort)
+	}
+	return all
+}
+
+// isReady reports whether the search is one that prepares, and has done so for a query.
+func (e *entrant) isReady(q search.Query) bool {
+	preparer, prepares := e.Search.(search.Preparer)
+	return prepares && preparer.IsReady(q)
+}
+
+// A contender is one part of a race. It reports whether it has settled the question.
+type contender = func(*budget.Budget) bool
+
+// A consultation is the putting of one query to the portfolio.
+type consultation struct {
+	*Solver
+	query search.Query
+	// run puts the query to one search, and reports whether that has settled it.
+	run func(*budget.Budget, *entrant) bool
+	// guesses join the race. They can find a win, but prove nothing if they fail.
+	guesses []contender
+	// claim returns what has been settled if no replay can check it, which is "unwinnable" or "safe", and else "".
+	claim func() string
+	// patience, if set, bounds the work that a search may spend on preparing once the others have ended.
+	patience func() int
+
+	racing  int // how many contenders have not ended
+	failure error
+}
+
+// settle gives each search its turn until one settles the query, and reports whether one did.
+func (c *consultation) settle(outer *budget.Budget) bool {
+	b := outer.Part()
+	for _, e := range c.entrants(c.query, Alone) {
+		if c.run(b, e) {
+			return true
+		}
+	}
+	for _, e := range c.entrants(c.query, Beside) {
+		if c.failure = e.failure; e.isReady(c.query) && c.run(b, e) {
+			return true
+		} else if !e.isReady(c.query) && e.failure == nil {
+			return c.raceBeside(b, e)
+		}
+	}
+	return b.Race(c.contenders()...)
+}
+
+func (c *consultation) contenders() (race []contender) {
+	for i, e := range c.entrants(c.query, Racing) {
+		race = append(race, func(b *budget.Budget) bool {
+			return (i == 0 || e.Delay == nil || b.Wait(e.Delay(c.root(), c.query.Question))) && c.run(b, e)
+		})
+	}
+	race = append(race, c.guesses...)
+	for i, contend := range race {
+		race[i] = func(b *budget.Budget) bool {
+			defer func() { c.racing-- }()
+			return contend(b)
+		}
+	}
+	c.racing = len(race)
+	return race
+}
+
+// raceBeside runs the race while a search prepares on another core. If that is ready first, it answers.
+// If the race ends first with a claim that no replay can check, it gets a bounded share of work to confirm that.
+func (c *consultation) raceBeside(b *budget.Budget, e *entrant) bool {
+	p := &preparation{entrant: e, root: c.root(), query: c.query}
+	defer p.stop()
+	delay := e.Delay(c.root(), c.query.Question)
+	isWanted := func() bool { return c.racing > 0 || c.patience == nil || p.due < c.patience() }
+	prepare := func(own *budget.Budget) bool { return own.Wait(delay) && p.keepPace(own, b, isWanted) }
+	isSettled := b.Race(append(c.contenders(), prepare)...)
+	if e.isReady(c.query) {
+		return c.run(b, e) || b.Race(c.contenders()...)
+	}
+	c.failure = p.err
+	if claim, share := c.claim(), b.Spent()/confirmationShare; isSettled && claim != "" && p.confirms(b, share, delay) {
+		isAnswered := c.run(b, e)
+		if c.claim() == claim {
+			return true
+		} else if b.Notice != nil {
+			b.Notice("one of the solver's searches took this level for " + claim + ", and an exact one has overruled it; please report this as a fault in Latch")
+		}
+		return isAnswered
+	}
+	return isSettled
+}
+
+// confirmationShare divides the work that a claim has taken, for that of confirming it.
+const confirmationShare = 8

@@ -1,0 +1,70 @@
+package solver
+
+import (
+	"errors"
+
+	"github.com/latch/latch/internal/plan/budget"
+	"github.com/latch/latch/internal/plan/search"
+	"github.com/latch/latch/internal/plan/task"
+)
+
+// A preparation is a search that is preparing on another core. It is a new one, and takes the *entrant's
+// place only if it ends within the work that is due to it, so that nothing depends on how far it happens to have got.
+type preparation struct {
+	entrant *entrant
+	root    *task.Task
+	query   search.Query
+
+	job    *budget.Job
+	due    int
+	search search.Preparer
+	result error // the job's own, until it has ended
+	err    error
+}
+
+func (p *preparation) start(b *budget.Budget) {
+	p.search = p.entrant.New(p.root).(search.Preparer)
+	p.job = b.Start(func(b *budget.Budget) { p.result = p.search.Prepare(b, p.query) })
+}
+
+func (p *preparation) stop() {
+	if p.job != nil {
+		p.job.Stop()
+	}
+}
+
+// keepPace is the preparation's part in a race, and reports whether it has got ready. A little less work is due to it
+// than the race does, so that the race seldom has to wait. When no other search is at work, it has the race's budget to itself.
+func (p *preparation) keepPace(own, race *budget.Budget, isWanted func() bool) bool {
+	for began := race.Spent(); isWanted(); {
+		if p.job == nil {
+			p.start(own)
+		}
+		before := race.Spent()
+		if !own.Wait(budget.Millisecond) || !own.Spend(max(0, budget.Millisecond-(race.Spent()-before))) {
+			p.err = own.Err()
+			return false
+		}
+		if p.due = (race.Spent() - began) * 3 / 4; p.job.EndsWithin(p.due) {
+			return p.accept()
+		}
+	}
+	return false
+}
+
+// confirms reports whether the search gets ready with some more work. It is not worth starting with less than the least that it needs.
+func (p *preparation) confirms(b *budget.Budget, work, least int) bool {
+	if p.job == nil && work >= least {
+		p.start(b)
+	}
+	return p.job != nil && p.entrant.failure == nil && p.job.EndsWithin(p.due+work) && p.accept()
+}
+
+func (p *preparation) accept() bool {
+	if p.err = p.result; p.err == nil {
+		p.entrant.Search = p.search
+	} else if errors.Is(p.err, budget.ErrEffort) || errors.Is(p.err, budget.ErrMemory) {
+		p.entrant.failure = p.err
+	}
+	return p.err == nil
+}

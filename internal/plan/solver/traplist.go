@@ -1,0 +1,182 @@
+package solver
+
+import (
+	"cmp"
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/latch/latch/engine/adventure"
+	"github.com/latch/latch/internal/plan/budget"
+	"github.com/latch/latch/internal/plan/props"
+	"github.com/latch/latch/internal/plan/search"
+	"github.com/latch/latch/internal/plan/task"
+)
+
+// A fatality is a command in a room.
+type fatality struct {
+	verb     adventure.Verb
+	command  string
+	room     task.Room
+	operator *task.Operator // stands for the room, in a list by rule
+}
+
+// A trapList gathers the traps that the searches find. Some find traps at any depth,
+// and others find all of them in order of length until they drown.
+type trapList struct {
+	*Solver
+	TrapOptions
+	Safety
+	drops    *props.Drops
+	plays    [][]*adventure.Command
+	index    map[fatality]int // in Traps
+	shortest int              // how many of them are
+	budget   *budget.Budget
+	running  []*budget.Budget
+	isKnown  bool // every fatal command is, though not all may be listed
+	isBrief  bool // one search has ended with traps, and that is good enough
+	// failure is why a search gave up, and fault an error of Latch's own.
+	failure, fault error
+}
+
+// Once a trap has been found, these bound the work of a search that is not thorough:
+// for more traps at any depth, for all of them, and for shorter ones.
+const (
+	huntEffort = 700 * budget.Millisecond
+	listEffort = 1000 * budget.Millisecond
+	briefSweep = 30 * budget.Millisecond
+)
+
+// consult asks the portfolio for traps, or for the shortest ways to those that are known.
+func (c *trapList) consult(onlyShortest bool) {
+	options := search.TrapOptions{Drops: c.drops, Plays: c.plays, OnlyShortest: onlyShortest}
+	asking := &consultation{Solver: c.Solver, query: search.Query{Question: search.Traps, From: c.task.Start, TrapOptions: &options}}
+	asking.run = func(b *budget.Budget, e *entrant) bool { return c.run(b, e, options) }
+	asking.claim = func() string { return map[bool]string{true: "safe"}[c.Safe()] }
+	asking.patience = func() int {
+		switch found := len(c.Safety.Traps); {
+		case found >= c.Most:
+			return 0
+		case found > 0 && !c.Thorough:
+			return listEffort
+		}
+		return math.MaxInt
+	}
+	asking.settle(c.budget)
+	c.failure = budget.Graver(c.failure, asking.failure)
+}
+
+// wanted returns how many traps will be shown, as far as that is known.
+func (c *trapList) wanted() int {
+	if c.isKnown {
+		return min(c.Most, len(c.Safety.Traps))
+	}
+	return c.Most
+}
+
+// run has one search look for traps, and reports whether that has settled the list.
+func (c *trapList) run(outer *budget.Budget, e *entrant, options search.TrapOptions) bool {
+	b := outer.Part()
+	defer b.Release()
+	if c.running = append(c.running, b); c.isBrief && e.Turn != Beside {
+		b.Limit(briefSweep)
+	}
+	options.Judge = c.judgeBeside(e)
+	options.Found = func(trap search.Trap) bool {
+		if c.add(outer, trap); trap.IsShortest {
+			return c.fault == nil && c.shortest < c.wanted()
+		} else if !trap.EndsFatally && (!c.Thorough || len(c.Safety.Traps) >= c.Most) {
+			b.Limit(huntEffort)
+		}
+		// A few more than are wanted are found, so as to show the shorter ones.
+		return c.fault == nil && (len(c.Safety.Traps) < c.Most || (c.Thorough || trap.EndsFatally) && len(c.Safety.Traps)-c.Most < 5)
+	}
+	options.Covered = func(length int) bool {
+		c.Covered = max(c.Covered, length)
+		return c.isWithinReach(b.Spent())
+	}
+	result, err := e.Run(b, search.Query{Question: search.Traps, From: c.task.Start, TrapOptions: &options})
+	if c.Complete = c.Complete || result.IsComplete; result.Fatalities > 0 {
+		c.Complete, c.isKnown = result.IsComplete, err == nil
+	}
+	c.Detours, c.failure = c.Detours+result.Detours, budget.Graver(c.failure, err)
+	c.isBrief = !c.Thorough && len(c.Safety.Traps) > 0
+	for i := 0; i < len(c.running) && c.isBrief; i++ {
+		c.running[i].Limit(briefSweep)
+	}
+	return c.Complete && !options.OnlyShortest || c.isKnown && e.Turn == Beside || c.shortest == c.wanted() || c.fault != nil
+}
+
+// judgeBeside returns a judge of states for one search, which asks the best of the others.
+func (c *trapList) judgeBeside(e *entrant) func(*budget.Budget, *task.State) search.Verdict {
+	q := search.Query{Question: search.Winnable, From: c.task.Start}
+	for _, other := range slices.Concat(c.entrants(q, Beside), c.entrants(q, Racing)) {
+		if other != e && (other.Turn != Beside || other.isReady(q)) {
+			return func(b *budget.Budget, s *task.State) search.Verdict {
+				result, _ := other.Run(b, search.Query{Question: search.Winnable, From: s}) // with an error the verdict is unknown
+				return result.Verdict
+			}
+		}
+	}
+	return nil
+}
+
+func (c *trapList) add(b *budget.Budget, found search.Trap) {
+	commands := found.Commands
+	done, isWon := c.replay(commands)
+	if !found.EndsFatally {
+		if isWon {
+			return // they win on the way, which a search over abstract states does not always see
+		}
+		fatal, err := c.bisect(b.Within(4*huntEffort), commands)
+		if err != nil {
+			return
+		}
+		commands = commands[:fatal]
+	}
+	before, played := c.task.Play(c.task.Start, commands[:len(commands)-1])
+	if done < len(commands) || played < len(commands)-1 || isWon {
+		c.fault = cmp.Or(c.overflow(farLimit), errors.New("the solver found a trap that does not replay; this is a fault in Latch"))
+		return
+	}
+	if len(c.Safety.Traps) == 0 {
+		c.budget.Hurry(0.75) // the verdict is in, and some time is kept for showing it
+	}
+	trap := Trap{commands, before.At, found.IsShortest}
+	key := fatality{verb: trap.Last().Verb, command: trap.Last().String(), room: trap.Room}
+	if o := c.task.OperatorFor(before, trap.Last()); c.ByRule && !o.IsCarrying() && o.From == task.NoRoom {
+		key.room, key.operator = task.NoRoom, o
+	}
+	i, known := c.index[key]
+	if known && c.Safety.Traps[i].Shortest {
+		return
+	}
+	if trap.Shortest {
+		c.shortest++
+	}
+	switch {
+	case !known:
+		c.index[key], c.Safety.Traps = len(c.Safety.Traps), append(c.Safety.Traps, trap)
+	case trap.Shortest || len(commands) < len(c.Safety.Traps[i].Commands):
+		c.Safety.Traps[i] = trap
+	}
+}
+
+// isWithinReach reports whether a search that finds traps in order of length should go on. Its states multiply with
+// each command, so a trap that is twice as long as those that it has covered is out of reach. If every trap is
+// in hand, all that it can add is a proof that they are shortest, and that is worth going on for only if all are within reach.
+func (c *trapList) isWithinReach(spent int) bool {
+	const firstEffort, lastEffort = 500 * budget.Millisecond, 100 * budget.Millisecond
+	var lengths []int
+	for _, trap := range c.Safety.Traps {
+		if !trap.Shortest {
+			lengths = append(lengths, len(trap.Commands))
+		}
+	}
+	if len(lengths) == 0 {
+		return true
+	} else if c.Complete && len(c.Safety.Traps) <= c.Most {
+		return spent < lastEffort || slices.Max(lengths) <= 2*c.Covered
+	}
+	return spent < firstEffort || slices.Min(lengths) <= 2*c.Covered
+}
