@@ -105,8 +105,10 @@ func (s *referee) meets(c *Cond) bool {
 		return s.place(c.Place).size >= c.N
 	case IsSet:
 		return s.flags[c.Flag]
+	case Won:
+		return s.won
 	}
-	return s.won
+	panic("adventure: unknown operator")
 }
 
 // failing returns the first check that does not hold, or nil.

@@ -106,7 +106,7 @@ type Door struct {
 	// Each is what every passage does. What it spends is the door's cost. Its Goes is not used.
 	Each Effect
 	// Direction and Back are the names of the exit in From and in To, or "".
-	// Several doors may lead the same way if each has a direction.
+	// Several doors may lead the same way if at most one has no direction.
 	Direction, Back string
 }
 

@@ -58,8 +58,12 @@ type Level struct {
 	makers     [][]*Rule           // by the item that they give
 }
 
-// NewLevel prepares a design, whose indexes must be in range, for play.
-func NewLevel(d Design) *Level {
+// NewLevel prepares a design for play. It is an error if an index or a number is out of range, if two rooms, items or
+// flags share a name, if a counter lies in a room, if the start does not fit the capacity, or if a go cannot tell two doors apart.
+func NewLevel(d Design) (*Level, error) {
+	if err := d.validate(); err != nil {
+		return nil, err
+	}
 	l := &Level{
 		Design:   d,
 		AllFlags: len(d.Flags),
@@ -79,7 +83,9 @@ func NewLevel(d Design) *Level {
 		l.roomFacts = append(l.roomFacts, "room "+room.Name)
 		l.goes = append(l.goes, Command{Verb: Go, Room: Room(r), text: "go " + name.Quote(room.Name)})
 	}
-	l.addWays()
+	if err := l.addWays(); err != nil {
+		return nil, err
+	}
 	for i, r := range d.Recipes {
 		cmd := l.register(l.Combine(r.Inputs...))
 		effect := Effect{Spends: cmd.Items, Gives: r.Outputs, Goes: NoRoom}
@@ -99,7 +105,7 @@ func NewLevel(d Design) *Level {
 		rule := Rule{Command: everyGo, From: NoRoom, If: a.If, Effect: a.Effect, Drains: d.Drains(a.Effect)}
 		l.AfterGo = append(l.AfterGo, l.prepare(rule))
 	}
-	return l
+	return l, nil
 }
 
 func (d ItemDesign) weight() int {

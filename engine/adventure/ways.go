@@ -1,6 +1,7 @@
 package adventure
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/latch/latch/internal/base/name"
@@ -27,13 +28,13 @@ func (d Door) ways() []way {
 }
 
 // addWays adds the rules for go.
-func (l *Level) addWays() {
+func (l *Level) addWays() error {
 	if l.HasCorridor() {
 		for r, room := range l.Rooms {
 			cmd := &l.goes[r]
 			cmd.rules = []*Rule{l.add(Rule{Command: cmd, From: NoRoom, If: room.Locks, Effect: Effect{Goes: Room(r)}})}
 		}
-		return
+		return nil
 	}
 	l.doors = make(map[[2]Room][]*Rule, 2*len(l.Doors))
 	parallel := l.countDirected()
@@ -49,9 +50,25 @@ func (l *Level) addWays() {
 				cmd = l.Head(w.direction)
 				cmd.Room = w.to
 			}
+			if twin := l.twinOf(w); twin != nil {
+				return fmt.Errorf("door %d: a go cannot tell it from door %d", i, twin.Index)
+			}
 			l.addWay(i, w, cmd, paid)
 		}
 	}
+	return nil
+}
+
+// twinOf returns a rule of an earlier door that a player asks for just as for this way, or nil.
+func (l *Level) twinOf(w way) *Rule {
+	if w.direction != "" {
+		if same := l.headings[w.heading]; len(same) > 0 {
+			return same[0]
+		}
+	} else if same := l.doors[[2]Room{w.from, w.to}]; len(same) > 0 && same[0].Command.Direction == "" {
+		return same[0]
+	}
+	return nil
 }
 
 // countDirected prepares for directions. If there are any, it returns how many doors lead from each room to each other.

@@ -66,7 +66,10 @@ func generateChapters(ctx context.Context, r Request, random *rand.Rand) (*adven
 		chapters = append(chapters, chapter)
 	}
 	design, _ := whole.design() // each chapter has kept the rules
-	level := adventure.NewLevel(design)
+	level, err := adventure.NewLevel(design)
+	if err != nil {
+		return nil, nil, err
+	}
 	win := joinWins(level, chapters)
 	if end, done := solver.Play(level.Start(), win); !end.Won() || done < len(win) {
 		return nil, nil, errors.New("the chapters' wins do not win the whole level, which is a fault in Latch")

@@ -147,7 +147,10 @@ func (p *plan) measure(ctx context.Context) (candidate, bool) {
 	if !ok {
 		return candidate{}, false
 	}
-	level := adventure.NewLevel(design)
+	level, err := adventure.NewLevel(design)
+	if err != nil {
+		return candidate{}, false
+	}
 	b := budget.New(ctx, effort)
 	if p.inChapters {
 		b = b.Within(chapterEffort)

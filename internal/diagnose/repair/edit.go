@@ -109,7 +109,7 @@ func (e Edit) clashes(other Edit) bool {
 }
 
 // apply returns a level with edits made.
-func apply(l *adventure.Level, edits []Edit) *adventure.Level {
+func apply(l *adventure.Level, edits []Edit) (*adventure.Level, error) {
 	d := l.Design
 	d.Rooms, d.Items, d.Doors = slices.Clone(d.Rooms), slices.Clone(d.Items), slices.Clone(d.Doors)
 	d.Recipes, d.Actions, d.EveryGo = slices.Clone(d.Recipes), slices.Clone(d.Actions), slices.Clone(d.EveryGo)

@@ -257,7 +257,7 @@ func (s *search) draftOf(edits []Edit, win []*adventure.Command) (d *draft, isNe
 		end, _ := s.replay(x.Start(), win)
 		return !end.Won()
 	}
-	if x.Start().Won() || slices.ContainsFunc(s.script.Wins, breaks) {
+	if x == nil || x.Start().Won() || slices.ContainsFunc(s.script.Wins, breaks) {
 		d.isRejected = true
 		return d, true
 	}
@@ -286,9 +286,14 @@ func (s *search) isDecided(d *draft, err error) bool {
 // size is what the work of making a version of the level grows with.
 func (s *search) size() int { return len(s.solver.Task().Rules) + len(s.level.Rooms) }
 
+// solverFor returns nil if the edits make no valid level. Such a draft is rejected as it is made.
 func (s *search) solverFor(d *draft) *solver.Solver {
 	s.budget.Spend(2000 + 150*s.size())
-	x := solver.New(apply(s.level, d.edits).Start())
+	level, err := apply(s.level, d.edits)
+	if err != nil {
+		return nil
+	}
+	x := solver.New(level.Start())
 	if end, done := s.replay(x.Start(), d.win); end.Won() {
 		x.Learn(x.Start(), done)
 	}
@@ -418,7 +423,11 @@ func (s *search) isBeyondRepair() bool {
 			edits = append(edits, Edit{Kind: TwoWay, Part: door.Origin})
 		}
 	}
-	m = relax.New(task.Compile(apply(s.level, edits).Start()))
+	level, err := apply(s.level, edits)
+	if err != nil {
+		return false
+	}
+	m = relax.New(task.Compile(level.Start()))
 	granted := map[int]bool{}
 	for item := range task.Item(len(s.level.Items)) {
 		granted[m.Held(item)] = true

@@ -127,12 +127,35 @@ func (b *binding) Finish(site *game.Site) {
 		site.Lacks("this level has named rooms, so it needs a goal, such as `goal at %s`", name.Quote(last.Name))
 	}
 	d.NoCorridor = b.movesByActions()
-	b.level = rules.NewLevel(*d)
+	level, err := rules.NewLevel(*d)
+	if err != nil {
+		level = namesOnly(d)
+	}
+	b.level = level
 	b.checkLoad(site, b.origins.start.Span(), d.Holding)
+	if err != nil && len(site.Errors) == 0 { // otherwise it has been reported, with its position
+		site.Errorf(game.Whole, "%v", err)
+	}
 	b.checkPrices(site)
 	if site.Index {
 		b.addDetails()
 	}
+}
+
+// namesOnly stands in for a design that has errors, so that the script's commands can still be checked.
+func namesOnly(d *rules.Design) *rules.Level {
+	bare := rules.Design{Rooms: make([]rules.RoomDesign, max(1, len(d.Rooms))), Flags: d.Flags}
+	for i, room := range d.Rooms {
+		bare.Rooms[i].Name = room.Name
+	}
+	for _, item := range d.Items {
+		if item.Counter != nil {
+			item.Counter = &rules.Counter{}
+		}
+		bare.Items = append(bare.Items, rules.ItemDesign{Name: item.Name, Weight: item.Weight, Counter: item.Counter})
+	}
+	level, _ := rules.NewLevel(bare) // names and weights were checked as they were declared
+	return level
 }
 
 // checkLoad reports an error if the items that a player starts with do not fit, or pass a limit.

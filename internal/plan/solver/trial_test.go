@@ -164,7 +164,11 @@ func (tr trial) capacity() error {
 	}
 	design := start.Level().Design
 	for design.Capacity = start.Load(); design.Capacity < 8; design.Capacity++ {
-		capacity, g := design.Capacity, levels.Explore(adventure.NewLevel(design).Start())
+		level, invalid := adventure.NewLevel(design)
+		if invalid != nil {
+			return invalid
+		}
+		capacity, g := design.Capacity, levels.Explore(level.Start())
 		if g == nil {
 			break
 		}

@@ -1,0 +1,200 @@
+package adventure
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/latch/latch/internal/base/name"
+)
+
+// A validator finds the first way in which a design breaks what the rules assume.
+type validator struct {
+	*Design
+	err error
+	// kind and index say which part of the design is being read, as in "door 3". The index is -1 for a single part.
+	kind  string
+	index int
+	// seen has the operands that have been read. Definitions share theirs, and written out may be exponentially larger.
+	seen map[operands]bool
+}
+
+type operands struct {
+	first *Cond
+	count int
+}
+
+// validate checks all but that doors can be told apart, which [Level.addWays] sees as it files them.
+func (d *Design) validate() error {
+	v := validator{Design: d, seen: map[operands]bool{}}
+	eachNamed(&v, "item", d.Items, func(item ItemDesign) string { return item.Name }, v.itemDesign)
+	eachNamed(&v, "flag", d.Flags, func(flag string) string { return flag }, func(string) {})
+	eachNamed(&v, "room", d.Rooms, func(room RoomDesign) string { return room.Name }, func(room RoomDesign) {
+		v.checks(room.Locks)
+		for _, item := range room.Items {
+			v.lying(item)
+		}
+	})
+	each(&v, "door", d.Doors, func(door Door) {
+		v.room(door.From)
+		v.room(door.To)
+		v.items(door.Toll...)
+		v.rule(door.If, door.Each)
+	})
+	each(&v, "recipe", d.Recipes, func(r Recipe) {
+		if len(r.Inputs) == 0 {
+			v.fail("it has no input")
+		}
+		v.rule(r.If, Effect{Spends: r.Inputs, Gives: r.Outputs})
+	})
+	each(&v, "action", d.Actions, func(a Action) {
+		if a.Goes != NoRoom {
+			v.room(a.Goes)
+		}
+		v.rule(a.If, a.Effect)
+	})
+	each(&v, "every go", d.EveryGo, func(a Action) { v.rule(a.If, a.Effect) })
+	each(&v, "ending", d.Endings, func(e Ending) { v.cond(e.If) })
+	v.kind, v.index = "goal", -1
+	v.cond(d.Goal)
+	v.kind = "lose"
+	v.cond(d.Lose)
+	v.kind = "start"
+	v.start()
+	return v.err
+}
+
+func each[T any](v *validator, kind string, parts []T, check func(T)) {
+	for i, part := range parts {
+		v.kind, v.index = kind, i
+		check(part)
+	}
+}
+
+// eachNamed is like each, for parts that commands and facts tell apart by name.
+func eachNamed[T any](v *validator, kind string, parts []T, nameOf func(T) string, check func(T)) {
+	taken := make(map[string]bool, len(parts))
+	each(v, kind, parts, func(part T) {
+		key := name.Key(nameOf(part))
+		if taken[key] {
+			v.fail("an earlier %s has the name %s too", kind, name.Quote(nameOf(part)))
+		}
+		taken[key] = true
+		check(part)
+	})
+}
+
+func (v *validator) fail(format string, args ...any) {
+	if v.err != nil {
+		return
+	}
+	part := v.kind
+	if v.index >= 0 {
+		part = fmt.Sprint(v.kind, " ", v.index)
+	}
+	v.err = fmt.Errorf("%s: %s", part, fmt.Sprintf(format, args...))
+}
+
+func (v *validator) number(what string, n, most int) {
+	if n < 0 || n > most {
+		v.fail("%s is %d, but must be from 0 to %d", what, n, most)
+	}
+}
+
+func (v *validator) limit(what string, n int) {
+	if n != Unlimited {
+		v.number(what, n, MaxNumber)
+	}
+}
+
+func inRange[T ~int32](v *validator, kind string, count int, indexes ...T) {
+	for _, i := range indexes {
+		if i < 0 || int(i) >= count {
+			v.fail("there is no %s %d", kind, i)
+		}
+	}
+}
+
+func (v *validator) room(room Room)      { inRange(v, "room", len(v.Rooms), room) }
+func (v *validator) items(items ...Item) { inRange(v, "item", len(v.Items), items...) }
+func (v *validator) flags(flags ...Flag) { inRange(v, "flag", len(v.Flags), flags...) }
+
+// lying checks an item that is to lie in a room.
+func (v *validator) lying(item Item) {
+	if v.items(item); v.err == nil && v.Items[item].Counter != nil {
+		v.fail("the counter %s cannot lie in a room", name.Quote(v.Items[item].Name))
+	}
+}
+
+func (v *validator) itemDesign(item ItemDesign) {
+	v.checks(item.Take)
+	v.checks(item.Drop)
+	v.number("the weight", item.weight(), MaxNumber)
+	if c := item.Counter; c != nil {
+		v.limit("the counter's max", c.Max)
+		v.number("the counter's start", c.Start, min(c.Max, MaxNumber))
+	}
+}
+
+func (v *validator) rule(checks []Check, e Effect) {
+	v.checks(checks)
+	v.items(e.Spends...)
+	v.items(e.Gives...)
+	v.flags(slices.Concat(e.Sets, e.Clears, e.Toggles)...)
+	for _, put := range e.Puts {
+		v.room(put.Room)
+		v.lying(put.Item)
+	}
+}
+
+func (v *validator) checks(checks []Check) {
+	for _, check := range checks {
+		v.cond(check.Cond)
+	}
+}
+
+func (v *validator) cond(c Cond) {
+	switch c.Op {
+	case Any, All, AtLeast, Won, Weighs:
+	case Not:
+		if len(c.Args) != 1 {
+			v.fail("a Not has %d operands, and takes one", len(c.Args))
+		}
+	case At:
+		v.room(c.Place)
+	case Has, Holds:
+		if c.Place != Inventory && c.Place != Here {
+			v.room(c.Place)
+		}
+		if c.Op == Has {
+			v.items(c.Item)
+		}
+	case IsSet:
+		v.flags(c.Flag)
+	default:
+		v.fail("there is no operator %d", c.Op)
+	}
+	if c.Name != "" && len(c.Args) > 0 {
+		shared := operands{&c.Args[0], len(c.Args)}
+		if v.seen[shared] {
+			return
+		}
+		v.seen[shared] = true
+	}
+	for _, arg := range c.Args {
+		v.cond(arg)
+	}
+}
+
+func (v *validator) start() {
+	v.room(v.Start)
+	v.flags(v.Set...)
+	v.limit("the capacity", v.Capacity)
+	if v.items(v.Holding...); v.err != nil {
+		return
+	}
+	load := 0
+	for _, item := range v.Holding {
+		load += v.Items[item].weight()
+	}
+	v.number("the weight that is held", load, min(v.Capacity, MaxNumber))
+}
