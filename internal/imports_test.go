@@ -39,7 +39,7 @@ var imports = map[string]string{
 	"plan/search/...":      "engine engine/adventure plan/budget plan/task plan/props plan/search",
 	"plan/solver":          "engine engine/adventure plan/...",
 
-	"diagnose/...": "engine engine/adventure grammar plan/budget plan/task plan/props plan/relax plan/solver plan/search/plain " +
+	"diagnose/...": "engine engine/adventure grammar plan/budget plan/task plan/props plan/relax plan/solver plan/search/plain plan/search/symbolic " +
 		"diagnose/... games/game games/picture games/adventure/source",
 
 	"games":                 "grammar games/...",

@@ -3,12 +3,13 @@
 // Start with [Find]. A thing is missable if it can be had from the start, and some commands that neither have it
 // nor win lead to a state from which a win is left, but the thing can no longer be had, not even after the win.
 //
-// Two methods take turns. That of graph.go lists every state, which decides everything and gives shortest ways,
-// but only on a small level. That of hunt.go asks the solver, and works at any size, but may leave things undecided.
+// Three methods take turns. That of graph.go lists every state, which gives shortest ways, but only on a small level. That of
+// diagrams.go works on sets of states. That of hunt.go asks the solver, and works at any size, but may leave things undecided.
 package missable
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/latch/latch/engine/adventure"
@@ -57,9 +58,24 @@ type search struct {
 
 // Find looks for what can be missed from a solver's start. There is an error if it is unknown whether
 // that can be won, or if things are left undecided. The losses that have been found are proved even then.
-func Find(b *budget.Budget, x *solver.Solver) (Result, error) { return find(b, x, true) }
+func Find(b *budget.Budget, x *solver.Solver) (Result, error) {
+	return find(b, x, []turn{
+		{(*search).byGraph, 30 * budget.Millisecond},
+		{(*search).byDiagrams, 300 * budget.Millisecond},
+		{(*search).byHunting, 60 * budget.Millisecond},
+		{(*search).byDiagrams, 5000 * budget.Millisecond},
+		{(*search).byHunting, 600 * budget.Millisecond},
+		{(*search).byDiagrams, math.MaxInt},
+	})
+}
 
-func find(b *budget.Budget, x *solver.Solver, mayList bool) (Result, error) {
+// A turn is a method, and its effort.
+type turn struct {
+	method func(*search, int)
+	effort int
+}
+
+func find(b *budget.Budget, x *solver.Solver, turns []turn) (Result, error) {
 	win, err := x.Any(b)
 	if !win.Winnable || x.Start().Won() {
 		return Result{Winnable: win.Winnable}, err
@@ -68,11 +84,10 @@ func find(b *budget.Budget, x *solver.Solver, mayList bool) (Result, error) {
 		budget: b.Share(0.9), solver: x, task: x.Task(), open: candidates(x.Task()),
 		canHave: map[Thing]bool{}, isOptional: map[Thing]bool{}, isHunted: map[Thing]bool{},
 	}
-	for _, effort := range []int{60 * budget.Millisecond, 600 * budget.Millisecond} {
-		if len(s.open) > 0 && mayList {
-			s.byGraph(8 * effort)
+	for _, t := range turns {
+		if len(s.open) > 0 {
+			t.method(s, t.effort)
 		}
-		s.byHunting(effort)
 	}
 	slices.SortStableFunc(s.losses, func(a, b Loss) int { return cmp.Compare(len(a.Commands), len(b.Commands)) })
 	result := Result{Winnable: true, Losses: s.losses, Unknown: s.open}

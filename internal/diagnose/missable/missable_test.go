@@ -25,9 +25,9 @@ func TestAgainstBruteForce(t *testing.T) {
 		if g == nil {
 			continue
 		}
-		for only, find := range map[string]func(*budget.Budget, *solver.Solver) (missable.Result, error){"both": missable.Find, "hunt": missable.FindByHunting} {
+		for only, find := range missable.Methods {
 			result, err := find(budget.New(t.Context(), budget.Limits{}), solver.New(start))
-			if err != nil && (only == "both" || !errors.Is(err, budget.ErrEffort)) {
+			if err != nil && (only == "all" || !errors.Is(err, budget.ErrEffort)) {
 				t.Fatalf("seed %d: %v", seed, err)
 			}
 			unknown[only] += len(result.Unknown)
@@ -47,7 +47,7 @@ func TestAgainstBruteForce(t *testing.T) {
 		}
 	}
 	t.Logf("found %v, unknown %v", found, unknown)
-	if levelCount() >= 150 && (found["both"] < 5 || 4*found["hunt"] < 3*found["both"]) {
+	if levelCount() >= 150 && (found["all"] < 5 || 4*min(found["hunt"], found["diagrams"]) < 3*found["all"]) {
 		t.Error("too few losses were found")
 	}
 }

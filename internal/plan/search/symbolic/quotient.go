@@ -21,6 +21,8 @@ import (
 //   - A flag that nothing reads is left out. So is such an item, if it can never be in the way.
 type quotient struct {
 	*task.Task
+	// source is the task that it was made from, which has the same operators in the same order, but may have a smaller bag.
+	source *task.Task
 	supply *props.Supply
 	// zoneOf numbers each room's zone, and zones lists their rooms.
 	zoneOf []int
@@ -42,14 +44,13 @@ const (
 	nowhere = spot(task.NoRoom)
 )
 
-// quotientOf keeps every item if it must be known when the bag is full.
-func quotientOf(b *budget.Budget, t *task.Task, keepsAll bool) *quotient {
-	q := &quotient{Task: t, supply: props.SupplyOf(t)}
+func quotientOf(b *budget.Budget, t *task.Task, detail Detail) *quotient {
+	q := &quotient{Task: t, source: t, supply: props.SupplyOf(t)}
 	if t.Capacity != task.Unlimited && q.supply.Most <= t.Capacity {
 		q.Task = t.WithCapacity(task.Unlimited)
 	}
-	q.findRelevant(keepsAll)
-	q.findZones(b)
+	q.findRelevant(detail.Items)
+	q.findZones(b, detail.Rooms)
 	q.findSpots(b)
 	return q
 }
@@ -80,9 +81,9 @@ func (q *quotient) keeps(e task.Effect) bool {
 	return e.Kind == task.IsSet && q.flags.Has(e.Flag) || e.Kind == task.Count && q.items.Has(e.Item)
 }
 
-func (q *quotient) findZones(b *budget.Budget) {
+func (q *quotient) findZones(b *budget.Budget, apart []*task.Formula) {
 	// A room that is watched ends no open walk, and one that ends the game begins none either.
-	endsGame := q.roomsOf(q.Goal, q.Lose)
+	endsGame := q.roomsOf(append([]*task.Formula{q.Goal, q.Lose}, apart...)...)
 	isWatched := slices.Clone(endsGame)
 	for _, o := range q.Triggers {
 		for room := range task.Room(q.Rooms) {

@@ -10,6 +10,7 @@
 //	relations                formulas and operators as relations
 //	space                    the two sets
 //	traps, witness           the fatal commands, and commands that show them
+//	states                   the sets, for a diagnosis to ask its own questions of
 package symbolic
 
 import (
@@ -61,28 +62,49 @@ func (x *Search) IsReady(q search.Query) bool {
 	return x.space != nil && (x.keepsAll || !x.needsAll(q))
 }
 
-// Prepare implements [search.Preparer]. The layouts race, and the likeliest has most of the turns.
-func (x *Search) Prepare(b *budget.Budget, q search.Query) (failure error) {
-	keepsAll := x.needsAll(q)
-	reduced := quotientOf(b, x.task, keepsAll)
+// Prepare implements [search.Preparer].
+func (x *Search) Prepare(b *budget.Budget, q search.Query) error {
+	detail := Detail{Items: x.needsAll(q)}
+	space, err := Explore(b, x.task, detail)
+	if err == nil {
+		x.space, x.keepsAll = space.s, detail.Items
+	}
+	return err
+}
+
+// Detail asks for more to be told apart than the task's own conditions need.
+type Detail struct {
+	// Items keeps those that nothing reads.
+	Items bool
+	// Rooms has formulas, and each room that one of them names is a zone of its own.
+	Rooms []*task.Formula
+}
+
+// Explore works out the states of a task. The layouts race, and the likeliest has most of the turns.
+func Explore(b *budget.Budget, t *task.Task, detail Detail) (found *Space, failure error) {
+	if !t.Features.Within(known) {
+		return nil, budget.ErrEffort
+	}
+	reduced := quotientOf(b, t, detail)
 	var race []func(*budget.Budget) bool
 	for i, l := range reduced.layouts() {
-		race = append(race, func(b *budget.Budget) bool {
-			if i > 0 && !b.Lag(runnerUpDelay, runnerUpShare) {
+		race = append(race, func(own *budget.Budget) bool {
+			if i > 0 && !own.Lag(runnerUpDelay, runnerUpShare) {
 				return false
 			}
-			s, err := explore(b, reduced, l)
+			s, err := explore(own, reduced, l)
 			if err == nil {
-				x.space, x.keepsAll = s, keepsAll
+				s.Use(b)
+				found = &Space{s, b}
 			}
 			failure = budget.Graver(failure, err)
 			return err == nil
 		})
 	}
 	if b.Err() == nil && b.Race(race...) {
-		return nil
+		return found, nil
 	}
-	return budget.Graver(failure, b.Err())
+	return nil, budget.Graver(failure, b.Err())
 }
 
 // A layout that is not the likeliest waits for so much work, and then has one turn in so many.

@@ -1,0 +1,29 @@
+package solver
+
+import (
+	"github.com/latch/latch/internal/plan/budget"
+	"github.com/latch/latch/internal/plan/search"
+	"github.com/latch/latch/internal/plan/search/symbolic"
+)
+
+// Space returns every state that follows from the start of the solver that this one comes from by [Solver.From], as decision
+// diagrams. They are worked out once, if the budget allows.
+func (x *Solver) Space(b *budget.Budget) (*symbolic.Space, error) {
+	q := search.Query{Question: search.Winnable, From: x.Task().Start}
+	for _, e := range x.entrants(q, Beside) {
+		diagrams, isSymbolic := e.Search.(*symbolic.Search)
+		switch {
+		case !isSymbolic:
+			continue
+		case diagrams.IsReady(q):
+		case e.failure != nil:
+			return nil, e.failure
+		default:
+			if err := diagrams.Prepare(b, q); err != nil {
+				return nil, err
+			}
+		}
+		return diagrams.Space(b), nil
+	}
+	return nil, budget.ErrEffort
+}
