@@ -101,6 +101,7 @@ func TestAgreesWithBruteForce(t *testing.T) {
 
 func TestAgreesWithBruteForceOnCrowdedDoors(t *testing.T) { compareFamily(t, levels.Crowded, 150, 600) }
 func TestAgreesWithBruteForceOnPlacedThings(t *testing.T) { compareFamily(t, levels.Placed, 150, 1200) }
+func TestAgreesWithBruteForceOnPerils(t *testing.T)       { compareFamily(t, levels.Perilous, 150, 1200) }
 
 // TestLevelsThatOnceWentWrong tries each from many states, with and without tiny limits.
 func TestLevelsThatOnceWentWrong(t *testing.T) {

@@ -121,7 +121,7 @@ func (l *abstraction) writesLoosely(o *op, contested bitset.Set[task.Item]) bool
 
 // isHarmlessAct reports whether an op that is not a walk can be left out of the trap search.
 func (l *abstraction) isHarmlessAct(o *op) bool {
-	if o.role == taking || o.role == dropping {
+	if o.isCarrying() {
 		return l.class[o.item] != tracked
 	}
 	return o.role == acting && l.relevant.helpful.Has(o.id)

@@ -33,6 +33,25 @@ func (n *node) isPruned() bool {
 	return false
 }
 
+// A duplicate is a step that was not followed, since it leads to the same state as a node that was in hand.
+type duplicate struct {
+	from *node
+	by   step
+	same *node
+}
+
+// reopen returns a duplicate to follow after all, because the node that stood for it has been pruned, or nil.
+// The win from the node that dominates may lead through that very state.
+func (w *planSearch) reopen() *successor {
+	for i, d := range slices.Backward(w.duplicates) {
+		if w.budget.Spend(2) && d.same.isPruned() && !d.from.isPruned() {
+			w.duplicates = slices.Delete(w.duplicates, i, i+1)
+			return &successor{node: d.from, use: d.by.use, placement: &d.by.itemPlacement}
+		}
+	}
+	return nil
+}
+
 // dominates reports whether a node, which follows from an old one and whose region has that one's room, has more and is no worse off.
 func (w *planSearch) dominates(n, old *node) bool {
 	w.budget.Spend(10 + len(n.Held) + len(n.Lying) + w.Flags/2)

@@ -201,7 +201,7 @@ func (o *op) write(flag task.Flag, set bool) {
 }
 
 func (o *op) changesThings() bool {
-	return len(o.spends)+len(o.gives)+len(o.puts)+len(o.sets)+len(o.clears) > 0 || o.role == taking || o.role == dropping
+	return len(o.spends)+len(o.gives)+len(o.puts)+len(o.sets)+len(o.clears) > 0 || o.isCarrying()
 }
 
 func (o *op) hasEffectsOf(other *op) bool {

@@ -155,7 +155,7 @@ func (p *hittingSetSearch) extend(counts []int, load int) {
 			bound += least
 		}
 	}
-	if bound >= p.bestLoad || !p.budget.Spend(5*len(p.cores)) {
+	if !p.budget.Spend(5*len(p.cores)) || bound >= p.bestLoad {
 		return
 	}
 	if first == nil {

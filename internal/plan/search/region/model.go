@@ -97,6 +97,8 @@ const (
 // moves reports whether the search takes the player elsewhere for this op.
 func (o *op) moves() bool { return o.to != nowhere && o.back == nil }
 
+func (o *op) isCarrying() bool { return o.role == taking || o.role == dropping }
+
 func (m *model) weigh(items []task.ItemCount) (load int) {
 	for _, h := range items {
 		load += h.Count * m.weight[h.Item]
@@ -177,7 +179,7 @@ func (m *model) indexUses(o *op) {
 	for _, p := range o.puts {
 		m.itemWriters[p.Item] = appendOnce(m.itemWriters[p.Item], o)
 	}
-	if o.role == taking || o.role == dropping {
+	if o.isCarrying() {
 		m.itemWriters[o.item] = append(m.itemWriters[o.item], o)
 	}
 }

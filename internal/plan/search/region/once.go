@@ -16,13 +16,19 @@ func (c *compiler) findOnces() {
 				continue
 			}
 			rest := o.when.Given([]*task.Formula{test})
-			isOnlySetter := !slices.ContainsFunc(c.flagWriters[test.Flag], func(other *op) bool { return other.family != o.family })
-			if isOnlySetter || c.isFirstVisit(o, rest) {
+			if c.isBarredAlike(o, test) || c.isFirstVisit(o, rest) {
 				o.once, o.when = test.Flag, rest
 				break
 			}
 		}
 	}
+}
+
+// isBarredAlike reports whether only an op's family sets a flag, and asks for it to be clear in every room.
+func (c *compiler) isBarredAlike(o *op, isClear *task.Formula) bool {
+	return !slices.ContainsFunc(c.flagWriters[isClear.Flag], func(other *op) bool {
+		return other.family != o.family || other.once != isClear.Flag && !slices.ContainsFunc(other.when.Conjuncts(), isClear.Equal)
+	})
 }
 
 // isFirstVisit reports whether a move only sets one flag, and a plain walk takes its place once that is set, by whatever op.

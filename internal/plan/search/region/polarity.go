@@ -33,6 +33,17 @@ func (m *model) polarityOf(ops []*op) *polarity {
 	return in
 }
 
+// findPerils returns what makes a command lose the level. For a take or a drop, that includes having its item at hand.
+func (m *model) findPerils() *polarity {
+	perils := m.polarityOf(m.fatal)
+	for _, o := range m.fatal {
+		if o.isCarrying() {
+			either(o.role == taking, perils.lying, perils.held).Add(o.item)
+		}
+	}
+	return perils
+}
+
 // add notes a test, and reports whether that is news.
 func (in *polarity) add(test *task.Formula) bool {
 	raise := func(b *bool) bool {
@@ -81,7 +92,7 @@ func (in *polarity) loseBy(o *op) bool { return in.touchedBy(o, false) }
 func (in *polarity) touchedBy(o *op, helps bool) bool {
 	more, less := either(helps, in.held, in.unheld), either(helps, in.unheld, in.held)
 	switch {
-	case in.countsThings() && (len(o.spends)+len(o.gives)+len(o.puts) > 0 || o.role == taking || o.role == dropping):
+	case in.countsThings() && (len(o.spends)+len(o.gives)+len(o.puts) > 0 || o.isCarrying()):
 		return true
 	case o.role == taking:
 		return more.Has(o.item) || either(helps, in.unlying, in.lying).Has(o.item)

@@ -76,15 +76,16 @@ func (r *exploration) analyse(scope scope) *relevance {
 	return o
 }
 
-// makesRoom reports whether an op frees a place in the bag that a drop may not be able to.
+// makesRoom reports whether an op rids the bag of something that a drop may not be able to. What it gives instead may be as heavy.
 func (x *relevanceAnalysis) makesRoom(o *op) bool {
-	return x.tight && o.growth < 0 && (!x.awkward.IsEmpty() ||
-		slices.ContainsFunc(o.spends, func(h task.ItemCount) bool { return !x.portable.Has(h.Item) }))
+	return x.tight && slices.ContainsFunc(o.spends, func(h task.ItemCount) bool {
+		return x.weight[h.Item] > 0 && (!x.portable.Has(h.Item) || x.reads.unlying.Has(h.Item) || !x.awkward.IsEmpty())
+	})
 }
 
 // isAvailable reports whether an op may yet be done. An exploration leaves out drops, and the takes that undo them.
 func (x *relevanceAnalysis) isAvailable(o *op) bool {
-	if o.role == dropping || o.role == taking {
+	if o.isCarrying() {
 		return x.usable.Has(o.id) && x.have[o.item] > 0 && (o.role == taking || x.class[o.item] != kept)
 	}
 	return x.isUsed.Has(o.id)

@@ -25,7 +25,7 @@ type reversibilityProof struct {
 	// flags and items are those of which a setting is made.
 	flags bitset.Set[task.Flag]
 	items bitset.Set[task.Item]
-	// others has the tests, of all other things, that the ops of a circle make.
+	// others has the tests, of all other things, that the ops of a circle and the sure wins make.
 	others []*task.Formula
 
 	settings  []*task.State
@@ -189,8 +189,9 @@ func (u *reversibilityProof) findSurpluses() {
 
 func (u *reversibilityProof) findOthers() {
 	for _, o := range u.ops {
+		isOfCircle := u.changesOnlySetting(o) || o.isSureWin()
 		for test := range o.when.Tests() {
-			if u.budget.Spend(len(u.others)) && u.isSteady(test) && u.changesOnlySetting(o) && !slices.ContainsFunc(u.others, test.Equal) {
+			if u.budget.Spend(len(u.others)) && u.isSteady(test) && isOfCircle && !slices.ContainsFunc(u.others, test.Equal) {
 				u.others = append(u.others, test)
 			}
 		}
@@ -208,7 +209,7 @@ func (u *reversibilityProof) undoesEachMove() bool {
 			case !u.budget.Spend(10):
 				return false
 			case u.helps.Has(o.id) || u.isHarmlessAct(o):
-			case o.role == taking || o.role == dropping:
+			case o.isCarrying():
 				back := either(o.role == taking, u.drops, u.takes)[o.item].in(made.room)
 				if back == nil || !u.isOpen(back, u.settings[m.to], u.knownBy(made)) {
 					return false
@@ -256,6 +257,11 @@ func (u *reversibilityProof) changesOnlySetting(o *op) bool {
 		!slices.ContainsFunc(o.spends, isOtherItem) && !slices.ContainsFunc(o.gives, isOtherItem)
 }
 
+// isSureWin reports whether an op wins for anyone who meets its condition.
+func (o *op) isSureWin() bool {
+	return (o.wins || o.role == winning) && o.once == noFlag && o.growth <= 0
+}
+
 // circlesGiven returns the components of the settings, under the moves that are surely open. Out of budget it returns nil.
 func (u *reversibilityProof) circlesGiven(isKnown func(*task.Formula) bool) []int {
 	key := make([]byte, len(u.others))
@@ -274,9 +280,7 @@ func (u *reversibilityProof) circlesGiven(isKnown func(*task.Formula) bool) []in
 	for from, moves := range u.moves {
 		u.budget.Spend(25 * len(moves))
 		s := u.settings[from]
-		wins := func(o *op) bool {
-			return (o.wins || o.role == winning) && o.once == noFlag && o.growth <= 0 && u.isOpen(o, s, isKnown)
-		}
+		wins := func(o *op) bool { return o.isSureWin() && u.isOpen(o, s, isKnown) }
 		if slices.ContainsFunc(u.rules[s.At], wins) || slices.ContainsFunc(u.anywhere, wins) {
 			g.Link(from, won)
 		}

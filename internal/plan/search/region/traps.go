@@ -104,12 +104,14 @@ func (x *session) proveSafe(b *budget.Budget, q *search.TrapOptions) (isSafe boo
 }
 
 // withDrops returns a model without the drops that a player who drops only with cause never makes.
+// It keeps those that can help all the same, since the win that must be left may use any drop.
 func (x *session) withDrops(m *model, q *search.TrapOptions) *model {
 	if q.Drops == nil || q.Drops.Full() <= x.supply.Most {
 		return m
 	}
 	mayBeMade := func(o *op) bool { return o.role != dropping || q.Drops.Anywhere(o.item) }
-	m = m.derive(mayBeMade)
+	reads := m.polarityOf(m.ops)
+	m = m.derive(func(o *op) bool { return mayBeMade(o) || reads.gainFrom(o) })
 	m.fatal = slices.DeleteFunc(slices.Clone(m.fatal), func(o *op) bool { return !mayBeMade(o) })
 	return m
 }

@@ -104,6 +104,8 @@ func (h *trapSearch) mayPass(test *task.Formula) bool {
 		return either(h.isFrozen, h.Passes(h.upper.s, test), h.upper.isPossible(test))
 	case test.Negated:
 		return true
+	case test.IsHeld(): // even where it cannot be brought now, since it may have been left there
+		return h.upper.have[test.Item] >= test.N
 	case test.IsLying():
 		return h.upper.have[test.Item]+h.upper.s.Count(test.Place, test.Item) >= test.N || h.upper.putAt(test.Place, test.Item) != notYet
 	}
@@ -178,11 +180,11 @@ func (h *trapSearch) findFatal(c *abstractState) {
 
 func (h *trapSearch) mayLose(c *abstractState, u use) bool {
 	o := u.op
-	isLoose := (o.role == taking || o.role == dropping) && h.class[o.item] != tracked
+	isLoose := o.isCarrying() && h.class[o.item] != tracked
 	switch {
 	case o.role == taking && h.upper.s.Count(u.room, o.item) == 0 && !(isLoose && h.mayHaveHad(o.item)):
 		return false
-	case o.role == dropping && (c.Held[o.item] == 0 && !(isLoose && h.mayHaveHad(o.item)) || !h.mayDrop(c.State, u)):
+	case o.role == dropping && (h.upper.have[o.item] == 0 && !(isLoose && h.mayHaveHad(o.item)) || !h.mayDrop(c.State, u)):
 		return false
 	}
 	marks := h.landmarks.of(u)

@@ -29,7 +29,7 @@ func (v *view) usesIn(s *task.State, r *region, picks func(*op) bool) (uses []us
 		if n == 0 || v.drops[item].isEmpty() || v.class[item] == kept || v.class[item] == pooled && r.pooling {
 			continue
 		}
-		isPlaced := v.reads.isPlaced(item) || v.takes[item].everywhere == nil || v.drops[item].everywhere == nil
+		isPlaced := v.isPlaced(item) || v.takes[item].everywhere == nil || v.drops[item].everywhere == nil
 		for _, room := range r.rooms {
 			if isPlaced || v.zone[room] == room {
 				add(v.drops[item].in(room), room)

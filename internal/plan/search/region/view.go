@@ -66,7 +66,7 @@ type viewOptions struct {
 func newView(m *model, start *task.State, supply *props.Supply, options viewOptions) *view {
 	v := &view{
 		model: m, start: start, supply: supply, limit: options.limit, usable: m.newOps(),
-		reads: m.polarityOf(m.ops), perils: m.polarityOf(m.fatal),
+		reads: m.polarityOf(m.ops), perils: m.findPerils(),
 		class: make([]class, len(m.weight)), portable: m.newItems(), retakeable: m.newItems(), forgettable: m.newItems(),
 		keys: m.newItems(), awkward: m.newRooms(), refunds: map[*op]task.Room{},
 	}
@@ -210,6 +210,11 @@ func (v *view) poolOf(s *task.State) (pool []task.ItemCount) {
 	return pool
 }
 
+// isPlaced reports whether a win or a loss may turn on the room in which an item lies.
+func (v *view) isPlaced(item task.Item) bool {
+	return v.reads.isPlaced(item) || v.perils.isPlaced(item)
+}
+
 // forget erases what can no longer make a difference, so that states which differ only in their past are one.
 func (v *view) forget(s *task.State) {
 	later := v.downstreamOf(s.At)
@@ -221,6 +226,6 @@ func (v *view) forget(s *task.State) {
 		}
 	}
 	s.Lying = slices.DeleteFunc(s.Lying, func(p task.Stock) bool {
-		return isJunk(p.Item) || p.Room != owed && !later.rooms.Has(p.Room) && !v.reads.isPlaced(p.Item)
+		return isJunk(p.Item) || p.Room != owed && !later.rooms.Has(p.Room) && !v.isPlaced(p.Item)
 	})
 }

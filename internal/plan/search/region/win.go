@@ -24,6 +24,8 @@ type planSearch struct {
 
 	budget *budget.Budget
 	seen   map[string]*node
+	// duplicates has the steps that have led to a node that was seen before.
+	duplicates []duplicate
 	// setbacks counts, for each op, the successors that have led no nearer to a win.
 	setbacks []int
 	queues   [2]queue // all successors, and those that the relaxed plan suggests
@@ -73,13 +75,16 @@ func (w *planSearch) isHopeless(b *budget.Budget, s *task.State) bool {
 func (w *planSearch) search(b *budget.Budget, start *task.State, wantsSteps bool) (search.Verdict, []step) {
 	w.budget, w.setbacks = b, make([]int, len(w.ops))
 	w.seen, w.queues, w.isExhaustive = map[string]*node{}, [2]queue{}, true
-	defer func() { w.seen, w.queues = nil, [2]queue{} }()
+	defer func() { w.seen, w.duplicates, w.queues = nil, nil, [2]queue{} }()
 
 	n := &node{State: start.Clone()}
 	n.region = w.grower.normalise(w.budget, n.State, w.first)
 	for turn := 0; n != nil && w.budget.Err() == nil; n = w.next(turn) {
 		key := n.region.keyOf(n.State)
-		if same := w.seen[key]; same != nil && !same.isPruned() || w.known[key] == search.Unsolvable {
+		if w.known[key] == search.Unsolvable {
+			continue
+		} else if same := w.seen[key]; same != nil && !same.isPruned() {
+			w.duplicates = append(w.duplicates, duplicate{n.parent, n.by, same})
 			continue
 		}
 		turn++
@@ -129,6 +134,9 @@ func (w *planSearch) next(turn int) *node {
 		a := w.queues[turn%2].pop()
 		if a == nil {
 			a = w.queues[0].pop()
+		}
+		if a == nil {
+			a = w.reopen()
 		}
 		if a == nil {
 			break

@@ -64,6 +64,11 @@ func (m *model) downstreamOf(room task.Room) *downstream {
 			a.read(o)
 		}
 	}
+	for _, o := range m.fatal {
+		if o.isCarrying() && (o.from == nowhere || a.rooms.Has(o.from)) {
+			a.items.Add(o.item)
+		}
+	}
 	return a
 }
 
