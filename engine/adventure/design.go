@@ -55,14 +55,6 @@ type Design struct {
 // HasCorridor reports whether every room opens on one corridor. If not, a go follows doors only.
 func (d *Design) HasCorridor() bool { return len(d.Doors) == 0 && !d.NoCorridor }
 
-// Drains reports whether an effect of EveryGo does nothing but spend counters, and perhaps speak.
-// Such a one takes what there is of each, down to 0.
-func (d *Design) Drains(e Effect) bool {
-	isItem := func(item Item) bool { return d.Items[item].Counter == nil }
-	others := len(e.Gives) + len(e.Sets) + len(e.Clears) + len(e.Toggles) + len(e.Puts)
-	return others == 0 && len(e.Spends) > 0 && !slices.ContainsFunc(e.Spends, isItem)
-}
-
 // An Ending is a sentence for the end of the game, if a condition holds then.
 type Ending struct {
 	Won  bool // it is for a win, and not for a loss
@@ -134,22 +126,6 @@ func (a Action) Rooms() (rooms []Room) {
 		}
 	}
 	return rooms
-}
-
-// An Effect is what a rule does.
-type Effect struct {
-	Spends, Gives []Item
-	Sets, Clears  []Flag // a flag in both ends up clear
-	Goes          Room   // or NoRoom
-	Toggles       []Flag // a flag that is also set or cleared is not toggled
-	Puts          []Put
-	Says          string // the author's sentence, or ""
-}
-
-// A Put makes one new item in a room.
-type Put struct {
-	Item Item
-	Room Room
 }
 
 // A Check is a condition that a command must meet.

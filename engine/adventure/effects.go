@@ -6,6 +6,77 @@ import (
 	"github.com/latch/latch/engine"
 )
 
+// An Effect is what a rule does.
+type Effect struct {
+	Spends, Gives []Item
+	Sets, Clears  []Flag // a flag in both ends up clear
+	Goes          Room   // or NoRoom
+	Toggles       []Flag // a flag that is also set or cleared is not toggled
+	Puts          []Put
+	Says          string // the author's sentence, or ""
+}
+
+// A Put makes one new item in a room.
+type Put struct {
+	Item Item
+	Room Room
+}
+
+// Drains reports whether an effect of EveryGo does nothing but spend counters, and perhaps speak.
+// Such a one takes what there is of each, down to 0.
+func (d *Design) Drains(e Effect) bool {
+	isItem := func(item Item) bool { return d.Items[item].Counter == nil }
+	others := len(e.Gives) + len(e.Sets) + len(e.Clears) + len(e.Toggles) + len(e.Puts)
+	return others == 0 && len(e.Spends) > 0 && !slices.ContainsFunc(e.Spends, isItem)
+}
+
+// prepare works out once what each use of a rule would have to.
+func (l *Level) prepare(r Rule) *Rule {
+	if len(r.Toggles) > 0 {
+		isDecided := func(flag Flag) bool { return slices.Contains(r.Sets, flag) || slices.Contains(r.Clears, flag) }
+		r.Toggles = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(r.Toggles))), isDecided)
+	}
+	var spends, gives, net pile
+	for _, item := range r.Spends {
+		spends.add(item, 1)
+		net.add(item, -1)
+	}
+	for _, item := range r.Gives {
+		gives.add(item, 1)
+		net.add(item, 1)
+	}
+	r.spends, r.gives = spends.heaps, gives.heaps
+	for _, h := range l.byName(net.heaps) {
+		r.growth += int(h.count) * l.weights[h.item]
+		switch {
+		case l.isCounter(h.item):
+		case h.count > 0:
+			r.added = append(r.added, slices.Repeat(l.nameOf(h.item), int(h.count))...)
+		default:
+			r.removed = append(r.removed, slices.Repeat(l.nameOf(h.item), int(-h.count))...)
+		}
+	}
+	for _, put := range r.Puts {
+		net.add(put.Item, 1)
+	}
+	for _, h := range net.heaps {
+		if h.count > 0 {
+			l.makers[h.item] = append(l.makers[h.item], &r)
+		}
+	}
+	return &r
+}
+
+// growth returns by how much a rule would make the bag heavier.
+func (s *State) growth(r *Rule) int { return r.growth }
+
+// wouldChange reports whether a rule would do more than move the player.
+func (s *State) wouldChange(r *Rule) bool {
+	isClear := func(flag Flag) bool { return !s.flags[flag] && !slices.Contains(r.Clears, flag) }
+	return len(r.Spends)+len(r.Gives)+len(r.Toggles)+len(r.Puts) > 0 ||
+		slices.ContainsFunc(r.Sets, isClear) || slices.ContainsFunc(r.Clears, s.IsSet)
+}
+
 // carry moves one item from the room into the bag, or with n = -1 back.
 func (s *State) carry(item Item, n int32, step *engine.Step) {
 	s.bag.add(item, n)

@@ -68,7 +68,7 @@ func (s *State) full(cmd *Command, rule *Rule) string {
 	isWeighed := slices.ContainsFunc(l.Items, func(item ItemDesign) bool { return item.Weight != nil })
 	switch {
 	case rule != nil && isWeighed:
-		return fmt.Sprintf("%s would not fit: you would carry %d, and the capacity is %d", prose.And(rule.added), s.load+rule.growth, l.Capacity)
+		return fmt.Sprintf("%s would not fit: you would carry %d, and the capacity is %d", prose.And(rule.added), s.load+s.growth(rule), l.Capacity)
 	case rule != nil:
 		return fmt.Sprintf("%s would not fit: the capacity is %d", prose.And(rule.added), l.Capacity)
 	case isWeighed:

@@ -147,43 +147,6 @@ func (l *Level) add(r Rule) *Rule {
 	return rule
 }
 
-// prepare works out once what each use of a rule would have to.
-func (l *Level) prepare(r Rule) *Rule {
-	if len(r.Toggles) > 0 {
-		isDecided := func(flag Flag) bool { return slices.Contains(r.Sets, flag) || slices.Contains(r.Clears, flag) }
-		r.Toggles = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(r.Toggles))), isDecided)
-	}
-	var spends, gives, net pile
-	for _, item := range r.Spends {
-		spends.add(item, 1)
-		net.add(item, -1)
-	}
-	for _, item := range r.Gives {
-		gives.add(item, 1)
-		net.add(item, 1)
-	}
-	r.spends, r.gives = spends.heaps, gives.heaps
-	for _, h := range l.byName(net.heaps) {
-		r.growth += int(h.count) * l.weights[h.item]
-		switch {
-		case l.isCounter(h.item):
-		case h.count > 0:
-			r.added = append(r.added, slices.Repeat(l.nameOf(h.item), int(h.count))...)
-		default:
-			r.removed = append(r.removed, slices.Repeat(l.nameOf(h.item), int(-h.count))...)
-		}
-	}
-	for _, put := range r.Puts {
-		net.add(put.Item, 1)
-	}
-	for _, h := range net.heaps {
-		if h.count > 0 {
-			l.makers[h.item] = append(l.makers[h.item], &r)
-		}
-	}
-	return &r
-}
-
 // nameOf returns a list of one name, without allocating.
 func (l *Level) nameOf(item Item) []string { return l.itemNames[item : item+1 : item+1] }
 

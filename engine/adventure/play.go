@@ -156,7 +156,7 @@ func (s *referee) tryRules(rules []*Rule, why *refusal) *Rule {
 			if why.reason == Unmet {
 				*why = refusal{reason: NotHeld, rule: rule, lack: rule.spends[lack]}
 			}
-		} else if !s.fits(rule.growth) {
+		} else if !s.fits(s.growth(rule)) {
 			if why.reason != Full {
 				*why = refusal{reason: Full, rule: rule}
 			}

@@ -181,9 +181,3 @@ func (s *referee) onlyMoves(way *Rule) bool {
 	fires := func(rule *Rule) bool { return s.wouldChange(rule) && s.follows(rule, &refusal{}) }
 	return !s.wouldChange(way) && !slices.ContainsFunc(s.level.AfterGo, fires) && (s.won || !s.meets(&s.level.Lose))
 }
-
-func (s *State) wouldChange(r *Rule) bool {
-	isClear := func(flag Flag) bool { return !s.flags[flag] && !slices.Contains(r.Clears, flag) }
-	return len(r.Spends)+len(r.Gives)+len(r.Toggles)+len(r.Puts) > 0 ||
-		slices.ContainsFunc(r.Sets, isClear) || slices.ContainsFunc(r.Clears, s.IsSet)
-}

@@ -2,6 +2,7 @@ package adventure
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"sync"
 
@@ -18,7 +19,7 @@ func (b *binding) addEveryGo(site *game.Site, d *grammar.EveryGoDecl) {
 	if d.If != nil {
 		rule.If = []rules.Check{{Cond: b.cond(site, d.If)}}
 	}
-	if d.Says == nil && len(d.Puts)+len(slices.Concat(d.Spends, d.Gives, d.Sets, d.Clears, d.Toggles)) == 0 {
+	if len(d.Spends) == 0 && reflect.ValueOf(d.Effects).IsZero() {
 		site.Errorf(game.Whole, "this does nothing; it needs an effect, such as spends, sets or says")
 	}
 	b.origins.everyGo = append(b.origins.everyGo, site.Origin)
