@@ -162,39 +162,6 @@ func tally(items []Item) (counts []ItemCount) {
 	return counts
 }
 
-// effects returns what a rule comes to in all, with one effect for each variable that it changes.
-func (c compiler) effects(r *adventure.Rule) (effects []Effect) {
-	if r.Goes != NoRoom {
-		effects = append(effects, Effect{Assign, Var{Kind: At, Place: r.Goes}, 1})
-	}
-	var net []Stock
-	for _, spent := range tally(r.Spends) {
-		net = AddStock(net, Stock{Inventory, spent.Item, int32(-spent.Count)})
-	}
-	for _, given := range tally(r.Gives) {
-		net = AddStock(net, Stock{Inventory, given.Item, int32(given.Count)})
-	}
-	for _, put := range r.Puts {
-		net = AddStock(net, Stock{put.Room, put.Item, 1})
-	}
-	for _, change := range net {
-		effects = append(effects, Effect{Add, CountOf(change.Room, change.Item), int(change.Count)})
-	}
-	// Of several mentions of one flag, clearing wins over setting, and both over toggling.
-	decided := map[Flag]bool{}
-	write := func(op Op, n int, flags []Flag) {
-		for _, flag := range flags {
-			if !decided[flag] {
-				decided[flag], effects = true, append(effects, Effect{op, Var{Kind: IsSet, Flag: flag}, n})
-			}
-		}
-	}
-	write(Assign, 0, r.Clears)
-	write(Assign, 1, r.Sets)
-	write(Toggle, 0, r.Toggles)
-	return effects
-}
-
 // addItem adds an item's type, and the operators that take and drop it.
 func (c compiler) addItem(item Item) {
 	design := c.Level.Items[item]

@@ -67,41 +67,6 @@ const (
 	Lose
 )
 
-// An Effect changes one variable.
-type Effect struct {
-	Op Op
-	Var
-	N int
-}
-
-// An Op is a kind of effect.
-type Op int8
-
-// The ops.
-const (
-	// Assign sets a variable to N. To set At for one room clears it for the others.
-	Assign Op = iota
-	// Add adds N, which may be negative, to a count. The count stops at 0, and at its item's Max.
-	Add
-	// Toggle flips a flag.
-	Toggle
-)
-
-// A Delta is an operator's effects sorted by kind, for a search that treats each kind in its own way.
-// Such a search must check the task's [Features], since a Delta has only the kinds that are listed here.
-type Delta struct {
-	// To is the room that the player is put in, or NoRoom.
-	To Room
-	// Spends and Gives are net, so a tool is in neither. A take or a drop has none, and no Puts.
-	Spends, Gives         []ItemCount
-	Puts                  []Stock
-	Sets, Clears, Toggles []Flag
-	// Growth is how much heavier the bag becomes.
-	Growth int
-	// Drains says that it applies even with too little of what it spends, and takes what there is.
-	Drains bool
-}
-
 // An ItemCount is a number of one item.
 type ItemCount struct {
 	Item  Item
@@ -170,7 +135,7 @@ func (o *Operator) derive(t *Task) {
 	for i, check := range o.Checks {
 		guards[i] = check.Formula
 	}
-	o.Guard, o.Fits, o.Delta = And(guards...), Always, Delta{To: NoRoom}
+	o.Guard = And(guards...)
 	switch {
 	case o.Guard == Never:
 		o.Rooms = noRooms
@@ -179,40 +144,5 @@ func (o *Operator) derive(t *Task) {
 	default:
 		o.Rooms = o.Guard.Rooms()
 	}
-	for _, e := range o.Effects {
-		if e.Op == Add && e.Place == Inventory {
-			o.Growth += e.N * t.Items[e.Item].Weight
-		}
-		if !o.IsCarrying() {
-			o.sort(e)
-		}
-	}
-	for _, spent := range o.Spends {
-		o.Drains = o.Drains || CountIn(o.Price.Required(), spent.Item) < spent.Count
-	}
-	if o.Growth > 0 && t.Capacity != Unlimited {
-		o.Fits = Weighs(t.Capacity - o.Growth + 1).Not()
-	}
-}
-
-// sort adds an effect to the delta.
-func (d *Delta) sort(e Effect) {
-	switch {
-	case e.Op == Assign && e.Kind == At:
-		d.To = e.Place
-	case e.Op == Assign && e.Kind == IsSet && e.N > 0:
-		d.Sets = append(d.Sets, e.Flag)
-	case e.Op == Assign && e.Kind == IsSet:
-		d.Clears = append(d.Clears, e.Flag)
-	case e.Op == Toggle:
-		d.Toggles = append(d.Toggles, e.Flag)
-	case e.Op == Add && e.Place == Inventory && e.N < 0:
-		d.Spends = append(d.Spends, ItemCount{e.Item, -e.N})
-	case e.Op == Add && e.Place == Inventory:
-		d.Gives = append(d.Gives, ItemCount{e.Item, e.N})
-	case e.Op == Add && e.Place >= 0 && e.N > 0:
-		d.Puts = append(d.Puts, Stock{e.Place, e.Item, int32(e.N)})
-	default:
-		panic("task: an effect of an unknown kind")
-	}
+	o.deriveEffects(t)
 }

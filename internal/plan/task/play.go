@@ -118,24 +118,6 @@ func (t *Task) Apply(s *State, o *Operator) {
 	}
 }
 
-func (t *Task) change(s *State, o *Operator) {
-	for _, e := range o.Effects {
-		switch {
-		case e.Op == Assign && e.Kind == At:
-			s.At = e.Place
-		case e.Op == Assign && e.Kind == IsSet:
-			s.Flags.Put(e.Flag, e.N > 0)
-		case e.Op == Toggle:
-			s.Flags.Put(e.Flag, !s.Flags.Has(e.Flag))
-		case e.Op == Add:
-			had := s.Count(e.Place, e.Item)
-			s.Put(e.Place, e.Item, max(-had, min(e.N, t.Items[e.Item].Max-had)))
-		default:
-			panic("task: an effect of an unknown kind")
-		}
-	}
-}
-
 // OperatorFor returns the operator that carries out a command in a state, or nil if it is refused.
 // A go must be in the form that the operators have, which the engine gives as the command of its rule.
 func (t *Task) OperatorFor(s *State, cmd *adventure.Command) *Operator {

@@ -1,0 +1,133 @@
+package task
+
+import "github.com/latch/latch/engine/adventure"
+
+// This file has all that a task knows of each kind of effect: how it is compiled, what it does, and what follows from it.
+
+// An Effect changes one variable.
+type Effect struct {
+	Op Op
+	Var
+	N int
+}
+
+// An Op is a kind of effect.
+type Op int8
+
+// The ops.
+const (
+	// Assign sets a variable to N. To set At for one room clears it for the others.
+	Assign Op = iota
+	// Add adds N, which may be negative, to a count. The count stops at 0, and at its item's Max.
+	Add
+	// Toggle flips a flag.
+	Toggle
+)
+
+// A Delta is an operator's effects sorted by kind, for a search that treats each kind in its own way.
+// Such a search must check the task's [Features], since a Delta has only the kinds that are listed here.
+type Delta struct {
+	// To is the room that the player is put in, or NoRoom.
+	To Room
+	// Spends and Gives are net, so a tool is in neither. A take or a drop has none, and no Puts.
+	Spends, Gives         []ItemCount
+	Puts                  []Stock
+	Sets, Clears, Toggles []Flag
+	// Growth is how much heavier the bag becomes.
+	Growth int
+	// Drains says that it applies even with too little of what it spends, and takes what there is.
+	Drains bool
+}
+
+// effects returns what a rule comes to in all, with one effect for each variable that it changes.
+func (c compiler) effects(r *adventure.Rule) (effects []Effect) {
+	if r.Goes != NoRoom {
+		effects = append(effects, Effect{Assign, Var{Kind: At, Place: r.Goes}, 1})
+	}
+	var net []Stock
+	for _, spent := range tally(r.Spends) {
+		net = AddStock(net, Stock{Inventory, spent.Item, int32(-spent.Count)})
+	}
+	for _, given := range tally(r.Gives) {
+		net = AddStock(net, Stock{Inventory, given.Item, int32(given.Count)})
+	}
+	for _, put := range r.Puts {
+		net = AddStock(net, Stock{put.Room, put.Item, 1})
+	}
+	for _, change := range net {
+		effects = append(effects, Effect{Add, CountOf(change.Room, change.Item), int(change.Count)})
+	}
+	// Of several mentions of one flag, clearing wins over setting, and both over toggling.
+	decided := map[Flag]bool{}
+	write := func(op Op, n int, flags []Flag) {
+		for _, flag := range flags {
+			if !decided[flag] {
+				decided[flag], effects = true, append(effects, Effect{op, Var{Kind: IsSet, Flag: flag}, n})
+			}
+		}
+	}
+	write(Assign, 0, r.Clears)
+	write(Assign, 1, r.Sets)
+	write(Toggle, 0, r.Toggles)
+	return effects
+}
+
+// change carries out an operator's own effects.
+func (t *Task) change(s *State, o *Operator) {
+	for _, e := range o.Effects {
+		switch {
+		case e.Op == Assign && e.Kind == At:
+			s.At = e.Place
+		case e.Op == Assign && e.Kind == IsSet:
+			s.Flags.Put(e.Flag, e.N > 0)
+		case e.Op == Toggle:
+			s.Flags.Put(e.Flag, !s.Flags.Has(e.Flag))
+		case e.Op == Add:
+			had := s.Count(e.Place, e.Item)
+			s.Put(e.Place, e.Item, max(-had, min(e.N, t.Items[e.Item].Max-had)))
+		default:
+			panic("task: an effect of an unknown kind")
+		}
+	}
+}
+
+// deriveEffects works out the operator's Delta and Fits.
+func (o *Operator) deriveEffects(t *Task) {
+	o.Fits, o.Delta = Always, Delta{To: NoRoom}
+	for _, e := range o.Effects {
+		if e.Op == Add && e.Place == Inventory {
+			o.Growth += e.N * t.Items[e.Item].Weight
+		}
+		if !o.IsCarrying() {
+			o.sort(e)
+		}
+	}
+	for _, spent := range o.Spends {
+		o.Drains = o.Drains || CountIn(o.Price.Required(), spent.Item) < spent.Count
+	}
+	if o.Growth > 0 && t.Capacity != Unlimited {
+		o.Fits = Weighs(t.Capacity - o.Growth + 1).Not()
+	}
+}
+
+// sort adds an effect to the delta.
+func (d *Delta) sort(e Effect) {
+	switch {
+	case e.Op == Assign && e.Kind == At:
+		d.To = e.Place
+	case e.Op == Assign && e.Kind == IsSet && e.N > 0:
+		d.Sets = append(d.Sets, e.Flag)
+	case e.Op == Assign && e.Kind == IsSet:
+		d.Clears = append(d.Clears, e.Flag)
+	case e.Op == Toggle:
+		d.Toggles = append(d.Toggles, e.Flag)
+	case e.Op == Add && e.Place == Inventory && e.N < 0:
+		d.Spends = append(d.Spends, ItemCount{e.Item, -e.N})
+	case e.Op == Add && e.Place == Inventory:
+		d.Gives = append(d.Gives, ItemCount{e.Item, e.N})
+	case e.Op == Add && e.Place >= 0 && e.N > 0:
+		d.Puts = append(d.Puts, Stock{e.Place, e.Item, int32(e.N)})
+	default:
+		panic("task: an effect of an unknown kind")
+	}
+}
