@@ -127,6 +127,9 @@ func normalForm(t *task.Task) (all []string) {
 		return fmt.Sprintf("%q", slices.Sorted(slices.Values(texts)))
 	}
 	value := func(v task.Var, n int) string {
+		if v.Kind == task.Count && v.Place < 0 { // a place that is no room has the same number in every task
+			return fmt.Sprint(v.Place, " ", t.Level.Items[v.Item].Name, " ", n)
+		}
 		return fmt.Sprint(t.Describe(task.Test{Var: v, N: 1}.Formula()), " ", n)
 	}
 	add(strconv.Itoa(t.Capacity), t.Level.Rooms[t.Start.At].Name, describe(t.Goal), describe(t.Lose))

@@ -37,7 +37,7 @@ func (b *binding) reviewRules(site *game.Site, t *task.Task) {
 		}
 		last = o.Origin
 		b.warnOfCopies(site, census, at, what, o)
-		if o.Origin.Kind != task.Recipe && givesWithoutEnd(t, o) {
+		if o.Origin.Kind != task.Recipe && givesWithoutEnd(t, census, o) {
 			site.Warnf(at, endless, what)
 		}
 		if unconditional[o.Command] {
@@ -86,7 +86,7 @@ func (b *binding) warnOfCopies(site *game.Site, census func() *props.Census, at 
 
 // givesWithoutEnd reports whether an operator gains items, and does nothing that its condition could notice.
 // Holding what it gives does not count, since that can be dropped. A counter piles nothing up.
-func givesWithoutEnd(t *task.Task, o *task.Operator) (gains bool) {
+func givesWithoutEnd(t *task.Task, census func() *props.Census, o *task.Operator) bool {
 	for _, e := range o.Effects {
 		isItem := e.Op == task.Add && !t.Items[e.Item].IsCounter
 		isUndone := func(test *task.Formula) bool {
@@ -95,9 +95,10 @@ func givesWithoutEnd(t *task.Task, o *task.Operator) (gains bool) {
 		if e.Op == task.Add && props.Made(o, e.Item) < 0 || !isItem && e.Kind != task.At && o.Guard.HasTest(isUndone) {
 			return false
 		}
-		gains = gains || isItem && props.Made(o, e.Item) > 0
 	}
-	return gains
+	return slices.ContainsFunc(o.Effects, func(e task.Effect) bool {
+		return e.Op == task.Add && !t.Items[e.Item].IsCounter && props.Made(o, e.Item) > 0 && census().Most(e.Item) == task.Unlimited
+	})
 }
 
 func (b *binding) reviewFlags(site *game.Site, t *task.Task) {

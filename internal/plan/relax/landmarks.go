@@ -52,10 +52,13 @@ func (r *Reach) Landmarks(b *budget.Budget) (items []task.Item) {
 }
 
 // isFleeting reports whether rules can read an item that is never seen to be held:
-// a counter, or one that can be given and spent within one move.
+// a counter, or one that can be given and taken away within one move.
 func (m *Model) isFleeting(item task.Item) bool {
-	spends := func(o *task.Operator) bool { return task.CountIn(o.Price.Required(), item) > 0 }
-	return m.Task.Items[item].IsCounter || slices.ContainsFunc(m.Task.Triggers, spends)
+	lowers := func(e task.Effect) bool {
+		return e.Kind == task.Count && e.Item == item && (e.Op != task.Add || e.N < 0)
+	}
+	takesAway := func(o *task.Operator) bool { return slices.ContainsFunc(o.Effects, lowers) }
+	return m.Task.Items[item].IsCounter || slices.ContainsFunc(m.Task.Triggers, takesAway)
 }
 
 // itemSets has a set of items for each fact, or nil while no way to the fact is known. A set is never changed.
