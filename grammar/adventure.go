@@ -144,6 +144,7 @@ type (
 		Clears  []Token `parser:"| 'clears' ':'? @@ ','? ((?! Tail) @@ ','?)*" names:"flag"`
 		Toggles []Token `parser:"| 'toggles' ':'? @@ ','? ((?! Tail) @@ ','?)*" names:"flag"`
 		Puts    []Put   `parser:"| 'puts' ':'? @@"`
+		Removes []Token `parser:"| 'removes' ':'? @@ ','? ((?! Tail) @@ ','?)*" names:"item"`
 		Says    *Token  `parser:"| 'says' ':'? @@"`
 	}
 
@@ -271,9 +272,9 @@ func needsColon(node Node) bool {
 var adventureReserved = []string{"spends", "gives", "sets", "clears", "goes", "with"}
 
 // adventureTails has the words that open a tail although they are not reserved.
-var adventureTails = []string{"as", "costs", "once", "puts", "says", "toggles"}
+var adventureTails = []string{"as", "costs", "once", "puts", "removes", "says", "toggles"}
 
-const effectsHelp = `The effects are gives ITEMS, sets FLAGS, clears FLAGS, toggles FLAGS, puts ITEMS in ROOM and says "TEXT".`
+const effectsHelp = `The effects are gives ITEMS, sets FLAGS, clears FLAGS, toggles FLAGS, puts ITEMS in ROOM, removes ITEMS and says "TEXT".`
 
 var adventureSyntax = sync.OnceValue(func() *syntax {
 	return &syntax{reserved: adventureReserved, tails: adventureTails, rules: []*rule{

@@ -13,7 +13,9 @@ type Effect struct {
 	Goes          Room   // or NoRoom
 	Toggles       []Flag // a flag that is also set or cleared is not toggled
 	Puts          []Put
-	Says          string // the author's sentence, or ""
+	// Removes has items, not counters, that are taken from wherever they are: after what is spent, and before what is given or put.
+	Removes []Item
+	Says    string // the author's sentence, or ""
 }
 
 // A Put makes one new item in a room.
@@ -26,7 +28,7 @@ type Put struct {
 // Such a one takes what there is of each, down to 0.
 func (d *Design) Drains(e Effect) bool {
 	isItem := func(item Item) bool { return d.Items[item].Counter == nil }
-	others := len(e.Gives) + len(e.Sets) + len(e.Clears) + len(e.Toggles) + len(e.Puts)
+	others := len(e.Gives) + len(e.Sets) + len(e.Clears) + len(e.Toggles) + len(e.Puts) + len(e.Removes)
 	return others == 0 && len(e.Spends) > 0 && !slices.ContainsFunc(e.Spends, isItem)
 }
 
@@ -36,6 +38,7 @@ func (l *Level) prepare(r Rule) *Rule {
 		isDecided := func(flag Flag) bool { return slices.Contains(r.Sets, flag) || slices.Contains(r.Clears, flag) }
 		r.Toggles = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(r.Toggles))), isDecided)
 	}
+	r.Removes = slices.Compact(slices.Sorted(slices.Values(r.Removes)))
 	var spends, gives, net pile
 	for _, item := range r.Spends {
 		spends.add(item, 1)
@@ -68,13 +71,24 @@ func (l *Level) prepare(r Rule) *Rule {
 }
 
 // growth returns by how much a rule would make the bag heavier.
-func (s *State) growth(r *Rule) int { return r.growth }
+func (s *State) growth(r *Rule) int {
+	growth := r.growth
+	for _, item := range r.Removes {
+		growth -= (s.bag.count(item) - (&pile{heaps: r.spends}).count(item)) * s.level.weights[item]
+	}
+	return growth
+}
 
 // wouldChange reports whether a rule would do more than move the player.
 func (s *State) wouldChange(r *Rule) bool {
 	isClear := func(flag Flag) bool { return !s.flags[flag] && !slices.Contains(r.Clears, flag) }
 	return len(r.Spends)+len(r.Gives)+len(r.Toggles)+len(r.Puts) > 0 ||
-		slices.ContainsFunc(r.Sets, isClear) || slices.ContainsFunc(r.Clears, s.IsSet)
+		slices.ContainsFunc(r.Sets, isClear) || slices.ContainsFunc(r.Clears, s.IsSet) || slices.ContainsFunc(r.Removes, s.exists)
+}
+
+// exists reports whether an item is in the bag or in any room.
+func (s *State) exists(item Item) bool {
+	return s.bag.count(item) > 0 || slices.ContainsFunc(s.rooms, func(room pile) bool { return room.count(item) > 0 })
 }
 
 // carry moves one item from the room into the bag, or with n = -1 back.
@@ -96,7 +110,7 @@ func (s *State) carry(item Item, n int32, step *engine.Step) {
 
 // carryOut applies a rule, and after a move the rules that follow every one.
 func (s *referee) carryOut(rule *Rule, step *engine.Step) {
-	first, mayRepeat := len(step.Changes), len(rule.Puts) > 1
+	first, mayRepeat := len(step.Changes), len(rule.Puts) > 1 || len(rule.Removes) > 0
 	s.apply(rule, step)
 	for i := 0; i < len(s.level.AfterGo) && rule.Goes != NoRoom; i++ {
 		var why refusal
@@ -143,6 +157,9 @@ func (s *referee) apply(rule *Rule, step *engine.Step) {
 	for _, h := range rule.spends {
 		s.gain(h.item, -int(h.count))
 	}
+	for _, item := range rule.Removes {
+		s.removeAll(item, step)
+	}
 	for _, h := range rule.gives {
 		s.gain(h.item, int(h.count))
 	}
@@ -166,6 +183,27 @@ func (s *referee) apply(rule *Rule, step *engine.Step) {
 		s.setFlag(flag, false, step)
 	}
 	say(rule.Says, step)
+}
+
+// removeAll takes an item out of the bag and out of every room.
+func (s *referee) removeAll(item Item, step *engine.Step) {
+	record := func(fact string, n int) {
+		if step.Detail >= engine.Changes {
+			step.Changes = append(step.Changes, engine.Change{Fact: fact, Removed: slices.Repeat(s.level.nameOf(item), n)})
+		}
+	}
+	if n := s.bag.count(item); n > 0 {
+		s.gain(item, -n)
+		record("inventory", n)
+	}
+	s.effort += len(s.rooms)
+	for room := range s.rooms {
+		if n := s.rooms[room].count(item); n > 0 {
+			s.rooms[room].add(item, int32(-n))
+			s.items -= n
+			record(s.level.roomFacts[room], n)
+		}
+	}
 }
 
 // gain adds new items to the bag or to a counter, or with a negative number uses them up.

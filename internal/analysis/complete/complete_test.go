@@ -56,7 +56,7 @@ func TestStatement(t *testing.T) {
 		{line: "expect won and ru", want: "rung"},
 		{line: "expect reason = no-", want: "no-recipe|no-door|no-way"},
 		{line: "door hall <-> ", want: "hall|vault"},
-		{line: "door hall <-> vault ", want: "as|if|gives|sets|clears|toggles|puts|says|spends|costs"},
+		{line: "door hall <-> vault ", want: "as|if|gives|sets|clears|toggles|puts|removes|says|spends|costs"},
 		{line: "door hall <-> vault spends g", want: "gold"},
 		{line: "lock vault: has be", want: "bell"},
 		{line: "room hall: g", want: "gold"},

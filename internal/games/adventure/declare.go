@@ -126,6 +126,16 @@ func (b *binding) effect(site *game.Site, spends []grammar.Token, e *grammar.Eff
 			effect.Puts = append(effect.Puts, rules.Put{Item: item, Room: room})
 		}
 	}
+	for _, a := range b.amounts(site, e.Removes) {
+		switch item, ok := b.item(site, a.name); {
+		case ok && b.counters[a.name.Key()]:
+			site.Errorf(a.name, "%s is a counter, and removes takes only items of which there is one; use spends", game.Show(a.name))
+		case ok && b.isCountable(item):
+			site.Errorf(a.name, "%s is a stack, and removes takes only items of which there is one; use spends", game.Show(a.name))
+		case ok:
+			effect.Removes = append(effect.Removes, item)
+		}
+	}
 	if e.Says != nil {
 		effect.Says, _ = site.Text(*e.Says, "a sentence")
 	}

@@ -139,7 +139,8 @@ func (s speller) checks(checks []rules.Check) string {
 func (s speller) effect(e rules.Effect) string {
 	puts := amounts(e.Puts, func(p rules.Put) string { return s.item(p.Item) + " in " + s.room(p.Room) })
 	return tail(" gives ", s.items(e.Gives, ", ")) + tail(" sets ", s.flags(e.Sets)) + tail(" clears ", s.flags(e.Clears)) +
-		tail(" toggles ", s.flags(e.Toggles)) + tail(" puts ", s.list(puts, " puts ")) + tail(" says ", sentence(e.Says))
+		tail(" toggles ", s.flags(e.Toggles)) + tail(" puts ", s.list(puts, " puts ")) + tail(" removes ", s.items(e.Removes, ", ")) +
+		tail(" says ", sentence(e.Says))
 }
 
 func (s speller) action(a rules.Action) string {

@@ -75,8 +75,13 @@ func (a *action) assign(p predicate, value int) {
 }
 
 // change gives the action one effect of an operator.
-func (a *action) change(e task.Effect) {
+func (a *action) change(o *task.Operator, e task.Effect) {
 	switch p := a.predicate(e.Var); {
+	case e.Place == task.Anywhere:
+		for _, v := range a.countsOf(e.Item) {
+			a.assign(a.predicate(v), min(o.Net(v.Place, e.Item), p.most))
+		}
+	case e.Kind == task.Count && slices.Contains(o.Removes, e.Item): // the removal has seen to it
 	case e.Op == task.Assign && e.Kind == task.At:
 		a.replace(atom("at", here), p.is(1))
 	case e.Op == task.Assign:
@@ -95,27 +100,75 @@ func (a *action) change(e task.Effect) {
 	}
 }
 
-// carryOut gives the action an operator's effects, and keeps the totals in step with them.
+// countsOf returns an item's variables: that of the inventory, and one for each room.
+func (x *export) countsOf(item task.Item) []task.Var {
+	counts := []task.Var{task.CountOf(task.Inventory, item)}
+	for room := range task.Room(x.Rooms) {
+		counts = append(counts, task.CountOf(room, item))
+	}
+	return counts
+}
+
+// carryOut gives the action an operator's effects, and writes it.
 func (a *action) carryOut(o *task.Operator) {
-	var sizes []task.Stock
 	for _, e := range o.Effects {
-		a.change(e)
+		a.change(o, e)
+	}
+	if o.To != task.NoRoom && len(a.Triggers) > 0 {
+		a.replace(a.isReady(), a.turnOf(0))
+	}
+	var open []task.Var
+	for _, item := range o.Removes {
+		open = append(open, slices.DeleteFunc(a.countsOf(item), func(v task.Var) bool {
+			return a.predicate(sizeOf(v.Place)).most == 0 && (v.Place != task.Inventory || a.mostLoad == 0)
+		})...)
+	}
+	a.writeCases(open, o.Effects)
+}
+
+// writeCases writes the action once for each value that some counts can have. Those are the counts that it clears, and that
+// are part of a total which is kept. With no conditional effects, only so does it know by how much the total falls.
+func (a *action) writeCases(open []task.Var, effects []task.Effect) {
+	if len(open) == 0 {
+		a.keepTotals(effects)
+		a.write()
+		return
+	}
+	// No case takes away more than there can be, or more than the bag can hold.
+	v, taken := open[0], &task.State{Held: make([]int32, len(a.Items))}
+	for _, e := range effects {
+		if e.Op == task.Add && e.N < 0 && !a.Items[e.Item].IsCounter {
+			taken.Put(e.Place, e.Item, -e.N)
+		}
+	}
+	for n := 0; taken.Total(v.Item) <= a.most[v.Item] && a.Load(taken) <= a.Capacity && a.spend(0); n++ {
+		taken.Put(v.Place, v.Item, 1)
+		c := *a
+		c.needs, c.effects, c.numbers = append(slices.Clip(a.needs), a.predicate(v).is(n)), slices.Clip(a.effects), slices.Clip(a.numbers)
+		c.writeCases(open[1:], append(slices.Clip(effects), task.Effect{Op: task.Add, Var: v, N: -n}))
+	}
+}
+
+// keepTotals keeps the load and the sizes of places in step with what is added to counts.
+func (a *action) keepTotals(effects []task.Effect) {
+	growth, sizes := 0, []task.Stock{}
+	for _, e := range effects {
 		if e.Op == task.Add && !a.Items[e.Item].IsCounter {
 			sizes = task.AddStock(sizes, task.Stock{Room: e.Place, Count: int32(e.N)})
 		}
+		if e.Op == task.Add && e.Place == task.Inventory {
+			growth += e.N * a.Items[e.Item].Weight
+		}
 	}
-	if a.mostLoad > 0 && o.Growth != 0 {
-		a.need(atom("fits", a.increase(a.predicate(load), sum{step: o.Growth})))
-	} else if o.Growth > a.Capacity {
+	if a.mostLoad > 0 && growth != 0 {
+		a.need(atom("fits", a.increase(a.predicate(load), sum{step: growth})))
+	} else if growth > a.Capacity {
 		a.need(or())
 	}
 	for _, size := range sizes {
 		if p := a.predicate(sizeOf(size.Room)); p.most > 0 {
 			a.increase(p, sum{step: int(size.Count)})
 		}
-	}
-	if o.To != task.NoRoom && len(a.Triggers) > 0 {
-		a.replace(a.isReady(), a.turnOf(0))
 	}
 }
 
@@ -162,7 +215,6 @@ func (x *export) addCommand(o *task.Operator) {
 		}
 	}
 	a.carryOut(o)
-	a.write()
 }
 
 // addTrigger adds two actions for a rule that follows every go: one carries it out, and one passes it over.
@@ -175,7 +227,6 @@ func (x *export) addTrigger(i int) {
 	}
 	apply.need(x.condition(o.Own()))
 	apply.carryOut(o)
-	apply.write()
 	skip.need(x.condition(o.Claim().Not()))
 	skip.write()
 }

@@ -136,6 +136,12 @@ func TestEachFormPlaysTheSameInPDDL(t *testing.T) {
 		{"a bound by way of a counter and a flag", "(holds item-shoes", `counter gems: 0; room wood; room cave; goal at cave and has shoes
 			action open once gives 3 gems; action toss spends gems sets caught
 			door wood -> cave if caught gives shoes clears caught; door cave -> wood`},
+		{"a removal that makes room", "do-melt_2", `capacity 3; weight bar: 3; weight ore: 2; room a: ore coal; room b
+			door a <-> b; action melt once removes ore, coal gives bar; goal at b and has bar`},
+		{"a removal from a room that is looked at", "every-go-1_2", `room a: cat; room b: rug; room c; door a <-> b; door b <-> c
+			every go if at b removes cat puts cat in c; goal at c and room a = none and room c = cat`},
+		{"a removal of copies", "(lies item-egg", `capacity 2; room a: egg; room b; door a <-> b; action lay once gives egg sets laid
+			action sweep if laid spends egg removes egg gives hen chick; goal has hen and room a = none`},
 		{"a few of many, as cases", "(or (and (held", "room hall: a b c d e; goal has 3 of a, b, c, d, e and not has 2 of a, b, c"},
 		{"a few of many, derived", ":derived", `room hall: ` + dozen + `; room keep; start hall with m; define home: here has a
 			for x in ` + dozen + ` { define "got-$x": has $x }

@@ -27,6 +27,7 @@ type form struct {
 type gains struct {
 	forms []form
 	of    map[form]int
+	by    *task.Operator
 }
 
 // mostSums is how many sums are tried for one item.
@@ -51,7 +52,7 @@ func CensusOf(t *task.Task) *Census {
 
 // Most returns the bound for an item, or [task.Unlimited] if none is found.
 func (c *Census) Most(item task.Item) int {
-	most, tried := task.Unlimited, 0
+	most, tried := c.mostIfReplaced(item), 0
 	var grow func(sum []form, total int)
 	grow = func(sum []form, total int) {
 		tried++
@@ -71,6 +72,18 @@ func (c *Census) Most(item task.Item) int {
 		}
 	}
 	grow([]form{{item: item}}, c.start.Total(item))
+	return most
+}
+
+// mostIfReplaced returns a bound for an item that is only ever made in the place of all that there were.
+func (c *Census) mostIfReplaced(item task.Item) int {
+	most := c.start.Total(item)
+	for _, g := range c.raisers[form{item: item}] {
+		if !slices.Contains(g.by.Removes, item) {
+			return task.Unlimited
+		}
+		most = max(most, Made(g.by, item))
+	}
 	return most
 }
 
@@ -101,7 +114,7 @@ func (c *Census) count(f form) int {
 }
 
 func gainsOf(o *task.Operator) gains {
-	g := gains{of: map[form]int{}}
+	g := gains{of: map[form]int{}, by: o}
 	note := func(f form, gain int) {
 		if _, isNoted := g.of[f]; !isNoted {
 			g.forms, g.of[f] = append(g.forms, f), gain
@@ -109,6 +122,8 @@ func gainsOf(o *task.Operator) gains {
 	}
 	for _, e := range o.Effects {
 		switch {
+		case e.Place == task.Anywhere: // it surely takes only what it asks to be held
+			note(form{item: e.Item}, Made(o, e.Item)-task.CountIn(o.Own().Required(), e.Item))
 		case e.Kind == task.Count && (e.N > 0 || !o.Drains):
 			note(form{item: e.Item}, Made(o, e.Item))
 		case e.Kind == task.IsSet:

@@ -20,6 +20,9 @@ func TestCensusFollowsAnItemThroughItsForms(t *testing.T) {
 		"action lay if not laid gives egg sets laid":                                2,
 		"counter grain: 0 max 3; action open once gives 3 grain; action feed spends grain sets fed\n" +
 			"action lay if fed gives egg clears fed": 4,
+		"action call removes egg gives egg":                       1,
+		"action split spends egg removes egg gives egg egg":       2,
+		"action call removes egg gives egg\naction lay gives egg": task.Unlimited,
 	} {
 		if got := props.CensusOf(task.Compile(levels.Start(t, "room a: egg\ngoal false\n"+rules))).Most(0); got != want {
 			t.Errorf("at most %d eggs, want %d, with\n%s", got, want, rules)

@@ -257,10 +257,10 @@ func (m *Model) addGains(s *Step, e task.Effect, about map[task.Item][]int, supp
 		becomes(false)
 	case e.Op == task.Add && e.Place == task.Inventory && e.N > 0:
 		s.Gains = append(s.Gains, Gain{m.Held(e.Item), yield(supply, s.Operator, e.N)})
-	case e.Op == task.Add:
+	case e.Op == task.Add || e.Op == task.Assign && e.Place == task.Anywhere:
 		for _, fact := range about[e.Item] {
 			f := &m.Facts[fact]
-			if f.Negated == (e.N < 0) && (f.Place == e.Place || f.Place == task.Here) {
+			if f.Negated == (e.N <= 0) && (f.Place == e.Place || f.Place == task.Here || e.Place == task.Anywhere) {
 				s.Gains = append(s.Gains, Gain{fact, 1})
 			}
 		}

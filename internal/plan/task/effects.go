@@ -1,8 +1,16 @@
 package task
 
-import "github.com/latch/latch/engine/adventure"
+import (
+	"slices"
+
+	"github.com/latch/latch/engine/adventure"
+)
 
 // This file has all that a task knows of each kind of effect: how it is compiled, what it does, and what follows from it.
+
+// Anywhere is a place that only an effect names: the inventory and every room. Its count can only be assigned 0.
+// That effect comes first among its operator's, so what the others add of the item stays.
+const Anywhere Room = Here - 1
 
 // An Effect changes one variable.
 type Effect struct {
@@ -33,7 +41,9 @@ type Delta struct {
 	Spends, Gives         []ItemCount
 	Puts                  []Stock
 	Sets, Clears, Toggles []Flag
-	// Growth is how much heavier the bag becomes.
+	// Removes has the items that are taken from wherever they are. What is paid of one is not in Spends.
+	Removes []Item
+	// Growth is how much heavier the bag becomes, if nothing that is removed was in it.
 	Growth int
 	// Drains says that it applies even with too little of what it spends, and takes what there is.
 	Drains bool
@@ -41,12 +51,17 @@ type Delta struct {
 
 // effects returns what a rule comes to in all, with one effect for each variable that it changes.
 func (c compiler) effects(r *adventure.Rule) (effects []Effect) {
+	for _, item := range r.Removes {
+		effects = append(effects, Effect{Assign, CountOf(Anywhere, item), 0})
+	}
 	if r.Goes != NoRoom {
 		effects = append(effects, Effect{Assign, Var{Kind: At, Place: r.Goes}, 1})
 	}
 	var net []Stock
 	for _, spent := range tally(r.Spends) {
-		net = AddStock(net, Stock{Inventory, spent.Item, int32(-spent.Count)})
+		if !slices.Contains(r.Removes, spent.Item) {
+			net = AddStock(net, Stock{Inventory, spent.Item, int32(-spent.Count)})
+		}
 	}
 	for _, given := range tally(r.Gives) {
 		net = AddStock(net, Stock{Inventory, given.Item, int32(given.Count)})
@@ -80,6 +95,9 @@ func (t *Task) change(s *State, o *Operator) {
 			s.At = e.Place
 		case e.Op == Assign && e.Kind == IsSet:
 			s.Flags.Put(e.Flag, e.N > 0)
+		case e.Op == Assign && e.Place == Anywhere:
+			s.Held[e.Item] = 0
+			s.Lying = slices.DeleteFunc(s.Lying, func(p Stock) bool { return p.Item == e.Item })
 		case e.Op == Toggle:
 			s.Flags.Put(e.Flag, !s.Flags.Has(e.Flag))
 		case e.Op == Add:
@@ -106,8 +124,28 @@ func (o *Operator) deriveEffects(t *Task) {
 		o.Drains = o.Drains || CountIn(o.Price.Required(), spent.Item) < spent.Count
 	}
 	if o.Growth > 0 && t.Capacity != Unlimited {
-		o.Fits = Weighs(t.Capacity - o.Growth + 1).Not()
+		o.Fits = t.fits(o.Growth, o.Removes)
 	}
+}
+
+// fits returns the formula that the bag has space for some weight, once certain items have left it.
+func (t *Task) fits(growth int, removed []Item) *Formula {
+	hasSpace := func(n int) *Formula { return Weighs(t.Capacity - n + 1).Not() }
+	if len(removed) == 0 || growth > t.Capacity {
+		return hasSpace(growth)
+	}
+	// The sum is a quorum, with a test for each unit of weight that is free, or that is freed.
+	var units []*Formula
+	for n := 1; n <= growth; n++ {
+		units = append(units, hasSpace(n))
+	}
+	for _, item := range removed {
+		weight := min(t.Items[item].Weight, growth)
+		for n := 0; weight > 0 && n*weight < growth; n++ {
+			units = append(units, slices.Repeat([]*Formula{Holding(item, n+1)}, weight)...)
+		}
+	}
+	return AtLeast(growth, units)
 }
 
 // sort adds an effect to the delta.
@@ -119,6 +157,8 @@ func (d *Delta) sort(e Effect) {
 		d.Sets = append(d.Sets, e.Flag)
 	case e.Op == Assign && e.Kind == IsSet:
 		d.Clears = append(d.Clears, e.Flag)
+	case e.Op == Assign && e.Place == Anywhere:
+		d.Removes = append(d.Removes, e.Item)
 	case e.Op == Toggle:
 		d.Toggles = append(d.Toggles, e.Flag)
 	case e.Op == Add && e.Place == Inventory && e.N < 0:

@@ -18,6 +18,7 @@ const (
 	Losing                         // a lose condition
 	RoomTests                      // tests of what lies in a room
 	Totals                         // tests of a Size or of the Load
+	Removals                       // taking an item from wherever it is
 
 	endOfFeatures
 )
@@ -44,6 +45,7 @@ func (t *Task) findFeatures() (f Features) {
 		f.addIf(Toggles, len(o.Toggles) > 0)
 		f.addIf(Drains, o.Drains)
 		f.addIf(Puts, len(o.Puts) > 0)
+		f.addIf(Removals, len(o.Removes) > 0)
 		f.addIf(Guards, o.IsCarrying() && o.Guard != Always)
 	}
 	for test := range t.Tests() {

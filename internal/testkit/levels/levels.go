@@ -2,22 +2,59 @@
 package levels
 
 import (
+	"math/rand/v2"
 	"os"
+	"regexp"
 	"testing"
 
 	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/grammar"
+	"github.com/latch/latch/internal/base/name"
 	"github.com/latch/latch/interp"
 )
 
 // Any returns a small level: two times in three one that is built towards its goal, and else a random one.
-// Half of each sort are plain, and the others draw on every form of the language. Two in five are then twisted.
+// Half of each sort are plain, and the others draw on every form of the language. Two in five are then twisted,
+// and one in eleven has rules that remove items.
 // Every seventh is a [Reversible] one instead.
 func Any(seed uint64) string {
+	text := untwisted(seed)
 	if seed%5 < 2 {
-		return payable(twist(untwisted(seed), seed))
+		text = twist(text, seed)
 	}
-	return payable(untwisted(seed))
+	if text = payable(text); seed%11 == 4 {
+		return withRemovals(text, seed)
+	}
+	return text
+}
+
+var ruleLine = regexp.MustCompile(`(?m)^(action|door|every go) .*`)
+
+// withRemovals has some of a level's rules remove an item, which they may also give or put.
+func withRemovals(text string, seed uint64) string {
+	state, err := load(source(text))
+	if err != nil || len(state.Level().Items) == 0 {
+		return text
+	}
+	l, random := state.Level(), rand.New(rand.NewPCG(seed, 11))
+	removal := func() string {
+		item := l.Items[random.IntN(len(l.Items))]
+		if item.Counter != nil || item.Counted {
+			return ""
+		}
+		title, room := name.Quote(item.Name), name.Quote(l.Rooms[random.IntN(len(l.Rooms))].Name)
+		return " removes " + title + []string{"", "", " gives " + title, " puts " + title + " in " + room}[random.IntN(4)]
+	}
+	changed := ruleLine.ReplaceAllStringFunc(text+"\naction banish once\n", func(line string) string {
+		if random.IntN(4) > 0 && line != "action banish once" {
+			return line
+		}
+		return line + removal() + []string{"", "", removal()}[random.IntN(3)]
+	})
+	if _, err := load(source(changed)); err != nil {
+		return text
+	}
+	return changed
 }
 
 // Mixed returns a small level of one of the families: half are [Any], and the others [Crowded] or [Placed].

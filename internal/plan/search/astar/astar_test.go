@@ -54,6 +54,11 @@ func shortestFrom(s *task.State) search.Query {
 	return search.Query{Question: search.ShortestWin, From: s}
 }
 
+// isDeclined reports whether a task has a feature that the search does not know.
+func isDeclined(k *task.Task) bool {
+	return !astar.New(k, astar.DefaultLimits).Supports(shortestFrom(k.Start))
+}
+
 // distance returns the length of a shortest win, or -1, by breadth-first search. It reports false if there are too many states.
 func distance(k *task.Task, from *task.State) (int, bool) {
 	seen := map[string]bool{from.Key(): true}
@@ -107,7 +112,7 @@ func TestAgreesWithBruteForceOnTransformedTasks(t *testing.T) {
 	for seed := range testkit.Seeds(1000, 10_000) {
 		text, random := levels.Any(seed), rand.New(rand.NewPCG(seed, 1))
 		k := task.Compile(levels.Start(t, text))
-		if len(k.Operators) == 0 {
+		if len(k.Operators) == 0 || isDeclined(k) {
 			continue
 		}
 		k = transformed(k, random)
@@ -142,7 +147,7 @@ func TestSweepFindsEveryTrap(t *testing.T) {
 		text := levels.Any(seed)
 		start := levels.Start(t, text)
 		g := levels.ExploreUpTo(start, 500)
-		if g == nil || g.Distances()[0] <= 0 {
+		if g == nil || g.Distances()[0] <= 0 || isDeclined(task.Compile(start)) {
 			continue
 		}
 		k, want := task.Compile(start), g.Traps(func(*adventure.State, *adventure.Command) bool { return true })
@@ -174,6 +179,9 @@ func TestAbstractionAgreesWithBruteForce(t *testing.T) {
 		}
 		start, limits := levels.Start(t, text), abstractAtOnce(1+random.IntN(4))
 		k := task.Compile(start)
+		if isDeclined(k) {
+			continue
+		}
 		bound := astar.Abstraction(newBudget(t), k, limits)
 		if bound == nil {
 			continue
