@@ -18,7 +18,7 @@ type Operator struct {
 	Checks []Check
 	// Price says that what it spends, takes or drops is there.
 	Price *Formula
-	// Effects has at most one for each variable, so their order makes no difference.
+	// Effects has at most one for each variable, so their order makes no difference, but for those on [Anywhere].
 	Effects []Effect
 
 	// The rest is derived from the above.
