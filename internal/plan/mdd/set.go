@@ -134,3 +134,40 @@ func (f *Forest) Size(s Set) (states float64, nodes int) {
 	}
 	return counts[terminal], nodes
 }
+
+// Marginals returns how many states of a set have each value of each variable.
+func (f *Forest) Marginals(s Set) [][]float64 {
+	type weights struct{ above, below float64 }
+	order, nodes := make([][]Set, len(f.levels)+1), make([]map[Set]*weights, len(f.levels)+1)
+	order[0], nodes[0] = []Set{s}, map[Set]*weights{s: {above: 1}}
+	for k := range f.levels {
+		nodes[k+1] = map[Set]*weights{}
+		f.spend(len(order[k]) * (nodeWork + f.levels[k].size))
+		for _, node := range order[k] {
+			for _, child := range f.children(k, node) {
+				if child != Empty && nodes[k+1][child] == nil {
+					order[k+1], nodes[k+1][child] = append(order[k+1], child), &weights{}
+				}
+				if child != Empty {
+					nodes[k+1][child].above += nodes[k][node].above
+				}
+			}
+		}
+	}
+	nodes[len(f.levels)][terminal] = &weights{below: 1}
+	counts := make([][]float64, len(f.levels))
+	for k := len(f.levels) - 1; k >= 0; k-- {
+		counts[k] = make([]float64, f.levels[k].size)
+		for _, node := range order[k] {
+			own := nodes[k][node]
+			for value, child := range f.children(k, node) {
+				if child != Empty {
+					below := nodes[k+1][child].below
+					own.below += below
+					counts[k][value] += float64(own.above * below) // unfused, so that every machine rounds alike
+				}
+			}
+		}
+	}
+	return counts
+}

@@ -10,7 +10,7 @@
 //	relations                formulas and operators as relations
 //	space                    the two sets
 //	traps, witness           the fatal commands, and commands that show them
-//	states                   the sets, for a diagnosis to ask its own questions of
+//	states, tally            the sets, for a diagnosis to ask its own questions of
 package symbolic
 
 import (
