@@ -44,6 +44,8 @@ type (
 type Advisor struct {
 	// Progress, if set, is called many times a second while the solver works.
 	Progress func(Progress)
+	// Notice, if set, takes a sentence for the user about a fault in Latch that has not changed the answer.
+	Notice func(string)
 
 	program    *interp.Program
 	options    game.Options
@@ -72,7 +74,7 @@ func (a *Advisor) Start() *adventure.State { return a.solver.Start() }
 
 // budget starts the clock for one question.
 func (a *Advisor) budget(ctx context.Context) *budget.Budget {
-	b := budget.New(ctx, budget.Limits{Timeout: a.options.Timeout, MaxMemory: a.options.MaxMemory, Progress: a.Progress})
+	b := budget.New(ctx, budget.Limits{Timeout: a.options.Timeout, MaxMemory: a.options.MaxMemory, Progress: a.Progress, Notice: a.Notice})
 	if !a.hasLearned {
 		a.learn(ctx)
 		a.hasLearned = ctx.Err() == nil

@@ -102,6 +102,10 @@ func (x *solverRun) begin() {
 	// Most of what a search holds stays in use, so collecting early gains little, until memory runs short.
 	debug.SetGCPercent(400)
 	x.quiet = func() {}
+	x.advisor.Notice = func(text string) {
+		x.quiet()
+		fmt.Fprintln(x.stderr, "latch:", text)
+	}
 	if f, ok := x.stderr.(*os.File); ok && render.IsTerminal(f) {
 		began, next := time.Now(), 300*time.Millisecond
 		x.advisor.Progress = func(p analysis.Progress) {

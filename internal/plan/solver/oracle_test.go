@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"testing"
 
 	"github.com/latch/latch/engine/adventure"
@@ -27,6 +28,12 @@ type contestant struct {
 	isOptimal, isComplete bool
 	// mayGiveUp is how many questions in 10,000 it may leave open.
 	mayGiveUp int
+}
+
+// takes reports whether one of the contestant's searches claims to answer a question about a task.
+func (c contestant) takes(t *task.Task, question search.Question) bool {
+	q := search.Query{Question: question, From: t.Start, TrapOptions: &search.TrapOptions{}}
+	return slices.ContainsFunc(c.portfolio, func(s solver.Strategy) bool { return s.New(t).Supports(q) })
 }
 
 // contestants returns each search alone, and the production mix with and without the plain search, which would decide all
@@ -71,7 +78,7 @@ func (c census) check(t *testing.T) {
 	t.Helper()
 	t.Log(c)
 	for _, who := range contestants(0) {
-		if open, asked := c[who.name+": open"], c[who.name+": asked"]; asked == 0 || open > asked*who.mayGiveUp/10_000 {
+		if open, asked := c[who.name+": open"], c[who.name+": asked"]; asked == 0 && len(who.portfolio) == 1 && who.isComplete || open > asked*who.mayGiveUp/10_000 {
 			t.Errorf("%s leaves %d of %d questions open", who.name, open, asked)
 		}
 	}
@@ -138,7 +145,7 @@ func compareLevel(t *testing.T, text string, seed uint64, c census) {
 	c.add("unsafe", len(tr.allTraps) > 0)
 	compiled := task.Compile(g.States[0])
 	for _, tr.contestant = range contestants(seed) {
-		if len(tr.portfolio) == 1 && !tr.portfolio[0].New(compiled).Supports(search.Query{From: compiled.Start}) {
+		if !tr.takes(compiled, search.Winnable) {
 			continue // it does not claim to apply
 		}
 		tr.random = rand.New(rand.NewPCG(seed, 2))
