@@ -4,11 +4,9 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/plan/budget"
 	"github.com/latch/latch/internal/plan/search"
 	"github.com/latch/latch/internal/plan/shorten"
-	"github.com/latch/latch/internal/plan/task"
 )
 
 // Shortest finds a shortest win that never holds certain items, or proves that
@@ -112,20 +110,5 @@ func (q *squeeze) lowerBest(b *budget.Budget) (isSettled bool) {
 		if q.failure != nil && (work > 2*find.Work+q.proofWork || len(find.Win) <= q.proof.Bound) {
 			return false
 		}
-	}
-}
-
-// taskWithout returns the task of winning from a state without ever holding certain items.
-func taskWithout(s *adventure.State, items []adventure.Item) *task.Task {
-	t := task.Compile(s)
-	for _, item := range items {
-		t = t.Avoiding(task.Holding(item, 1))
-	}
-	return t
-}
-
-func (q *squeeze) stop() {
-	if q.shortener != nil {
-		q.shortener.Stop()
 	}
 }

@@ -15,7 +15,6 @@ import (
 	"github.com/latch/latch/internal/testkit/levels"
 )
 
-
 // TestEverySearchAgreesOnMutants compares each search alone with the engine, and so with every other, on levels at the border of safety.
 func TestEverySearchAgreesOnMutants(t *testing.T) {
 	t.Parallel()

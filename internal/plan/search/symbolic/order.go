@@ -78,7 +78,7 @@ func (e *encoding) touched(v task.Var, room task.Room) []*variable {
 	case v.Place == task.Here:
 		v.Place = room
 	}
-	if v.Place == task.NoRoom {
+	if v.Place == task.NoRoom || v.Place == task.Anywhere {
 		return e.itemVars[v.Item][:1]
 	} else if own := e.variableFor(v.Item, e.spotOf(v.Item, v.Place)); own != nil {
 		return []*variable{own}

@@ -67,6 +67,13 @@ func (q *quotient) findRelevant(keepsAll bool) {
 			keepsAll = true
 		}
 	}
+	for o := range q.All() {
+		for test := range o.Fits.Tests() {
+			if test.Kind == task.Count { // it makes room by being removed
+				q.items.Add(test.Item)
+			}
+		}
+	}
 	keepsAll = keepsAll || q.Capacity != task.Unlimited && props.SpaceDecides(q.Task)
 	for i, item := range q.Items {
 		isBurden := item.Weight > 0 && q.Capacity != task.Unlimited && q.Drops[i].Guard != task.Always

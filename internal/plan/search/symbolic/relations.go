@@ -220,6 +220,8 @@ func (m *model) effects(o *task.Operator, room task.Room, how reading) mdd.Relat
 			gains = append(gains, m.Map(m.flagVars[e.Flag].level, func(_ int, yield func(int)) { yield(e.N) }))
 		case e.Op == task.Toggle:
 			gains = append(gains, m.Map(m.flagVars[e.Flag].level, func(value int, yield func(int)) { yield(1 - value) }))
+		case e.Op == task.Assign && e.Place == task.Anywhere:
+			losses = append(losses, m.remove(e.Item))
 		case e.Op == task.Add:
 			place := e.Place
 			if place == task.Here {
@@ -249,6 +251,22 @@ func (m *model) weigh(growth int) mdd.Relation {
 			yield(value + growth)
 		}
 	})
+}
+
+// remove returns the relation that takes an item from wherever it is.
+func (m *model) remove(item task.Item) mdd.Relation {
+	var steps []mdd.Relation
+	for _, v := range m.itemVars[item] {
+		cases := make([]mdd.Relation, v.size)
+		for value := range cases {
+			cases[value] = m.Then(m.Move(v.level, value, 0), m.weigh(-v.countOf(value, bag)*m.Items[item].Weight))
+		}
+		if v.kind == whereabouts && v.isOpen {
+			cases[v.size-1] = m.Move(v.level, v.size-1, v.size-1) // the second copy is still to be noticed
+		}
+		steps = append(steps, m.Or(cases...))
+	}
+	return m.Then(steps...)
 }
 
 // add returns the relation that adds n of an item to a spot, or takes them away.

@@ -23,7 +23,7 @@ import (
 )
 
 const known = task.Doors | task.Flags | task.Toggles | task.Counters | task.Drains | task.Weights | task.Puts |
-	task.Guards | task.Triggers | task.Losing | task.RoomTests | task.Totals
+	task.Guards | task.Triggers | task.Losing | task.RoomTests | task.Totals | task.Removals
 
 // A Search implements [search.Preparer].
 type Search struct {

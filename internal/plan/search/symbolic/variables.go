@@ -109,12 +109,12 @@ func (e *encoding) newCount(item task.Item, s spot, scale int) variable {
 	for o := range e.All() {
 		for _, effect := range o.Effects {
 			isOwn := effect.Kind == task.Count && effect.Item == item && o.Guard != task.Never &&
-				(effect.Place == task.Here && s != bag || effect.Place != task.Here && e.spotOf(item, effect.Place) == s)
+				e.mayChange(effect, s)
 			if isOwn {
 				falls, rises, step = falls || effect.N <= 0, rises || effect.N > 0, gcd(step, effect.N)
 				asked = max(asked, -effect.N)
 			}
-			if isOwn && o.Drains {
+			if isOwn && (o.Drains || effect.Op == task.Assign) {
 				step = 1
 			}
 		}
@@ -143,6 +143,17 @@ func (e *encoding) newCount(item task.Item, s spot, scale int) variable {
 		v.size = (most-v.base)/v.step + 1
 	}
 	return v
+}
+
+// mayChange reports whether an effect on a count may be on that in a spot.
+func (e *encoding) mayChange(effect task.Effect, s spot) bool {
+	switch effect.Place {
+	case task.Anywhere:
+		return true
+	case task.Here:
+		return s != bag
+	}
+	return e.spotOf(effect.Item, effect.Place) == s
 }
 
 func gcd(a, b int) int {
@@ -176,9 +187,9 @@ func (e *encoding) variableFor(item task.Item, s spot) *variable {
 
 // countOf returns the least number of items in a spot that a value stands for.
 func (v *variable) countOf(value int, s spot) int {
-	if v.kind == count {
+	if v.kind == count && v.spots[0] == s {
 		return v.base + value*v.step
-	} else if value < len(v.spots) && v.spots[value] == s {
+	} else if v.kind == whereabouts && value < len(v.spots) && v.spots[value] == s {
 		return 1
 	}
 	return 0
