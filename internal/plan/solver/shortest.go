@@ -7,6 +7,7 @@ import (
 	"github.com/latch/latch/internal/plan/budget"
 	"github.com/latch/latch/internal/plan/search"
 	"github.com/latch/latch/internal/plan/shorten"
+	"github.com/latch/latch/internal/plan/task"
 )
 
 // Shortest finds a shortest win that never holds certain items, or proves that
@@ -110,5 +111,10 @@ func (q *squeeze) lowerBest(b *budget.Budget) (isSettled bool) {
 		if q.failure != nil && (work > 2*find.Work+q.proofWork || len(find.Win) <= q.proof.Bound) {
 			return false
 		}
+	}
+}
+func (q *squeeze) stop() {
+	if q.shortener != nil {
+		q.shortener.Stop()
 	}
 }
