@@ -29,6 +29,8 @@ type (
 	Safety      = solver.Safety
 	Trap        = solver.Trap
 	TrapOptions = solver.TrapOptions
+	Survey      = explain.Survey
+	Cause       = explain.Cause
 	Reason      = reason.Reason
 	Missed      = missable.Result
 	Thing       = missable.Thing

@@ -7,13 +7,21 @@ import (
 	"github.com/latch/latch/engine"
 	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/base/prose"
+	"github.com/latch/latch/internal/diagnose/explain"
 	"github.com/latch/latch/internal/diagnose/reason"
+	"github.com/latch/latch/internal/games/adventure/source"
 )
 
 // Traps looks for ways to get stuck from a state. There is an error only if it has neither found one, nor proved that there is none.
 func (a *Advisor) Traps(ctx context.Context, state engine.State, options TrapOptions) (Safety, error) {
 	b, x := a.ask(ctx, state)
 	return x.Traps(b, options)
+}
+
+// Causes is like [Advisor.Traps], but groups the traps by cause, as every front shows them. The options' Most counts causes.
+func (a *Advisor) Causes(ctx context.Context, state engine.State, options TrapOptions) (Survey, error) {
+	b, x := a.ask(ctx, state)
+	return explain.Causes(b, x, options, source.Of(a.program))
 }
 
 // VerdictOfTraps returns HasTraps, Safe, Unwinnable or Unknown.
