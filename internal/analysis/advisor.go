@@ -51,7 +51,9 @@ type Advisor struct {
 
 	program    *interp.Program
 	options    game.Options
+	scenario   string // at whose end the questions start, or ""
 	solver     *solver.Solver
+	whole      *solver.Solver       // for the level's own start, wherever the questions do
 	hasLearned bool                 // the solver has seen the program's scenarios
 	hinted     []*adventure.Command // the win that the last hint came from
 }
@@ -68,7 +70,35 @@ func NewAdvisor(program *interp.Program, options game.Options) (*Advisor, error)
 	if err != nil {
 		return nil, err
 	}
-	return &Advisor{program: program, options: options, solver: solver.New(start.(*adventure.State))}, nil
+	x := solver.New(start.(*adventure.State))
+	return &Advisor{program: program, options: options, solver: x, whole: x}, nil
+}
+
+// StartAfter has the level start where a scenario ends. It must come before any question.
+func (a *Advisor) StartAfter(ctx context.Context, scenario string) error {
+	a.scenario = scenario
+	start, err := a.startOf(ctx, a.program)
+	if err == nil {
+		a.solver = solver.New(start)
+	}
+	return err
+}
+
+// startOf returns the state in which the questions would start in some version of the program.
+func (a *Advisor) startOf(ctx context.Context, program *interp.Program) (*adventure.State, error) {
+	state, err := program.State()
+	if err == nil && a.scenario != "" {
+		var session *interp.Session
+		ctx = game.Unaided(ctx)
+		if session, err = program.Run(interp.Options{}).Start(ctx, a.scenario); err == nil {
+			err = session.Finish(ctx)
+			state = session.State()
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	return state.(*adventure.State), nil
 }
 
 // Start returns the state in which the level starts. The caller must not change it.
@@ -102,7 +132,9 @@ func (a *Advisor) learn(ctx context.Context) {
 			return // the steps are spent, and the solver does without the rest
 		}
 		w, _ := Record(ctx, session) // a part of a scenario is worth learning too
-		a.solver.Learn(w.Start.(*adventure.State), w.commands())
+		if a.whole.Learn(w.Start.(*adventure.State), w.commands()); a.solver != a.whole {
+			a.solver.Learn(w.Start.(*adventure.State), w.commands())
+		}
 	}
 }
 

@@ -36,7 +36,7 @@ func (a *Advisor) Diagnose(ctx context.Context, w *Walkthrough) (Diagnosis, erro
 
 func (a *Advisor) diagnose(b *budget.Budget, w *Walkthrough) (Diagnosis, error) {
 	start, commands := w.Start.(*adventure.State), w.commands()
-	number, err := a.solver.From(start).Fatal(b, commands)
+	number, err := a.whole.From(start).Fatal(b, commands)
 	switch {
 	case err != nil:
 		return Diagnosis{Ending: Unknown}, err
@@ -54,7 +54,7 @@ func (a *Advisor) latestFatal(b *budget.Budget, w *Walkthrough) *FatalStep {
 	const effort = 100 * budget.Millisecond
 	start, commands := w.Start.(*adventure.State), w.commands()
 	isStuckAfter := func(number int) bool {
-		winnable, err := a.solver.From(after(start, commands[:number])).Winnable(b.Within(effort))
+		winnable, err := a.whole.From(after(start, commands[:number])).Winnable(b.Within(effort))
 		return err == nil && !winnable
 	}
 	if len(commands) == 0 || !isStuckAfter(len(commands)) {
@@ -66,7 +66,7 @@ func (a *Advisor) latestFatal(b *budget.Budget, w *Walkthrough) *FatalStep {
 
 func (a *Advisor) fatalStep(b *budget.Budget, w *Walkthrough, number int) *FatalStep {
 	start, commands := w.Start.(*adventure.State), w.commands()
-	before, stuck := a.solver.From(after(start, commands[:number-1])), a.solver.From(after(start, commands[:number]))
+	before, stuck := a.whole.From(after(start, commands[:number-1])), a.whole.From(after(start, commands[:number]))
 	return &FatalStep{Number: number, Move: w.Moves[number-1], Why: a.why(b, stuck), OutOfReach: explain.Lost(b, before, stuck)}
 }
 

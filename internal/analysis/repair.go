@@ -69,7 +69,7 @@ func (r *reloader) reload(edits []game.Edit) (result repair.Reloaded, ok bool) {
 	if err != nil || len(program.Remarks()) > len(r.program.Remarks()) {
 		return result, false
 	}
-	start, err := program.State()
+	start, err := r.startOf(r.ctx, program)
 	if err != nil {
 		return result, false
 	}
@@ -85,7 +85,7 @@ func (r *reloader) reload(edits []game.Edit) (result repair.Reloaded, ok bool) {
 			result.Failing = append(result.Failing, program.Scenarios()[i])
 		}
 	}
-	result.Start = start.(*adventure.State)
+	result.Start = start
 	return result, r.ctx.Err() == nil
 }
 

@@ -31,6 +31,8 @@ type solverRun struct {
 	playFlags
 	json bool
 	goal string // the condition that --goal asks about, or ""
+	// scenario is the one from whose end --scenario asks, or "".
+	scenario string
 
 	ctx     context.Context // has the one deadline that all of the command's questions share
 	program *interp.Program
@@ -47,6 +49,9 @@ func (a *app) analyse(cmd *cobra.Command, run func(*solverRun) error) *cobra.Com
 	cmd.Flags().BoolVar(&x.json, "json", false, "print the answer as JSON")
 	if slices.Contains([]string{"solve", "traps", "explain"}, cmd.Name()) {
 		cmd.Flags().StringVar(&x.goal, "goal", "", "ask about this `COND` in place of the level's goal")
+	}
+	if slices.Contains([]string{"solve", "traps", "explain", "fix"}, cmd.Name()) {
+		cmd.Flags().StringVar(&x.scenario, "scenario", "", "ask from where the scenario with this `NAME` ends")
 	}
 	cmd.Args = takes(1, 1)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
@@ -68,6 +73,9 @@ func (a *app) analyse(cmd *cobra.Command, run func(*solverRun) error) *cobra.Com
 			return fmt.Errorf("%s is for adventure levels, and %s is a %s script", cmd.Name(), args[0], x.program.Game())
 		}
 		x.advisor, err = analysis.NewAdvisor(x.program, game.Options{Timeout: x.config.Timeout, MaxMemory: x.config.MaxMemory})
+		if err == nil && x.scenario != "" {
+			err = x.advisor.StartAfter(ctx, x.scenario)
+		}
 		if err != nil {
 			return err
 		}
@@ -150,6 +158,9 @@ func (x *solverRun) printScenario(title string, commands []*adventure.Command, e
 	}
 	for n, base := 2, title; taken(title); n++ {
 		title = base + "-" + strconv.Itoa(n)
+	}
+	if x.scenario != "" {
+		title += " after " + name.Quote(x.scenario)
 	}
 	x.say("scenario %s {\n", title)
 	for _, cmd := range x.advisor.Spell(commands...) {
