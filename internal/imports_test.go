@@ -31,6 +31,7 @@ var imports = map[string]string{
 	"plan/task":            "engine/adventure",
 	"plan/props":           "engine/adventure plan/task",
 	"plan/mdd":             "plan/budget",
+	"plan/search/greedy":   "engine/adventure plan/budget plan/task plan/props plan/search plan/shorten",
 	"plan/search/symbolic": "engine/adventure plan/budget plan/task plan/props plan/search plan/mdd",
 	"plan/relax":           "engine/adventure plan/budget plan/task plan/props",
 	"plan/pddl":            "engine engine/adventure plan/task plan/props",

@@ -12,6 +12,8 @@ import (
 	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/plan/search"
 	"github.com/latch/latch/internal/plan/search/astar"
+	"github.com/latch/latch/internal/plan/search/greedy"
+	"github.com/latch/latch/internal/plan/search/plain"
 	"github.com/latch/latch/internal/plan/search/region"
 	"github.com/latch/latch/internal/plan/search/symbolic"
 	"github.com/latch/latch/internal/plan/solver"
@@ -47,11 +49,14 @@ func contestants(seed uint64) []contestant {
 	regions := solver.Strategy{Name: "region", New: func(t *task.Task) search.Search { return region.New(t, regionLimits) }}
 	optimal := solver.Strategy{Name: "astar", New: func(t *task.Task) search.Search { return astar.New(t, astarLimits) }}
 	diagrams := solver.Strategy{Name: "symbolic", New: func(t *task.Task) search.Search { return symbolic.New(t) }}
+	guesses := solver.Strategy{Name: "greedy", New: func(t *task.Task) search.Search { return greedy.New(t) }}
+	proves := solver.Strategy{Name: "plain", New: func(t *task.Task) search.Search { return plain.New(t) }}
 	return []contestant{
 		{"production", solver.Default, true, true, 0},
 		{"production without plain search", solver.Default[1:], true, true, 1},
 		{"regions", solver.Portfolio{regions}, false, false, 1000}, // it cannot prove every crowded level safe
 		{"diagrams", solver.Portfolio{diagrams}, false, true, 0},
+		{"greedy", solver.Portfolio{guesses, proves}, true, true, 0}, // it has the first turn, and proves nothing
 		{"A*", solver.Portfolio{optimal}, true, true, 1},
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"github.com/latch/latch/internal/plan/search"
 	"github.com/latch/latch/internal/plan/search/astar"
 	"github.com/latch/latch/internal/plan/search/corridor"
+	"github.com/latch/latch/internal/plan/search/greedy"
 	"github.com/latch/latch/internal/plan/search/plain"
 	"github.com/latch/latch/internal/plan/search/region"
 	"github.com/latch/latch/internal/plan/search/symbolic"
@@ -42,6 +43,7 @@ var Default = Portfolio{
 	{Name: "corridor", Turn: Alone, New: func(t *task.Task) search.Search { return corridor.New(t) }},
 	{Name: "region", New: func(t *task.Task) search.Search { return region.New(t, region.DefaultLimits) }},
 	{Name: "astar", Delay: astarDelay, New: func(t *task.Task) search.Search { return astar.New(t, astar.DefaultLimits) }},
+	{Name: "greedy", Delay: greedyDelay, New: func(t *task.Task) search.Search { return greedy.New(t) }},
 	{Name: "symbolic", Turn: Beside, Delay: symbolicDelay, New: func(t *task.Task) search.Search { return symbolic.New(t) }},
 	{Name: "exhaustive", Turn: LastResort, New: func(t *task.Task) search.Search { return plain.New(t) }},
 }
@@ -57,6 +59,11 @@ func astarDelay(t *task.Task, question search.Question) int {
 		return 2*budget.Millisecond + 5000*len(t.Rules) + 10*budget.Millisecond*t.Rooms
 	}
 	return 2*budget.Millisecond + 5000*len(t.Rules)
+}
+
+// greedyDelay leaves the searches that can prove things time for nearly all that they decide.
+func greedyDelay(t *task.Task, _ search.Question) int {
+	return 50*budget.Millisecond + 10_000*len(t.Operators)
 }
 
 // symbolicDelay is about what it takes to turn the operators into relations.
