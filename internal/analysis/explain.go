@@ -46,44 +46,67 @@ type Fatality struct {
 func (a *Advisor) Explain(ctx context.Context) (*Explanation, error) {
 	b, x, l := a.budget(ctx), a.solver, a.Start().Level()
 	e := &Explanation{Why: []string{}, Scenarios: []Fatality{}, Unknown: []string{}}
-	var stopped error
-	known := func(what string, err error) bool {
-		if err != nil {
-			e.Unknown, stopped = append(e.Unknown, what), cmp.Or(stopped, err)
-		}
-		return err == nil
-	}
 	result, err := x.Any(b)
-	if e.Verdict = VerdictOf(result.Winnable, err); known("verdict", err) && !result.Winnable {
+	e.Verdict = VerdictOf(result.Winnable, err)
+	if err == nil && !result.Winnable {
 		e.Reason = a.why(b.Share(0.4), x)
 		e.Why = e.Reason.Clauses()
 	}
-	// Each part gets a share of the time, so that one that is hard does not starve the others.
-	items, err := explain.ItemsOf(b.Share(0.7), x)
-	e.Stages = explain.Stages(x.Task(), items.Unreachable)
-	if items.HasNeeds {
-		e.Needs = explain.Names(l, items.Needed)
-	}
-	if known("items", err) {
-		e.Optional, e.Unreachable = explain.Names(l, items.Optional), explain.Names(l, items.Unreachable)
-		e.NeedsInPlace = explain.Names(l, items.InPlace)
-	}
-	if uses, err := explain.UsesOf(b.Share(0.5), x); known("actions", err) {
-		e.NeedsActions, e.NeedsFlags = uses.Actions, uses.Flags
-		e.Unknown = append(e.Unknown, uses.Undecided...)
-	}
+	e.Stages = explain.Stages(x.Task(), nil)
 	run := a.program.Run(interp.Options{})
-	for _, title := range a.program.Scenarios() {
-		f, err := a.fatality(ctx, b, run, title)
-		if !known("scenario "+title, err) {
-			f.Remark, run = "unknown", a.program.Run(interp.Options{})
+	var names, undecided []string
+	var parts []func(*budget.Budget) error
+	part := func(name string, find func(*budget.Budget) error) {
+		names, parts = append(names, name), append(parts, find)
+	}
+	part("items", func(b *budget.Budget) error {
+		items, err := explain.ItemsOf(b, x)
+		if items.HasNeeds {
+			e.Needs = explain.Names(l, items.Needed)
 		}
-		e.Scenarios = append(e.Scenarios, f)
+		if err == nil {
+			e.Optional, e.Unreachable = explain.Names(l, items.Optional), explain.Names(l, items.Unreachable)
+			e.NeedsInPlace = explain.Names(l, items.InPlace)
+		}
+		if len(items.Unreachable) > 0 {
+			e.Stages = explain.Stages(x.Task(), items.Unreachable)
+		}
+		return err
+	})
+	for i, title := range a.program.Scenarios() {
+		e.Scenarios = append(e.Scenarios, Fatality{})
+		part("scenario "+title, func(b *budget.Budget) (err error) {
+			if e.Scenarios[i], err = a.fatality(ctx, b, run, title); err != nil {
+				e.Scenarios[i].Remark, run = "unknown", a.program.Run(interp.Options{})
+			}
+			return err
+		})
 	}
-	if least, ok, err := x.LeastCapacity(b.Share(0.25)); known("least_capacity", err) && ok {
-		e.LeastCapacity = &least
+	part("least_capacity", func(b *budget.Budget) error {
+		least, ok, err := x.LeastCapacity(b)
+		if err == nil && ok {
+			e.LeastCapacity = &least
+		}
+		return err
+	})
+	part("actions", func(b *budget.Budget) error {
+		uses, err := explain.UsesOf(b, x)
+		if undecided = uses.Undecided; err == nil || len(undecided) > 0 {
+			e.NeedsActions, e.NeedsFlags = uses.Actions, uses.Flags
+		}
+		return err
+	})
+	if err != nil {
+		e.Unknown = append(e.Unknown, "verdict")
 	}
-	return e, stopped
+	for i, failure := range b.Share(0.97).Divide(parts...) {
+		if names[i] == "actions" && len(undecided) > 0 {
+			e.Unknown = append(e.Unknown, undecided...)
+		} else if failure != nil {
+			e.Unknown, err = append(e.Unknown, names[i]), cmp.Or(err, failure)
+		}
+	}
+	return e, err
 }
 
 // fatality plays a scenario, and finds the first command after which no win was left.
@@ -97,10 +120,10 @@ func (a *Advisor) fatality(ctx context.Context, b *budget.Budget, run *interp.Ru
 	if err != nil {
 		return f, err
 	}
-	diagnosis, err := a.diagnose(b.Share(0.25), played)
+	diagnosis, err := a.diagnose(b.Share(0.8), played)
 	switch fatal := diagnosis.Fatal; {
 	case err != nil:
-		f.Latest = a.latestFatal(b.Share(0.25), played)
+		f.Latest = a.latestFatal(b, played)
 		return f, err
 	case fatal != nil:
 		f.Step, f.Line, f.File, f.Command = &fatal.Number, &fatal.Line, fatal.File, fatal.Command.String()

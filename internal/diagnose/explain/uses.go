@@ -26,8 +26,8 @@ type use struct {
 // quickEffort is what each use gets at first, besides what it takes to set the question up.
 const quickEffort = 40 * budget.Millisecond
 
-// UsesOf tries to win without each action and each flag of one win. Most are decided at once. The others
-// share work worth a thirtieth of the timeout, so that one hard question does not keep a user waiting.
+// UsesOf tries to win without each action and each flag of one win. Most are decided at once, and the others get more effort
+// in each round. With an error, some are undecided.
 func UsesOf(b *budget.Budget, x *solver.Solver) (Uses, error) {
 	uses := Uses{Actions: []string{}, Flags: []string{}}
 	win, err := x.Any(b)
@@ -36,9 +36,11 @@ func UsesOf(b *budget.Budget, x *solver.Solver) (Uses, error) {
 	}
 	all := usesIn(x.Task(), win.Commands)
 	t := &useTrial{Model: relax.New(x.Task()), solver: x, isNeeded: map[use]bool{}}
-	patience := int(b.Timeout.Milliseconds()/30) * budget.Millisecond
-	t.decide(b, all, quickEffort+10*t.Work())
-	t.decide(b.Within(patience), all, patience/2)
+	for effort := quickEffort + 10*t.Work(); len(t.isNeeded) < len(all) && b.Err() == nil; effort *= 8 {
+		if isHopeful := t.decide(b, all, effort); !isHopeful {
+			break
+		}
+	}
 	for _, u := range all {
 		kind, title, list := "action", "", &uses.Actions
 		if u.action == nil {
@@ -52,6 +54,9 @@ func UsesOf(b *budget.Budget, x *solver.Solver) (Uses, error) {
 			*list = append(*list, title)
 		}
 	}
+	if len(uses.Undecided) > 0 {
+		return uses, budget.Graver(b.Err(), budget.ErrEffort)
+	}
 	return uses, nil
 }
 
@@ -63,7 +68,8 @@ type useTrial struct {
 }
 
 // decide spends up to some effort on each use that is still open. A win without one also clears the others that it does without.
-func (t *useTrial) decide(b *budget.Budget, uses []use, effort int) {
+// It reports whether more effort might decide more.
+func (t *useTrial) decide(b *budget.Budget, uses []use, effort int) (isHopeful bool) {
 	for _, u := range uses {
 		if _, isDecided := t.isNeeded[u]; isDecided || !b.Spend(t.Work()) {
 			continue
@@ -73,8 +79,10 @@ func (t *useTrial) decide(b *budget.Budget, uses []use, effort int) {
 			continue
 		}
 		b.Spend(5 * t.Work())
-		other, err := t.solver.WhatIf(u.barredFrom(t.Task)).Any(b.Within(effort))
+		part := b.Within(effort)
+		other, err := t.solver.WhatIf(u.barredFrom(t.Task)).Any(part)
 		if err != nil {
+			isHopeful = isHopeful || part.Err() != nil
 			continue
 		}
 		t.isNeeded[u] = !other.Winnable
@@ -85,6 +93,7 @@ func (t *useTrial) decide(b *budget.Budget, uses []use, effort int) {
 			}
 		}
 	}
+	return isHopeful
 }
 
 // usesIn returns the actions among some commands, and the flags that they set and that were clear at the start.

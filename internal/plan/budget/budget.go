@@ -45,8 +45,11 @@ var ErrEffort = engine.OverBudget("the search gave up")
 // GaveUp returns the error of a search that has stopped for a reason of its own. It wraps [ErrEffort], as more time or memory would not help.
 func GaveUp(why string) error { return reworded{why, ErrEffort} }
 
-// ErrMemory is wrapped by the error of a budget whose memory has run out.
-var ErrMemory = engine.OverBudget("the memory ran out")
+// These are wrapped by the errors of budgets that have run out.
+var (
+	ErrTime   = engine.OverBudget("the time ran out")
+	ErrMemory = engine.OverBudget("the memory ran out")
+)
 
 // A reworded error says more than the one that it wraps.
 type reworded struct {
@@ -70,7 +73,7 @@ func Graver(first, second error) error {
 
 // OutOfTime is the error of a question that has used up its time.
 func OutOfTime(timeout time.Duration) error {
-	return engine.OverBudget("the time budget of " + timeout.String() + " ran out; raise --timeout")
+	return reworded{"the time budget of " + timeout.String() + " ran out; raise --timeout", ErrTime}
 }
 
 // A Budget is what is left for a question, or for one part of it. It is for one goroutine.
@@ -135,6 +138,29 @@ func (b *Budget) Share(fraction float64) *Budget {
 // Hurry leaves a part only a fraction of the time that it has.
 func (b *Budget) Hurry(fraction float64) {
 	b.deadline = time.Now().Add(time.Duration(fraction * float64(time.Until(b.deadline))))
+}
+
+// Divide gives each of some parts of a question a share of the time that is left, so that one that is hard does not starve
+// the others. Those that run out of time then share what the others have left, again and again, so that none is said
+// to have run out while there is some. It returns the error of each.
+func (b *Budget) Divide(parts ...func(*Budget) error) []error {
+	errs := slices.Repeat([]error{ErrTime}, len(parts))
+	for isFirst := true; isFirst || time.Until(b.deadline) > b.Timeout/50 && b.Spend(lookEvery); isFirst = false {
+		var open []int
+		for i, err := range errs {
+			if errors.Is(err, ErrTime) {
+				open = append(open, i)
+			}
+		}
+		if len(open) == 0 {
+			break
+		}
+		for n, i := range open {
+			share := 2 / float64(len(open)-n+1) // all, if it is the last
+			errs[i] = parts[i](b.Share(max(share, 0.5)))
+		}
+	}
+	return errs
 }
 
 // Spent returns the work that has been done.

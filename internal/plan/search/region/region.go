@@ -29,14 +29,17 @@ type Search struct {
 	task   *task.Task
 	limits Limits
 
-	supply       *props.Supply
-	model, eased *model
+	supply *props.Supply
+	model  *model
+	eased  map[bool]*model // by whether it is monotone
 	// idle has sessions from the task's start. Queries that take turns in a race must each have their own.
 	idle []*session
 }
 
 // New returns the search of a task.
-func New(t *task.Task, limits Limits) *Search { return &Search{task: t, limits: limits} }
+func New(t *task.Task, limits Limits) *Search {
+	return &Search{task: t, limits: limits, eased: map[bool]*model{}}
+}
 
 // Supports implements [search.Search].
 func (x *Search) Supports(q search.Query) bool {
@@ -96,7 +99,7 @@ type session struct {
 	// A limit between none and all is for items that cannot be dropped, spent or given.
 	limit []int
 	// Each of these is made when it is first needed.
-	pooling, easing, tracking *planSearch
+	pooling, easing, monotone, tracking *planSearch
 }
 
 // pooled returns the search that pools what it can. It finds wins fastest, and often proves that there is none.
@@ -108,14 +111,15 @@ func (x *session) pooled(b *budget.Budget) *planSearch {
 }
 
 // relaxed returns the search of the eased level, which can only prove that there is no win.
-func (x *session) relaxed(b *budget.Budget) *planSearch {
-	if x.eased == nil {
-		x.eased = x.model.ease()
+func (x *session) relaxed(b *budget.Budget, isMonotone bool) *planSearch {
+	if x.eased[isMonotone] == nil {
+		x.eased[isMonotone] = x.model.ease(isMonotone)
 	}
-	if x.easing == nil {
-		x.easing = newPlanSearch(b, newView(x.eased, x.start, x.supply, viewOptions{limit: x.limit}))
+	w := either(isMonotone, &x.monotone, &x.easing)
+	if *w == nil {
+		*w = newPlanSearch(b, newView(x.eased[isMonotone], x.start, x.supply, viewOptions{limit: x.limit}))
 	}
-	return x.easing
+	return *w
 }
 
 // tracked returns the search that pools nothing. It leaves nothing out, and is slow if there is much to carry.
@@ -139,6 +143,9 @@ func commandsOf(ops []*op) (commands []*adventure.Command) {
 // errUnwritten stands for a win that the search has found, but that could not be written as commands.
 var errUnwritten = budget.GaveUp("the search found a way to win, but not the commands for it")
 
+// monotoneDelay is the work for each op that a search does before the monotone relaxation joins in.
+const monotoneDelay = 1500
+
 // decide says whether a state can be won. The verdict is unknown only with an error.
 func (x *session) decide(b *budget.Budget, s *task.State, wantsOps bool) (verdict search.Verdict, ops []*op, err error) {
 	// ask runs one search, and reports whether it has settled the question.
@@ -157,16 +164,15 @@ func (x *session) decide(b *budget.Budget, s *task.State, wantsOps bool) (verdic
 		return true
 	}
 	pooling := x.pooled(b)
-	switch isExact := len(pooling.pool) == 0; {
-	case ask(b.Within(budget.Millisecond), pooling):
-	case isExact && !pooling.tight:
-		err = nil
-		ask(b, pooling)
-	default:
+	if !ask(b.Within(budget.Millisecond), pooling) {
+		isExact := len(pooling.pool) == 0
 		err = nil
 		b.Race(
-			func(b *budget.Budget) bool { return ask(b, x.relaxed(b)) },
+			func(b *budget.Budget) bool { return (!isExact || pooling.tight) && ask(b, x.relaxed(b, false)) },
 			func(b *budget.Budget) bool { return ask(b, pooling) || !isExact && ask(b, x.tracked(b)) },
+			func(b *budget.Budget) bool {
+				return !pooling.reads.clear.IsEmpty() && b.Wait(monotoneDelay*len(pooling.ops)) && ask(b, x.relaxed(b, true))
+			},
 		)
 	}
 	if verdict == search.Unknown {
