@@ -143,7 +143,7 @@ func (p *blockParser) newStatement(stmt cut, closed int) {
 
 func (p *blockParser) entryFor(stmt cut) (entry, *mistake) {
 	e := entry{node: &Bad{}, length: stmt.end - stmt.offset}
-	if e.length > MaxLine {
+	if e.length > maxLine {
 		return e, tooLong()
 	}
 	if stmt.mistake != nil {

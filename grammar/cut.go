@@ -66,7 +66,7 @@ func (c *cutter) statement(offset int) cut {
 		stmt.open = depth > 0 || last.Offset > offset && continuesLine(last)
 		stmt.unfinished = stmt.unfinished || stmt.open && t.Kind == endOfText
 		endsLine := t.Kind == Comment || t.Text == "\n"
-		if !stmt.open || !endsLine || t.Offset-offset > MaxLine {
+		if !stmt.open || !endsLine || t.Offset-offset > maxLine {
 			break
 		}
 		if firstLine.end == 0 {
@@ -88,7 +88,7 @@ func (c *cutter) statement(offset int) cut {
 // add appends a token to the statement.
 func (stmt *cut) add(t Token) {
 	stmt.end = t.End
-	if t.End-stmt.offset > MaxLine {
+	if t.End-stmt.offset > maxLine {
 		return
 	}
 	// A colon after the first word is left out. That of "guard: COND" ends an empty list, unless a later one ends the list.
@@ -127,7 +127,7 @@ func scanWords(text string) ([]Token, *mistake) {
 		switch {
 		case m != nil:
 			return nil, m
-		case t.End > MaxLine:
+		case t.End > maxLine:
 			return nil, tooLong()
 		case t.Kind == endOfText:
 			return stmt.words, nil

@@ -2,7 +2,7 @@
 // and no game's rules.
 //
 // Start with [ReadFile] and [ParseScript], which give a [File] of typed
-// statements such as [DoorDecl] and [TakeCmd]. [File.Walk] visits them, and
+// statements such as [DoorDecl] and [TakeCmd]. [Block.All] lists them, and
 // [Format] prints them in canonical form. An editor can use [Scan] for colours
 // and [Language.Next] for completion. To play a script, use package interp.
 //

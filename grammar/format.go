@@ -5,25 +5,12 @@ import (
 	"strings"
 )
 
-// A Dialect tells [Format] what it cannot see in a file's syntax tree.
-type Dialect struct {
-	// Declarations has the rule for each keyword that opens a declaration.
-	//
-	// Deprecated: It is only for a file from [Parse].
-	Declarations map[string]Syntax
-	// Verbs has every way to open a command, such as "pick up".
-	//
-	// Deprecated: It is only for a file from [Parse].
-	Verbs []string
-	// Facts has the first word of each of the game's facts. They are written in lower case, as keywords are.
-	Facts []string
-}
-
 // Format returns a file, which must have parsed without errors, in canonical
 // form. Comments, the spelling of names and the author's grouping of
-// statements into lines and paragraphs are kept.
-func Format(f *File, dialect Dialect) string {
-	l := layout{file: f, speller: newSpeller(f, dialect), inline: inlineBlocks(f)}
+// statements into lines and paragraphs are kept. The facts have the first word
+// of each of the game's facts, which is written in lower case, as a keyword is.
+func Format(f *File, facts []string) string {
+	l := layout{file: f, speller: newSpeller(f, facts), inline: inlineBlocks(f)}
 	for p := range f.pieces() {
 		l.place(p)
 	}

@@ -1,6 +1,7 @@
 package grammar
 
 import (
+	"reflect"
 	"slices"
 
 	"github.com/latch/latch/internal/base/name"
@@ -117,7 +118,7 @@ func form[T any, P interface {
 }](keyword, usage, help string) *rule {
 	return &rule{
 		Form:       Form{Node: P(new(T)), Keywords: []string{keyword}, Usages: []string{usage}, Help: help},
-		production: productionOf[T](),
+		production: &production{tree: reflect.TypeFor[T](), build: buildParser[T]},
 	}
 }
 

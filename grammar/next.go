@@ -73,7 +73,7 @@ func (b blanker) try(words []Token, text string) trial {
 	if !result.fits {
 		return result
 	}
-	Walk(t.filled(all), func(node Node) bool {
+	walk(t.filled(all), func(node Node) bool {
 		for child, field := range children(node) {
 			value, ok := child.(*Token)
 			if !ok || value.Kind == endOfText {

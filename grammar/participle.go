@@ -25,10 +25,6 @@ type production struct {
 	literals []string // the keywords and signs in its tags
 }
 
-func productionOf[T any]() *production {
-	return &production{tree: reflect.TypeFor[T](), build: buildParser[T]}
-}
-
 func (p *production) prepare() *production {
 	p.once.Do(func() { p.parser, p.literals = p.build(), literalsOf(p.tree) })
 	return p
@@ -135,7 +131,7 @@ func isValue(l *lexer.Token) bool {
 	case String, Raw, Cell, Param, keywordWord, tailWord, countedWord:
 		return true
 	case Word:
-		return !name.IsReserved(name.Key(l.Value)) // a Rule does not mark its reserved words
+		return !name.IsReserved(l.Value) // a command does not mark its keywords
 	}
 	return false
 }

@@ -19,7 +19,7 @@ import (
 // The limits on a script's text.
 const (
 	MaxScript = 64 << 20 // bytes in a script, with its includes
-	MaxLine   = 1 << 20  // bytes in a statement
+	maxLine   = 1 << 20  // bytes in a statement
 	MaxDepth  = 100      // levels of any nesting
 	MaxErrors = 100      // errors reported at once
 )

@@ -23,15 +23,14 @@ type roles map[int]role
 
 // A speller prints single statements.
 type speller struct {
-	file    *File
-	dialect Dialect
-	own     ownCommands
-	phrases *phraseSpeller // made when the first Phrase is met
-	spelt   []string       // by the ID of the statement, for those that stand on one line
+	file  *File
+	facts []string
+	own   ownCommands
+	spelt []string // by the ID of the statement, for those that stand on one line
 }
 
-func newSpeller(f *File, dialect Dialect) *speller {
-	return &speller{file: f, dialect: dialect, own: ownCommandsOf(f), spelt: make([]string, f.Distinct())}
+func newSpeller(f *File, facts []string) *speller {
+	return &speller{file: f, facts: facts, own: ownCommandsOf(f), spelt: make([]string, f.Distinct())}
 }
 
 // spell returns a statement's canonical text. Its later lines are indented to a depth.
@@ -100,7 +99,7 @@ func (s *speller) word(t Token, typed string, r role) string {
 		return strings.TrimRightFunc(typed, isSpace)
 	case t.Kind == Raw, t.Kind == String && typed[0] == '"':
 		return typed
-	case t.Kind == Word && (r == keyword || r == factWord && slices.Contains(s.dialect.Facts, t.Key())):
+	case t.Kind == Word && (r == keyword || r == factWord && slices.Contains(s.facts, t.Key())):
 		return t.Key()
 	}
 	return t.String()
@@ -109,11 +108,6 @@ func (s *speller) word(t Token, typed string, r role) string {
 func (s *speller) rolesIn(stmt Stmt) roles {
 	r, words := roles{}, s.file.Words(stmt)
 	switch node := s.file.Node(stmt).(type) {
-	case *Phrase:
-		if s.phrases == nil {
-			s.phrases = newPhraseSpeller(s.file, s.dialect)
-		}
-		s.phrases.mark(r, s.file.Span(stmt), words)
 	case *Call:
 		r.markList(words, value)
 	case Cmd, *CorridorDecl:
@@ -130,7 +124,7 @@ func (s *speller) rolesIn(stmt Stmt) roles {
 
 // markCommand marks the words of a command's names. Its commas stay as they were typed.
 func (r roles) markCommand(command Node, words []Token) {
-	Walk(command, func(node Node) bool {
+	walk(command, func(node Node) bool {
 		if t, ok := node.(*Token); ok {
 			first, last := wordRange(t, words)
 			r.markList(words[first:last+1], value)

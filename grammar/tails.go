@@ -68,7 +68,7 @@ func (p *Parser) LearnNames(files ...*File) bool {
 
 // itemsAndFlags returns the words that a statement certainly uses as the names of items or flags.
 func itemsAndFlags(stmt Node) (names []Token) {
-	Walk(stmt, func(node Node) bool {
+	walk(stmt, func(node Node) bool {
 		switch node := node.(type) {
 		case *Test:
 			names = append(names, node.itemsAndFlags()...)
@@ -122,7 +122,7 @@ func repeatedTail(tree Node, lexemes []lexer.Token) int {
 		return -1
 	}
 	isName := map[int]bool{}
-	Walk(tree, func(node Node) bool {
+	walk(tree, func(node Node) bool {
 		if t, ok := node.(*Token); ok {
 			isName[t.Offset] = true
 		}

@@ -6,31 +6,13 @@ import (
 	"slices"
 )
 
-// Walk calls visit for a node. If that returns true, it walks each of the
+// walk calls visit for a node. If that returns true, it walks each of the
 // node's parts, in the order of its fields. The leaves are of type [*Token].
-func Walk(node Node, visit func(Node) bool) {
+func walk(node Node, visit func(Node) bool) {
 	if visit(node) {
 		for child := range children(node) {
-			Walk(child, visit)
+			walk(child, visit)
 		}
-	}
-}
-
-// Walk walks the node of every statement in reading order, as the function
-// [Walk] does. If visit returns false for a statement's own node, the
-// statement's block is passed over too.
-func (f *File) Walk(visit func(Stmt, Node) bool) { f.walk(f.Block, visit) }
-
-func (f *File) walk(block Block, visit func(Stmt, Node) bool) {
-	for stmt, body := range block.All() {
-		node := f.Node(stmt)
-		if !visit(stmt, node) {
-			continue
-		}
-		for child := range children(node) {
-			Walk(child, func(part Node) bool { return visit(stmt, part) })
-		}
-		f.walk(body, visit)
 	}
 }
 

@@ -13,12 +13,12 @@ func Format(src *grammar.Source) (string, error) {
 	if len(errs) > 0 {
 		return "", errs
 	}
-	var dialect grammar.Dialect
+	var facts []string
 	for _, fact := range games.For(file.Language()).New(game.Options{}).Facts() {
-		dialect.Facts = append(dialect.Facts, fact.Name)
+		facts = append(facts, fact.Name)
 	}
 	for _, fact := range game.CommonFacts {
-		dialect.Facts = append(dialect.Facts, fact.Name)
+		facts = append(facts, fact.Name)
 	}
-	return grammar.Format(file, dialect), nil
+	return grammar.Format(file, facts), nil
 }

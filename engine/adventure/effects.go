@@ -24,9 +24,9 @@ type Put struct {
 	Room Room
 }
 
-// Drains reports whether an effect of EveryGo does nothing but spend counters, and perhaps speak.
+// drains reports whether an effect of EveryGo does nothing but spend counters, and perhaps speak.
 // Such a one takes what there is of each, down to 0.
-func (d *Design) Drains(e Effect) bool {
+func (d *Design) drains(e Effect) bool {
 	isItem := func(item Item) bool { return d.Items[item].Counter == nil }
 	others := len(e.Gives) + len(e.Sets) + len(e.Clears) + len(e.Toggles) + len(e.Puts) + len(e.Removes)
 	return others == 0 && len(e.Spends) > 0 && !slices.ContainsFunc(e.Spends, isItem)
@@ -136,7 +136,7 @@ func (s *referee) carryOut(rule *Rule, step *engine.Step) {
 
 // follows reports whether a rule of AfterGo happens now. One that drains does while any of its counters is above 0.
 func (s *referee) follows(rule *Rule, why *refusal) bool {
-	if !rule.Drains {
+	if !rule.drains {
 		return s.tryRules([]*Rule{rule}, why) != nil
 	}
 	s.effort += len(rule.spends)

@@ -17,8 +17,8 @@ type Rule struct {
 	Effect
 	// Index is that of its door, recipe or action in the design.
 	Index int
-	// Drains says that the rule takes what there is of the counters that it spends, down to 0. See [Design.Drains].
-	Drains bool
+	// drains says that the rule takes what there is of the counters that it spends, down to 0. See [Design.drains].
+	drains bool
 
 	spends, gives  []heap   // Spends and Gives, counted
 	growth         int      // of the weight that is held
@@ -27,7 +27,7 @@ type Rule struct {
 
 // Price returns what must be held for the rule to be used: what it spends, unless it drains.
 func (r *Rule) Price() []Item {
-	if r.Drains {
+	if r.drains {
 		return nil
 	}
 	return r.Spends
@@ -102,7 +102,7 @@ func NewLevel(d Design) (*Level, error) {
 	everyGo := &Command{Verb: Act, text: "every go"}
 	for _, a := range d.EveryGo {
 		a.Goes = NoRoom
-		rule := Rule{Command: everyGo, From: NoRoom, If: a.If, Effect: a.Effect, Drains: d.Drains(a.Effect)}
+		rule := Rule{Command: everyGo, From: NoRoom, If: a.If, Effect: a.Effect, drains: d.drains(a.Effect)}
 		l.AfterGo = append(l.AfterGo, l.prepare(rule))
 	}
 	return l, nil

@@ -22,7 +22,7 @@ func (c Grow) do(p *play) {
 		p.refuse(HasThread, "%s already has a thread between %s and %s", me, from, to)
 	case p.rival(me, to) != nil:
 		p.refuse(Taken, "%s has room for one fungus, and %s is there", to, p.rival(me, to))
-	case p.pay(p.growingCost(from, to)) && p.roomFor(p.liveThreads+1, MaxThings, "thread"):
+	case p.pay(p.growingCost(from, to)) && p.roomFor(p.liveThreads+1, maxThings, "thread"):
 		p.addThread(me, Between(from.ID, to.ID))
 	}
 }
@@ -51,7 +51,7 @@ func (c Shoot) do(p *play) {
 	case !adjacent(from, to) && p.Range(from.Body) < 2:
 		p.refuse(OutOfRange, "%s is two tectons away, and the body on %s reaches that far from age %d; it is %d",
 			to, from, p.rules.MatureAge, from.Body.Age)
-	case p.pay(p.rules.Cost) && p.roomFor(p.spores+p.rules.ShotSize, MaxSpores, "spore"):
+	case p.pay(p.rules.Cost) && p.roomFor(p.spores+p.rules.ShotSize, maxSpores, "spore"):
 		p.note(to.fact(FactFresh))
 		for range p.rules.ShotSize {
 			p.land(to, me.spores[p.dice.draw(len(me.spores))])

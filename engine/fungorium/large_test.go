@@ -10,6 +10,9 @@ import (
 	. "github.com/latch/latch/engine/fungorium"
 )
 
+// maxThings is the limit on tectons, threads and insects, each.
+const maxThings = 100_000
+
 func must(t testing.TB, errs ...error) {
 	if err := errors.Join(errs...); err != nil {
 		t.Helper()
@@ -44,7 +47,7 @@ func start(t testing.TB, setup *Setup) *State {
 }
 
 func TestTectonsAndThreadsHaveLimits(t *testing.T) {
-	setup := row(t, MaxThings, MaxThings, nil)
+	setup := row(t, maxThings, maxThings, nil)
 	must(t, setup.Link("T0", "T2"), setup.Link("T0", "T3"), setup.Link("T0", "T4"))
 	s := start(t, setup)
 	must(t, s.Do(Grow{"T0", "T2"}, &engine.Step{}))

@@ -125,7 +125,7 @@ func (p *play) feedInsects() {
 		var child *Insect
 		if spore.isEffect() {
 			p.affect(i, spore)
-		} else if spore == Divide && p.roomFor(p.liveInsects+1, MaxThings, "insect") {
+		} else if spore == Divide && p.roomFor(p.liveInsects+1, maxThings, "insect") {
 			child = &Insect{Name: childName(i.Name, &i.childCount, p.insectsNamed), Keeper: i.Keeper, At: i.At}
 			p.addInsect(child)
 		}

@@ -19,8 +19,8 @@ import (
 // with an error that wraps [engine.ErrBudget].
 const (
 	MaxNumber = 1_000_000 // for any number but seeds and rolls
-	MaxSpores = 1_000_000 // on all tectons together
-	MaxThings = 100_000   // each of tectons, threads and insects
+	maxSpores = 1_000_000 // on all tectons together
+	maxThings = 100_000   // each of tectons, threads and insects
 )
 
 // The reasons for which a command is refused.

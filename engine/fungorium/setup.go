@@ -101,7 +101,7 @@ func (s *Setup) Tecton(named string, kind Kind) error {
 	if kind > Sustaining {
 		return invalid("", "there is no kind of tecton number %d", kind)
 	}
-	if err := cmp.Or(unused(s.p.tectonIDs, "tecton", named), within(len(s.p.tectons)+1, MaxThings, "tecton")); err != nil {
+	if err := cmp.Or(unused(s.p.tectonIDs, "tecton", named), within(len(s.p.tectons)+1, maxThings, "tecton")); err != nil {
 		return err
 	}
 	s.p.addTecton(&Tecton{Name: named, Kind: kind})
@@ -185,7 +185,7 @@ func (s *Setup) Thread(grower, a, b string) error {
 	case owner.threads[Between(from.ID, to.ID)] != nil:
 		return invalid(HasThread, "%s already has a thread between %s and %s", owner, from, to)
 	}
-	if err := cmp.Or(s.admits(from, owner), s.admits(to, owner), within(s.p.liveThreads+1, MaxThings, "thread")); err != nil {
+	if err := cmp.Or(s.admits(from, owner), s.admits(to, owner), within(s.p.liveThreads+1, maxThings, "thread")); err != nil {
 		return err
 	}
 	s.p.addThread(owner, Between(from.ID, to.ID))
@@ -195,7 +195,7 @@ func (s *Setup) Thread(grower, a, b string) error {
 // Spores puts fresh spores on a tecton, after those that lie there.
 func (s *Setup) Spores(tecton string, spores ...Spore) error {
 	t, noTecton := s.tecton(tecton)
-	if err := cmp.Or(noTecton, sporeKinds(spores), within(s.p.spores+len(spores), MaxSpores, "spore")); err != nil {
+	if err := cmp.Or(noTecton, sporeKinds(spores), within(s.p.spores+len(spores), maxSpores, "spore")); err != nil {
 		return err
 	}
 	for _, spore := range spores {
@@ -208,7 +208,7 @@ func (s *Setup) Spores(tecton string, spores ...Spore) error {
 func (s *Setup) Insect(named, keeper, tecton string, effect Spore) error {
 	owner, noOwner := s.player(Keeper, keeper)
 	t, noTecton := s.tecton(tecton)
-	err := cmp.Or(noOwner, noTecton, unused(s.p.insectsNamed, "insect", named), within(s.p.liveInsects+1, MaxThings, "insect"))
+	err := cmp.Or(noOwner, noTecton, unused(s.p.insectsNamed, "insect", named), within(s.p.liveInsects+1, maxThings, "insect"))
 	if err != nil {
 		return err
 	}

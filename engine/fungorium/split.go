@@ -18,7 +18,7 @@ func (c Split) do(p *play) {
 // split tears a tecton's threads, and deals its neighbours, spores and insects
 // out between it and a new tecton. The body stays.
 func (p *play) split(old *Tecton) {
-	if !p.roomFor(len(p.tectons)+1, MaxThings, "tecton") {
+	if !p.roomFor(len(p.tectons)+1, maxThings, "tecton") {
 		return
 	}
 	p.effort += len(old.Neighbours) + len(old.Spores) + len(old.insects)

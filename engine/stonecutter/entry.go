@@ -37,8 +37,8 @@ const (
 	Unchanged   engine.Reason = "unchanged"
 )
 
-// MaxProgram is the most bytes that a program may have, at first and at any stage.
-const MaxProgram = 1 << 20
+// maxProgram is the most bytes that a program may have, at first and at any stage.
+const maxProgram = 1 << 20
 
 // maxOutput is the most characters that a program may print, by rule 1.
 const maxOutput = 100
@@ -47,13 +47,14 @@ const maxOutput = 100
 type Entry struct {
 	Program string
 	Cycle   []Language
-	Limits  Limits
 	// FromFile says that Program is a file's text, whose closing newline does not count in its size.
 	FromFile bool
+
+	limits timeLimits
 }
 
-// Limits bound the time of each wish.
-type Limits struct {
+// timeLimits bound the time of each wish.
+type timeLimits struct {
 	Run     time.Duration // 0 is 10 s
 	Compile time.Duration // 0 is 60 s
 	Rewrite time.Duration // for all the regexes of one output; 0 is 2 s
@@ -62,7 +63,7 @@ type Limits struct {
 // CheckProgram reports why a text cannot be a first program.
 func CheckProgram(text string) error {
 	switch {
-	case len(text) > MaxProgram:
+	case len(text) > maxProgram:
 		return errors.New("the program is larger than the limit of 1 MiB")
 	case !utf8.ValidString(text):
 		return errors.New("the program is not UTF-8; save it as UTF-8")
@@ -84,12 +85,12 @@ func (e Entry) StartWith(ctx context.Context, flavour Flavour) (*State, error) {
 		return nil, faults[0]
 	}
 	e.Cycle = slices.Clone(e.Cycle)
-	e.Limits = Limits{
-		Run:     cmp.Or(e.Limits.Run, 10*time.Second),
-		Compile: cmp.Or(e.Limits.Compile, time.Minute),
-		Rewrite: cmp.Or(e.Limits.Rewrite, 2*time.Second),
+	e.limits = timeLimits{
+		Run:     cmp.Or(e.limits.Run, 10*time.Second),
+		Compile: cmp.Or(e.limits.Compile, time.Minute),
+		Rewrite: cmp.Or(e.limits.Rewrite, 2*time.Second),
 	}
-	runners, err := findAll(ctx, e.Cycle, e.Limits)
+	runners, err := findAll(ctx, e.Cycle, e.limits)
 	if err != nil {
 		return nil, err
 	}
@@ -98,7 +99,7 @@ func (e Entry) StartWith(ctx context.Context, flavour Flavour) (*State, error) {
 	}
 	s := e.start(runners)
 	s.record.flavour = flavour
-	s.record.regexes, err = findFlavour(ctx, flavour, e.Limits)
+	s.record.regexes, err = findFlavour(ctx, flavour, e.limits)
 	if err != nil {
 		return nil, err
 	}
@@ -223,7 +224,7 @@ func (r *record) follow(ctx context.Context, f *version, output string, a *Attem
 		return nil
 	}
 	var text string
-	text, a.Stages, a.Refusal, err = rewrite(ctx, regexes, f.text, pairs, r.entry.Limits.Rewrite)
+	text, a.Stages, a.Refusal, err = rewrite(ctx, regexes, f.text, pairs, r.entry.limits.Rewrite)
 	if err != nil {
 		return err
 	}

@@ -43,7 +43,7 @@ type rejection string
 func (r rejection) Error() string { return string(r) }
 
 // findFlavour returns the interpreter that runs a flavour's regexes, or nil for the default.
-func findFlavour(ctx context.Context, flavour Flavour, limits Limits) (*interpreter, error) {
+func findFlavour(ctx context.Context, flavour Flavour, limits timeLimits) (*interpreter, error) {
 	if flavour == DefaultFlavour {
 		return nil, nil
 	}
@@ -118,7 +118,7 @@ func (d *delegate) check(pattern string) error {
 
 func (d *delegate) apply(ctx context.Context, p pair, text string, limit time.Duration) (r rewriting, err error) {
 	began := time.Now()
-	fields, err := d.ask(ctx, limit+d.startUp, "apply", strconv.Itoa(MaxProgram), p.pattern, p.unescaped(), text)
+	fields, err := d.ask(ctx, limit+d.startUp, "apply", strconv.Itoa(maxProgram), p.pattern, p.unescaped(), text)
 	switch {
 	case err != nil:
 		return r, err
@@ -137,7 +137,7 @@ func (d *delegate) apply(ctx context.Context, p pair, text string, limit time.Du
 		r.noteMatch(match[0], start, nil)
 		r.text = append(r.text, match[2]...)
 	}
-	if len(r.text) > MaxProgram {
+	if len(r.text) > maxProgram {
 		return r, errTooLarge
 	}
 	return r, nil
@@ -146,7 +146,7 @@ func (d *delegate) apply(ctx context.Context, p pair, text string, limit time.Du
 // ask gives the script a job, and returns the fields of its reply.
 func (d *delegate) ask(ctx context.Context, limit time.Duration, job string, fields ...string) (reply []string, err error) {
 	// The longest reply has two matches at each byte of a full text, and three separators for each.
-	const longestReply = 32 * MaxProgram
+	const longestReply = 32 * maxProgram
 	mark := unusedCharacter(fields)
 	var result scratch.Result
 	err = inFolder(func(folder scratch.Folder) error {

@@ -20,7 +20,7 @@ func wishWith(t *testing.T, flavour Flavour, program, output string, limit time.
 		{Name: "echo", Family: "echo", Command: []string{"sh", "-c", `printf '%s\n' "$0"`, output, "{}"}},
 		{Name: "text", Family: "text", Command: []string{"cat", "{}"}},
 	}
-	s, err := Entry{Program: program, Cycle: cycle, Limits: Limits{Rewrite: limit}}.StartWith(t.Context(), flavour)
+	s, err := Entry{Program: program, Cycle: cycle, limits: timeLimits{Rewrite: limit}}.StartWith(t.Context(), flavour)
 	if _, missing := errors.AsType[MissingError](err); missing {
 		testkit.Lacking(t, string(flavour))
 	} else if err != nil {
@@ -49,7 +49,7 @@ func TestFlavoursRewriteAsTheirInterpretersDo(t *testing.T) {
 	for flavour, command := range ownRewriting {
 		t.Run(string(flavour), func(t *testing.T) {
 			t.Parallel()
-			in, err := findFlavour(t.Context(), flavour, Limits{Compile: time.Minute})
+			in, err := findFlavour(t.Context(), flavour, timeLimits{Compile: time.Minute})
 			if err != nil {
 				testkit.Lacking(t, string(flavour))
 			}
@@ -120,7 +120,7 @@ func TestFlavoursKeepTheLimits(t *testing.T) {
 	for flavour, squares := range map[Flavour]string{Perl: `;$'`, Python: `(?=(.*));\1`, Ruby: `;\'`} {
 		t.Run(string(flavour), func(t *testing.T) {
 			t.Parallel()
-			if _, step := wishWith(t, flavour, strings.Repeat("a", MaxProgram/2), squares, time.Minute); step.Reason != TooLong {
+			if _, step := wishWith(t, flavour, strings.Repeat("a", maxProgram/2), squares, time.Minute); step.Reason != TooLong {
 				t.Errorf("a text that grows without bound gives %q: %s", step.Reason, step.Message)
 			}
 			// The backreference keeps an interpreter from remembering where it has failed.

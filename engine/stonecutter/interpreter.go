@@ -42,7 +42,7 @@ func (e MissingError) Error() string {
 }
 
 // findAll returns a runner for each language.
-func findAll(ctx context.Context, cycle []Language, limits Limits) ([]runner, error) {
+func findAll(ctx context.Context, cycle []Language, limits timeLimits) ([]runner, error) {
 	runners, errs := make([]runner, len(cycle)), make([]error, len(cycle))
 	var wg sync.WaitGroup
 	for i, l := range cycle {
@@ -67,7 +67,7 @@ func findAll(ctx context.Context, cycle []Language, limits Limits) ([]runner, er
 // An interpreter is a language as this computer has it. It may be a compiler.
 type interpreter struct {
 	Language
-	limits Limits
+	limits timeLimits
 	path   string
 }
 

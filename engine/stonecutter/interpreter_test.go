@@ -19,10 +19,10 @@ import (
 )
 
 // begin starts an entry whose first program is in a built-in language.
-func begin(t *testing.T, language, program string, limits Limits) *State {
+func begin(t *testing.T, language, program string, limits timeLimits) *State {
 	t.Helper()
 	cycle := append(builtins(language), Language{Name: "text", Family: "text", Command: []string{"cat", "{}"}})
-	s, err := Entry{Program: program, Cycle: cycle, Limits: limits}.Start(t.Context())
+	s, err := Entry{Program: program, Cycle: cycle, limits: limits}.Start(t.Context())
 	if _, missing := errors.AsType[MissingError](err); missing {
 		testkit.Lacking(t, language)
 	} else if err != nil {
@@ -58,7 +58,7 @@ func TestLanguages(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
-			s := begin(t, c.language, c.program, Limits{Compile: 5 * time.Minute})
+			s := begin(t, c.language, c.program, timeLimits{Compile: 5 * time.Minute})
 			step := wish(t, s)
 			granted := s.Program() == "x"+c.program
 			if granted != (c.message == "") || !strings.Contains(step.Message, c.message) ||
@@ -71,7 +71,7 @@ func TestLanguages(t *testing.T) {
 
 func TestAProgramGetsNothingOfOurs(t *testing.T) {
 	t.Setenv("LATCH_SECRET", "secret")
-	s := begin(t, "sh", `echo "^;[$LATCH_SECRET$(cat)$(ls -A)$(ls -A ~)$(ls -A "$TMPDIR")]"`, Limits{})
+	s := begin(t, "sh", `echo "^;[$LATCH_SECRET$(cat)$(ls -A)$(ls -A ~)$(ls -A "$TMPDIR")]"`, timeLimits{})
 	wish(t, s)
 	if s.Last().Output != "^;[]" {
 		t.Errorf("the program printed %q", s.Last().Output)
@@ -129,7 +129,7 @@ func TestNothingIsLeftBehind(t *testing.T) {
 			continue
 		}
 		t.Run(c.name, func(t *testing.T) {
-			var limits Limits
+			var limits timeLimits
 			if c.reason == Timeout {
 				limits.Run = 500 * time.Millisecond
 			}
@@ -146,7 +146,7 @@ func TestACompilerIsStopped(t *testing.T) {
 	open, _ := watch(t)
 	slow := Language{Name: "slow", Family: "slow", Command: []string{"sh", "{}"}, compiles: true}
 	s, err := Entry{Program: open + "sleep 60", Cycle: append([]Language{slow}, builtins("sh")...),
-		Limits: Limits{Compile: 500 * time.Millisecond}}.Start(t.Context())
+		limits: timeLimits{Compile: 500 * time.Millisecond}}.Start(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -158,7 +158,7 @@ func TestACompilerIsStopped(t *testing.T) {
 func TestAnInterruptionIsNoVerdict(t *testing.T) {
 	open, opened := watch(t)
 	second := filepath.Join(t.TempDir(), "second")
-	s := begin(t, "sh", "[ -e '"+second+"' ] && exec echo '^;x'\ntouch '"+second+"'\n"+open+"sleep 60", Limits{})
+	s := begin(t, "sh", "[ -e '"+second+"' ] && exec echo '^;x'\ntouch '"+second+"'\n"+open+"sleep 60", timeLimits{})
 	interrupted := errors.New("interrupted")
 	ctx, cancel := context.WithCancelCause(t.Context())
 	go func() {

@@ -66,7 +66,7 @@ func replaceAll(regex *regexp2.Regexp, replacement, text string, deadline time.T
 		r.text = append(r.text, text[copied:match.Start]...)
 		r.replace(text, pieces, group)
 		copied = match.End
-		if len(r.text) > MaxProgram {
+		if len(r.text) > maxProgram {
 			err = errTooLarge
 		} else if time.Now().After(deadline) {
 			err = errTooSlow
@@ -74,7 +74,7 @@ func replaceAll(regex *regexp2.Regexp, replacement, text string, deadline time.T
 		return err == nil
 	})
 	r.text = append(r.text, text[copied:]...)
-	if err == nil && len(r.text) > MaxProgram {
+	if err == nil && len(r.text) > maxProgram {
 		err = errTooLarge
 	}
 	switch {

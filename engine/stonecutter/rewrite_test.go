@@ -130,7 +130,7 @@ func TestRewrite(t *testing.T) {
 }
 
 func TestRewriteRefusals(t *testing.T) {
-	half := strings.Repeat("a", MaxProgram/2)
+	half := strings.Repeat("a", maxProgram/2)
 	for _, c := range []struct {
 		text, output string
 		limit        time.Duration
@@ -253,7 +253,7 @@ func FuzzSegments(f *testing.F) {
 }
 
 func BenchmarkRewrite(b *testing.B) {
-	for _, size := range []int{MaxProgram / 16, MaxProgram} {
+	for _, size := range []int{maxProgram / 16, maxProgram} {
 		text := strings.Repeat("print \"a line\";\n", size/16)
 		b.Run(fmt.Sprint(size>>10, "KiB"), func(b *testing.B) {
 			b.SetBytes(int64(size))

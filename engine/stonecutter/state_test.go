@@ -26,7 +26,7 @@ type machine struct {
 }
 
 func (m *machine) start() *State {
-	entry := Entry{Program: "0", Limits: Limits{Rewrite: 1 << 40}}
+	entry := Entry{Program: "0", limits: timeLimits{Rewrite: 1 << 40}}
 	m.runs = map[source]int{}
 	var runners []runner
 	for i := range m.period {
@@ -199,7 +199,7 @@ func TestStartChecksTheEntry(t *testing.T) {
 	for want, entry := range map[string]Entry{
 		"at least two languages (rule 6)": {Cycle: builtins("perl")},
 		"both of the family c":            {Cycle: builtins("c", "perl", "cpp")},
-		"limit of 1 MiB":                  {Program: strings.Repeat("a", MaxProgram+1), Cycle: builtins("perl", "sh")},
+		"limit of 1 MiB":                  {Program: strings.Repeat("a", maxProgram+1), Cycle: builtins("perl", "sh")},
 		"must start with an interpreter":  {Cycle: []Language{{Name: "a", Family: "a"}, {Name: "b", Family: "b"}}},
 	} {
 		if _, err := entry.Start(t.Context()); err == nil || !strings.Contains(err.Error(), want) {
