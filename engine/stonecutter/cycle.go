@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/latch/latch/internal/base/name"
+	"github.com/latch/latch/internal/base/safefile"
 )
 
 // A CycleError is a breach of rule 6, which says what a cycle may hold.
@@ -143,9 +144,8 @@ func stem(program string) string {
 func (l Language) relocated(follow func(path string) (string, error)) Language {
 	command := withoutEnv(l.Command)
 	found, errFinding := exec.LookPath(command[0])
-	path, errFollowing := follow(found)
-	path, errPlacing := filepath.Abs(path)
-	if cmp.Or(errFinding, errFollowing, errPlacing) == nil {
+	path, errFollowing := follow(safefile.Abs(found))
+	if cmp.Or(errFinding, errFollowing) == nil {
 		l.Command = append([]string{path}, command[1:]...)
 	}
 	return l

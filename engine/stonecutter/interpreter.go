@@ -15,6 +15,7 @@ import (
 
 	"github.com/latch/latch/engine/stonecutter/internal/scratch"
 	"github.com/latch/latch/internal/base/prose"
+	"github.com/latch/latch/internal/base/safefile"
 )
 
 // maxWritten is how much a program may write before it is stopped.
@@ -82,8 +83,7 @@ func (in *interpreter) find(ctx context.Context) error {
 		if err != nil {
 			continue
 		}
-		in.path, err = filepath.Abs(path)
-		if err == nil && in.probe != nil {
+		if in.path = safefile.Abs(path); in.probe != nil {
 			err = in.try(ctx)
 		}
 		if err == nil {

@@ -40,14 +40,17 @@ func Dir(file string) string {
 	return Join("", folder)
 }
 
-// Real returns the absolute path of a file, with no link in it if the file exists.
-func Real(path string) string {
+// Abs returns the absolute path of a file.
+func Abs(path string) string {
 	if runtime.GOOS == "windows" {
 		path, _ = filepath.Abs(path) // it may be relative to another drive's working folder
 	}
 	working, _ := os.Getwd() // without one, a relative path is the best there is
-	return followed(Join(working, path))
+	return Join(working, path)
 }
+
+// Real returns the absolute path of a file, with no link in it if the file exists.
+func Real(path string) string { return followed(Abs(path)) }
 
 func isLink(path string) bool {
 	info, err := os.Lstat(path)

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"math"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -86,7 +85,7 @@ func pathOf(text string) (string, error) {
 	}
 	if rest, ok := strings.CutPrefix(path, "~/"); ok {
 		home, err := os.UserHomeDir()
-		return filepath.Join(home, rest), err
+		return safefile.Join(home, rest), err
 	}
 	return path, nil
 }
@@ -169,7 +168,7 @@ func (r *repl) saveAs(ctx context.Context, text string) error {
 	if err != nil {
 		return err
 	}
-	script, err := r.Script(filepath.Dir(path))
+	script, err := r.Script(safefile.Dir(path))
 	if err != nil {
 		return err
 	}

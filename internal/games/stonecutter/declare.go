@@ -12,6 +12,7 @@ import (
 	"github.com/latch/latch/grammar"
 	"github.com/latch/latch/internal/base/name"
 	"github.com/latch/latch/internal/base/prose"
+	"github.com/latch/latch/internal/base/safefile"
 	"github.com/latch/latch/internal/games/game"
 )
 
@@ -122,7 +123,7 @@ func (b *binding) declareLanguage(site *game.Site, d *grammar.LanguageDecl) {
 
 // beside returns a path that is relative to the statement's file, in a form that is not looked up on the PATH.
 func beside(site *game.Site, path string) string {
-	path = filepath.Join(filepath.Dir(site.Stmt.Source.Name), path)
+	path = safefile.Join(safefile.Dir(site.Stmt.Source.Name), path)
 	if filepath.Base(path) == path {
 		return "." + string(filepath.Separator) + path
 	}
