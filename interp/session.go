@@ -325,6 +325,8 @@ const (
 	Failed
 )
 
+func (v Verdict) String() string { return [...]string{"passed", "unknown", "failed"}[v] }
+
 // Verdict judges a scenario that has ended.
 func (s *Session) Verdict() Verdict {
 	switch {

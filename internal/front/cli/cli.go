@@ -132,7 +132,7 @@ func (a *app) root(args []string) *cobra.Command {
 A file may be - for standard input.
 
 Exit codes: 0 yes (won, passed, the same, winnable, safe), 1 no,
-2 bad input or usage, 3 a budget ran out and the answer is unknown.`,
+2 bad input or usage, 3 unknown, as when a budget ran out.`,
 		Example: `  latch examples first > first.latch
   latch run first.latch`,
 		Version:           version(),

@@ -111,7 +111,7 @@ func (t *tester) test(ctx context.Context, paths []string) error {
 		for _, c := range r.Cases {
 			t.printCase(r.Name, c)
 			code.note(answer(c.Status != junit.Failed))
-			if c.Status == junit.Broken {
+			if c.Status == junit.Unknown {
 				code.note(engine.ErrBudget)
 			}
 		}
@@ -168,7 +168,7 @@ func (t *tester) printCase(file string, c junit.Case) {
 		junit.Passed:  t.style.Good("ok  "),
 		junit.Failed:  t.style.Bad("FAIL"),
 		junit.Skipped: t.style.Warn("skip"),
-		junit.Broken:  t.style.Warn("stop"),
+		junit.Unknown: t.style.Warn("stop"),
 	}
 	t.printf("%s  %s\n%s", label[c.Status], render.Printable(file+":"+c.Name), render.Indent(c.Detail, "      "))
 }
@@ -177,6 +177,9 @@ func (t *tester) printSummary(counts map[junit.Status]int) {
 	t.printf("%d passed, %d failed", counts[junit.Passed], counts[junit.Failed])
 	if n := counts[junit.Skipped]; n > 0 {
 		t.printf(", %d skipped", n)
+	}
+	if n := counts[junit.Unknown]; n > 0 {
+		t.printf(", %d unknown", n)
 	}
 	if n := counts[junit.Broken]; n > 0 {
 		t.printf(", %d could not be run", n)

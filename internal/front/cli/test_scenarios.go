@@ -52,7 +52,7 @@ func (t *tester) testScenarios(ctx context.Context, path string, program *interp
 		if errors.Is(err, engine.ErrBudget) && ctx.Err() == nil {
 			var detail strings.Builder
 			render.Style{}.Error(&detail, err)
-			result = junit.Case{Name: title, Status: junit.Broken, Detail: detail.String()}
+			result = junit.Case{Name: title, Status: junit.Unknown, Detail: detail.String()}
 			trial.run = program.Run(options) // the other scenarios get a new budget
 		} else if err != nil {
 			return cases, err
@@ -131,7 +131,7 @@ func (t *trial) scenario(ctx context.Context, title string) (junit.Case, error) 
 	}
 	result := verdict(title, detail.String())
 	if result.Status == junit.Passed && session.Verdict() == interp.Unknown {
-		result.Status, result.Detail = junit.Broken, "it ended "+session.State().Outcome().Name+", which is neither a success nor a failure\n"
+		result.Status, result.Detail = junit.Unknown, "it ended "+session.State().Outcome().Name+", which is neither a success nor a failure\n"
 	}
 	if pair != nil && result.Status == junit.Passed {
 		result.Detail = diff.Caveat(pair)

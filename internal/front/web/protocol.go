@@ -104,12 +104,15 @@ const (
 type Result struct {
 	Outcome   string `json:"outcome"`
 	IsSuccess bool   `json:"isSuccess"`
-	// Passed is set for a scenario that has been played to its end, with all of its expectations decided.
-	Passed *bool `json:"passed,omitempty"`
+	// Verdict is set for a scenario that has been played to its end, with all of its expectations decided.
+	Verdict ScenarioVerdict `json:"verdict,omitempty"`
 	// Note says why the rows end early, if they do.
 	Note      string     `json:"note,omitempty"`
 	Diagnosis *Diagnosis `json:"diagnosis,omitempty"`
 }
+
+// A ScenarioVerdict is "passed", "unknown" or "failed".
+type ScenarioVerdict string
 
 // A Diagnosis says that a run has no win left, or that the solver could not tell.
 type Diagnosis struct {

@@ -71,7 +71,7 @@ func record(ctx context.Context, studio *Studio, session *interp.Session, adviso
 	stopped = session.Finish(ctx)
 	run.Result = ResultOf(session, stopped)
 	if stopped == nil {
-		run.Result.Passed = new(session.Passed())
+		run.Result.Verdict = VerdictOf(session)
 	}
 	if isCut {
 		run.Result.Note = "Only the first " + prose.Count(mostRows, "beat") + " are shown. " + run.Result.Note

@@ -9,7 +9,7 @@ import (
 	"github.com/latch/latch/interp"
 )
 
-// ResultOf returns how a session stands, given the error that stopped it, if one did. It leaves Passed to the caller.
+// ResultOf returns how a session stands, given the error that stopped it, if one did. It leaves Verdict to the caller.
 func ResultOf(session *interp.Session, stopped error) Result {
 	outcome := session.State().Outcome()
 	result := Result{Outcome: outcome.Name, IsSuccess: outcome.Success}
@@ -17,6 +17,11 @@ func ResultOf(session *interp.Session, stopped error) Result {
 		result.Note = "The run stopped early: " + Message(stopped) + "."
 	}
 	return result
+}
+
+// VerdictOf judges a scenario that has ended.
+func VerdictOf(session *interp.Session) ScenarioVerdict {
+	return ScenarioVerdict(session.Verdict().String())
 }
 
 // Message returns the text of an error without its position, which would name the author's folders.

@@ -16,7 +16,8 @@ const (
 	Passed Status = iota
 	Failed
 	Skipped
-	Broken // it could not be run
+	Unknown // it ran, but has neither passed nor failed
+	Broken  // it could not be run
 )
 
 // A Suite is the cases of one script.
@@ -43,7 +44,7 @@ func (c *counts) add(status Status) {
 	switch status {
 	case Failed:
 		c.Failures++
-	case Broken:
+	case Unknown, Broken:
 		c.Errors++
 	}
 }
@@ -90,7 +91,7 @@ func Write(w io.Writer, suites []Suite) error {
 				tc.Remark = c.Detail
 			} else {
 				summary, _, _ := strings.Cut(c.Detail, "\n")
-				element := [...]string{Failed: "failure", Skipped: "skipped", Broken: "error"}[c.Status]
+				element := [...]string{Failed: "failure", Skipped: "skipped", Unknown: "error", Broken: "error"}[c.Status]
 				tc.Problem = &problem{xml.Name{Local: element}, summary, c.Detail}
 			}
 			out.Cases = append(out.Cases, tc)

@@ -60,14 +60,9 @@ func (s Style) Changes(changes []engine.Change) string {
 
 // Verdict says how a session has ended: "won after 9 steps: passed".
 func (s Style) Verdict(session *interp.Session) string {
-	result := s.Bad("failed")
-	switch session.Verdict() {
-	case interp.Passed:
-		result = s.Good("passed")
-	case interp.Unknown:
-		result = s.Warn("unknown")
-	}
-	return fmt.Sprintf("%s after %s: %s", session.State().Outcome().Name, prose.Count(session.Steps(), "step"), result)
+	verdict := session.Verdict()
+	colour := [...]func(string) string{interp.Passed: s.Good, interp.Unknown: s.Warn, interp.Failed: s.Bad}[verdict]
+	return fmt.Sprintf("%s after %s: %s", session.State().Outcome().Name, prose.Count(session.Steps(), "step"), colour(verdict.String()))
 }
 
 // Indent puts a margin before each line that is not empty.

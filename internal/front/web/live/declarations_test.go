@@ -10,6 +10,7 @@ import (
 
 	"github.com/latch/latch/internal/analysis"
 	"github.com/latch/latch/internal/front/web"
+	"github.com/latch/latch/interp"
 )
 
 // TestTheViewerDeclaresTheSameTypes keeps the viewer's types, which tsc checks it against, equal to those in Go.
@@ -32,10 +33,11 @@ func TestTheViewerDeclaresTheSameTypes(t *testing.T) {
 
 // unions has the values of the types that have only a few.
 var unions = map[reflect.Type]string{
-	reflect.TypeFor[Kind]():              union(Open, Record, Look, Try, Export, Complete, Judge, Check, Traps, Needs),
-	reflect.TypeFor[web.Mark]():          union(web.Start, web.Done, web.Refused, web.Held, web.Failed, web.Pending, web.Skipped),
-	reflect.TypeFor[analysis.Verdict]():  union(analysis.Unknown, analysis.Won, analysis.Winnable, analysis.Unwinnable),
-	reflect.TypeFor[analysis.Severity](): union(analysis.Error, analysis.Warning),
+	reflect.TypeFor[Kind]():                union(Open, Record, Look, Try, Export, Complete, Judge, Check, Traps, Needs),
+	reflect.TypeFor[web.Mark]():            union(web.Start, web.Done, web.Refused, web.Held, web.Failed, web.Pending, web.Skipped),
+	reflect.TypeFor[analysis.Verdict]():    union(analysis.Unknown, analysis.Won, analysis.Winnable, analysis.Unwinnable),
+	reflect.TypeFor[web.ScenarioVerdict](): union(interp.Passed.String(), interp.Unknown.String(), interp.Failed.String()),
+	reflect.TypeFor[analysis.Severity]():   union(analysis.Error, analysis.Warning),
 }
 
 func union[T ~string](values ...T) string {

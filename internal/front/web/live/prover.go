@@ -157,7 +157,7 @@ func (p *Prover) check(ctx context.Context, play Play, send func(Reply)) error {
 	}
 	result := web.ResultOf(c.session, c.stopped)
 	if play.isScenario() && c.stopped == nil {
-		result.Passed = new(c.session.Passed())
+		result.Verdict = web.VerdictOf(c.session)
 	}
 	send(Reply{Expectations: expectations, Result: new(result)})
 	if !result.IsSuccess {

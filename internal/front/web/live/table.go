@@ -94,7 +94,7 @@ func (t *table) record(ctx context.Context, play Play) (*web.Run, error) {
 	run := &web.Run{Rows: t.rows, Result: web.ResultOf(t.session, t.stopped)}
 	isPending := slices.ContainsFunc(t.rows, func(r web.Row) bool { return r.Mark == web.Pending })
 	if play.isScenario() && t.stopped == nil && !isPending {
-		run.Result.Passed = new(t.session.Passed())
+		run.Result.Verdict = web.VerdictOf(t.session)
 	}
 	return run, nil
 }

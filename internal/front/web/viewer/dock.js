@@ -95,18 +95,18 @@ export function showLegend(keys) {
  * @param {Result} result
  * @param {number} steps
  */
-export function showResult({ outcome, isSuccess, passed, note }, steps) {
+export function showResult({ outcome, isSuccess, verdict, note }, steps) {
   const pill = byId("result");
   const parts = [`${outcome} after ${count(steps, "step")}`];
   let style = isSuccess ? "good" : "muted";
-  if (passed !== undefined) {
-    parts.push(passed ? "passed" : "failed");
-    style = passed ? "good" : "bad";
+  if (verdict) {
+    parts.push(verdict);
+    style = { passed: "good", unknown: "warn", failed: "bad" }[verdict];
   } else if (note) {
     parts.push("stopped early");
     style = "warn";
   }
   pill.className = `pill ${style}`;
   pill.textContent = parts.join(" · ");
-  pill.hidden = steps === 0 && passed === undefined && !note;
+  pill.hidden = steps === 0 && !verdict && !note;
 }

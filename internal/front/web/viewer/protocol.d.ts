@@ -104,7 +104,7 @@ export interface Expectation {
 export interface Result {
   outcome: string;
   isSuccess: boolean;
-  passed?: boolean;
+  verdict?: ScenarioVerdict;
   note?: string;
   diagnosis?: Diagnosis;
 }
@@ -198,6 +198,8 @@ export interface Diagnosis {
 }
 
 export type Mark = "start" | "done" | "refused" | "held" | "failed" | "pending" | "skipped";
+
+export type ScenarioVerdict = "passed" | "unknown" | "failed";
 
 export interface Trap {
   headline: string;
