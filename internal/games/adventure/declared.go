@@ -1,8 +1,6 @@
 package adventure
 
 import (
-	"slices"
-
 	rules "github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/games/game"
 )
@@ -52,7 +50,7 @@ func (b *binding) Declarations() (all []game.Declaration) {
 	for _, def := range b.definitions.all {
 		add("define "+canonical.name(def.Name), func(s speller) string { return "define " + s.name(def.Name) + ": " + s.cond(def.cond.Args[0]) })
 	}
-	if slices.ContainsFunc(l.Rules, func(r *rules.Rule) bool { return r.Command.Verb == rules.Go && r.From == rules.NoRoom }) {
+	if l.HasCorridor() {
 		all = append(all, game.Declare("corridor", ""))
 	}
 	for _, doors := range byRooms(l.Doors) {
