@@ -1,112 +1,295 @@
 package adventure_test
 
 import (
-	"fmt"
+	"maps"
 	"slices"
-	"strconv"
-	"strings"
-	"testing"
-
-	"pgregory.net/rapid"
-
-	"github.com/latch/latch/engine"
-	"github.com/latch/latch/grammar"
-	"github.com/latch/latch/internal/games/adventure/classic"
-	"github.com/latch/latch/internal/testkit"
-	"github.com/latch/latch/interp"
 )
 
-// A model is the classic level's rules, written as plainly as they can be.
+// This file is the game of docs/adventure.md, written as plainly as it can be. It uses nothing of the engine.
+
+// A condition is nil if there is none.
+type condition func(*model) bool
+
+// A rule is what a door, a recipe, an action or an "every go" asks and does.
+type rule struct {
+	when                  condition
+	spends, gives         []string
+	sets, clears, toggles []string
+	puts                  []string
+	putsIn, goes          string
+	once                  bool
+}
+
+// An exit is one side of a door.
+type exit struct {
+	from, to, direction string
+	*door
+}
+
+type door struct {
+	rule
+	toll []string
+	paid bool
+}
+
+const bag = "inventory" // the place of what is held
+
+// A model is a level and its state.
 type model struct {
-	rooms    [10]string
-	recipes  []string
-	capacity int
-	bag      string
-	at       int
-	won      bool
+	capacity    int
+	weights     map[string]int
+	most        map[string]int // of each counter
+	locks       map[string][]condition
+	takes       map[string][]condition
+	drops       map[string][]condition
+	exits       []exit
+	hasCorridor bool
+	recipes     []*rule
+	actions     map[string][]*rule
+	everyGo     []*rule
+	goal        condition
+	loses       []condition
+
+	at        string
+	places    map[string][]string // the rooms and the bag
+	counters  map[string]int
+	flags     map[string]bool
+	done      map[*rule]bool
+	won, lost bool
+
+	// seen has the rarer things that have happened, to show that the random levels reach them.
+	seen map[string]bool
 }
 
-func move(item string, from, to *string) {
-	*from, *to = strings.Replace(*from, item, "", 1), *to+item
+func (m *model) holds(conditions ...condition) bool {
+	return !slices.ContainsFunc(conditions, func(c condition) bool { return c != nil && !c(m) })
 }
 
-// do plays a short form, and reports whether it was possible.
-func (m *model) do(command string) bool {
-	switch x := command[1:2]; command[0] {
-	case 'P':
-		if !strings.Contains(m.rooms[m.at], x) || len(m.bag) >= m.capacity {
-			return false
+func (m *model) isCounter(item string) bool {
+	_, is := m.counters[item]
+	return is
+}
+
+func occurrences(list []string, item string) (n int) {
+	for _, other := range list {
+		if other == item {
+			n++
 		}
-		move(x, &m.rooms[m.at], &m.bag)
-	case 'D':
-		if !strings.Contains(m.bag, x) {
-			return false
-		}
-		move(x, &m.bag, &m.rooms[m.at])
-	case 'G':
-		room := int(x[0] - '0')
-		if !strings.ContainsRune(m.bag, rune('A'+room)) {
-			return false
-		}
-		m.at, m.won = room, m.won || room == 9
-	case 'C':
-		y := command[2:]
-		rest := strings.Replace(strings.Replace(m.bag, x, "", 1), y, "", 1)
-		i := slices.IndexFunc(m.recipes, func(r string) bool { return r[:2] == x+y || r[:2] == y+x })
-		if len(rest) != len(m.bag)-2 || i < 0 {
-			return false
-		}
-		m.bag = rest + m.recipes[i][2:]
 	}
-	return true
+	return n
 }
 
-func (m *model) facts() []engine.Fact {
-	list := func(items string) engine.Value { return engine.Sorted(strings.Split(items, "")...) }
-	facts := []engine.Fact{{Name: "at", Value: engine.Word(strconv.Itoa(m.at))}, {Name: "inventory", Value: list(m.bag)}}
-	for r, items := range m.rooms {
-		facts = append(facts, engine.Fact{Name: "room " + strconv.Itoa(r), Value: list(items)})
+func (m *model) count(item string) int { return m.counters[item] + occurrences(m.places[bag], item) }
+
+func (m *model) has(items []string) bool {
+	return !slices.ContainsFunc(items, func(item string) bool { return m.count(item) < occurrences(items, item) })
+}
+
+func (m *model) weigh(items ...string) (sum int) {
+	for _, item := range items {
+		sum += m.weights[item]
 	}
-	return append(facts, engine.Fact{Name: "won", Value: engine.Bool(m.won)}, engine.Fact{Name: "lost", Value: engine.Bool(false)})
+	return sum
 }
 
-func TestPlayAgreesWithModel(t *testing.T) {
-	const letters = "ABCDJX"
-	testkit.Check(t, 1000, func(t *rapid.T) {
-		m := model{capacity: rapid.IntRange(0, 5).Draw(t, "capacity")}
-		for _, item := range letters {
-			m.rooms[rapid.SampledFrom([]int{0, 0, 0, 1, 2, 9}).Draw(t, "room")] += string(item)
+func (m *model) carrying() int { return m.weigh(m.places[bag]...) }
+
+func (m *model) remove(place, item string) {
+	i := slices.Index(m.places[place], item)
+	m.places[place] = slices.Delete(m.places[place], i, i+1)
+}
+
+func (m *model) add(place string, items ...string) {
+	m.places[place] = append(m.places[place], items...)
+}
+
+// obstacles has what can keep a rule from being used, in the order in which it is checked.
+var obstacles = []string{"unmet", "not-held", "full"}
+
+func (m *model) obstacle(r *rule) string {
+	switch {
+	case !m.holds(r.when) || r.once && m.done[r]:
+		return "unmet"
+	case !m.has(r.spends):
+		return "not-held"
+	case m.carrying()-m.weigh(r.spends...)+m.weigh(r.gives...) > m.capacity:
+		return "full"
+	}
+	return ""
+}
+
+// first returns the index of the first rule that can be used. If there is none, it returns the obstacle of the one that came nearest.
+func (m *model) first(rules []*rule) (index int, refusal string) {
+	nearest := 0
+	for i, r := range rules {
+		obstacle := m.obstacle(r)
+		if obstacle == "" {
+			m.note("a later rule", i > 0)
+			return i, ""
 		}
-		m.recipes = rapid.SliceOfN(rapid.StringMatching("["+letters+"]{3}"), 0, 12).Draw(t, "recipes")
-		commands := rapid.SliceOfN(rapid.StringMatching("[PPD]["+letters+"Q]|C["+letters+"]{2}|G[012359]"), 10, 80).Draw(t, "commands")
-		script, err := classic.Script(slices.Concat(m.rooms[:], []string{strconv.Itoa(len(m.recipes))}, m.recipes, []string{strconv.Itoa(m.capacity)}, commands))
-		if err != nil {
-			t.Fatal(err)
+		m.note("once", r.once && m.done[r] && m.holds(r.when))
+		nearest = max(nearest, slices.Index(obstacles, obstacle))
+	}
+	return -1, obstacles[nearest]
+}
+
+func (m *model) note(what string, happened bool) {
+	m.seen[what] = m.seen[what] || happened
+}
+
+func (m *model) use(r *rule) {
+	m.done[r] = true
+	for _, item := range r.spends {
+		if m.isCounter(item) {
+			m.counters[item] = max(0, m.counters[item]-1)
+		} else {
+			m.remove(bag, item)
 		}
-		program, err := interp.Load(&grammar.Source{Text: script}, interp.Config{})
-		if err != nil {
-			t.Fatal(err)
+	}
+	for _, item := range r.gives {
+		if m.isCounter(item) {
+			m.note("a gain past the max", m.counters[item] == m.most[item])
+			m.counters[item] = min(m.most[item], m.counters[item]+1)
+		} else {
+			m.add(bag, item)
 		}
-		session, err := program.Start(t.Context(), "", interp.Options{Detail: engine.Words})
-		if err != nil {
-			t.Fatal(err)
+	}
+	if r.puts != nil {
+		m.add(r.putsIn, r.puts...)
+	}
+	for flag, was := range maps.Clone(m.flags) {
+		isOn := slices.Contains(r.sets, flag) || was != slices.Contains(r.toggles, flag)
+		m.flags[flag] = isOn && !slices.Contains(r.clears, flag)
+	}
+	if r.goes != "" {
+		m.arrive(r.goes)
+	}
+}
+
+func (m *model) arrive(room string) {
+	m.at = room
+	for _, r := range m.everyGo {
+		spendsItem := slices.ContainsFunc(r.spends, func(item string) bool { return !m.isCounter(item) })
+		drains := !spendsItem && len(slices.Concat(r.gives, r.sets, r.clears, r.toggles, r.puts)) == 0
+		obstacle := m.obstacle(r)
+		m.note("every go: "+obstacle, !drains)
+		m.note("every go: what there is", drains && obstacle == "not-held")
+		if obstacle == "" || drains && obstacle == "not-held" {
+			m.use(r)
 		}
-		for _, command := range commands {
-			before, possible := m.facts(), m.do(command)
-			step, err := session.Next(t.Context())
-			if err != nil || possible != (step.Reason == "") || possible != (step.Message == "") {
-				t.Fatalf("%s: possible is %t, but the step is %+v, %v", command, possible, step, err)
-			}
-			if got, want := fmt.Sprint(session.State().Facts()), fmt.Sprint(m.facts()); got != want {
-				t.Fatalf("after %s:\n got %s\nwant %s", command, got, want)
-			}
-			var want engine.Step // a refusal leaves the model as it was, so this has no changes
-			for i, fact := range m.facts() {
-				want.Compare(fact.Name, before[i].Value, fact.Value)
-			}
-			if fmt.Sprint(step.Changes) != fmt.Sprint(want.Changes) {
-				t.Fatalf("%s reports the changes %v, want %v", command, step.Changes, want.Changes)
-			}
+	}
+}
+
+// play does a command, and returns its refusal or "". The object of a combine is a recipe's inputs.
+func (m *model) play(verb string, object ...string) (refusal string) {
+	if m.lost {
+		return "game-over"
+	}
+	switch verb {
+	case "take":
+		refusal = m.take(object[0])
+	case "drop":
+		refusal = m.drop(object[0])
+	case "combine":
+		refusal = m.combine(object)
+	case "go":
+		refusal = m.travel(object[0])
+	default:
+		var i int
+		if i, refusal = m.first(m.actions[verb]); refusal == "" {
+			m.use(m.actions[verb][i])
 		}
-	})
+	}
+	m.judge()
+	return refusal
+}
+
+func (m *model) judge() {
+	m.lost = !m.won && slices.ContainsFunc(m.loses, func(c condition) bool { return c(m) })
+	m.note("a loss in the step of a win", m.lost && m.goal(m))
+	m.won = m.won || !m.lost && m.goal(m)
+	m.note("a win that stands", m.won && !m.goal(m))
+}
+
+func (m *model) take(item string) string {
+	switch {
+	case !slices.Contains(m.places[m.at], item):
+		return "not-here"
+	case !m.holds(m.takes[item]...):
+		return "guarded"
+	case m.carrying()+m.weigh(item) > m.capacity:
+		return "full"
+	}
+	m.remove(m.at, item)
+	m.add(bag, item)
+	return ""
+}
+
+func (m *model) drop(item string) string {
+	switch {
+	case m.count(item) == 0:
+		return "not-held"
+	case !m.holds(m.drops[item]...):
+		return "guarded"
+	}
+	m.remove(bag, item)
+	m.add(m.at, item)
+	return ""
+}
+
+func (m *model) combine(inputs []string) string {
+	if !m.has(inputs) {
+		return "not-held"
+	}
+	refusal := "no-recipe"
+	for _, r := range m.recipes {
+		if !slices.Equal(slices.Sorted(slices.Values(r.spends)), slices.Sorted(slices.Values(inputs))) {
+			continue
+		}
+		if refusal = m.obstacle(r); refusal == "" {
+			m.use(r)
+		}
+		if refusal != "unmet" {
+			break
+		}
+	}
+	return refusal
+}
+
+// travel goes to a room, or in a direction.
+func (m *model) travel(where string) string {
+	var exits []exit
+	if m.hasCorridor {
+		exits = []exit{{to: where, door: &door{}}}
+	}
+	for _, e := range m.exits {
+		if e.from == m.at && (e.to == where || e.direction == where) {
+			exits = append(exits, e)
+		}
+	}
+	if plain := slices.IndexFunc(exits, func(e exit) bool { return e.direction == "" }); plain >= 0 {
+		exits = exits[plain : plain+1]
+	} else if exits == nil {
+		return "no-door"
+	}
+	var passages []*rule
+	for _, e := range exits {
+		passage := e.rule
+		passage.goes = e.to
+		passage.when = func(m *model) bool { return m.holds(e.when) && m.holds(m.locks[e.to]...) }
+		if !e.paid {
+			passage.spends = slices.Concat(e.toll, e.spends)
+		}
+		passages = append(passages, &passage)
+	}
+	switch i, refusal := m.first(passages); refusal {
+	case "":
+		m.note("a toll that was paid", exits[i].paid && exits[i].toll != nil)
+		exits[i].paid = true
+		m.use(passages[i])
+		return ""
+	case "full":
+		return "full"
+	}
+	return "locked"
 }
