@@ -42,7 +42,7 @@ func moments(t *rapid.T, text string) []string {
 // However a debugger is moved, it is at one of the moments of the plain run, and steps is the same there.
 func TestEveryMoveIsByBeats(t *testing.T) {
 	const script = chase + "round 3\nexpect steps = 1\nsteer watson R\nrepeat 2 { turn 4 }\nexpect steps = 4\nplay\nexpect steps = 5\n"
-	testkit.Check(t, 40, func(t *rapid.T) {
+	testkit.Check(t, testkit.Size(10, 40), func(t *rapid.T) {
 		d, want := debug(t, script), moments(t, script)
 		at, far := 0, 0
 		count := rapid.IntRange(1, 9)

@@ -28,7 +28,7 @@ func factsOf(d *interp.Debugger) string {
 
 // The model of a debugger is the list of commands that it has shown, and a place in that list.
 func TestDebuggerEqualsAFreshReplay(t *testing.T) {
-	testkit.Check(t, 100, func(t *rapid.T) {
+	testkit.Check(t, testkit.Size(20, 100), func(t *rapid.T) {
 		d := debug(t, level+statements(t, 0)+statements(t, 0))
 		var played []string
 		at, capacity := 0, "capacity 3"

@@ -15,7 +15,7 @@ import (
 var comment = regexp.MustCompile(`#.*`)
 
 func TestFormatIsIdempotentAndKeepsCommentsAndOutcome(t *testing.T) {
-	testkit.Check(t, 1000, func(t *rapid.T) {
+	testkit.Check(t, testkit.Size(250, 1000), func(t *rapid.T) {
 		text := level + statements(t, 0)
 		once, err := interp.Format(&grammar.Source{Text: text})
 		if err != nil {

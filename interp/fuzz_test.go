@@ -85,7 +85,7 @@ func TestSlipsOfWholeWordsAndLines(t *testing.T) {
 	scripts := seedScripts()
 	token := regexp.MustCompile(`"[^"\n]*"|\(\d+, ?\d+\)|[\pL\pN_$-]+|[^\s{}]`)
 	awkward := []string{"", `""`, `" "`, "``", "0", "-1", "10", "1000001", "99999999999999999999", "(0,0)", "(-1,99)", "$x", "none", "not", "won", "room", `"room 0"`, "é", "x x", ","}
-	testkit.Check(t, 1500, func(t *rapid.T) {
+	testkit.Check(t, testkit.Size(300, 1500), func(t *rapid.T) {
 		whole := comment.ReplaceAllString(rapid.SampledFrom(scripts).Draw(t, "script"), "")
 		words := rapid.OneOf(rapid.SampledFrom(awkward), rapid.SampledFrom(token.FindAllString(whole, -1)))
 		lines := strings.SplitAfter(strings.TrimSpace(whole), "\n")

@@ -72,7 +72,7 @@ func (m *classicModel) facts() []engine.Fact {
 
 func TestClassicAgreesWithModel(t *testing.T) {
 	const letters = "ABCDJX"
-	testkit.Check(t, 1000, func(t *rapid.T) {
+	testkit.Check(t, testkit.Size(200, 1000), func(t *rapid.T) {
 		m := classicModel{capacity: rapid.IntRange(0, 5).Draw(t, "capacity")}
 		for _, item := range letters {
 			m.rooms[rapid.SampledFrom([]int{0, 0, 0, 1, 2, 9}).Draw(t, "room")] += string(item)

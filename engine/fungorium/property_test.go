@@ -174,7 +174,7 @@ func texts(s engine.State) map[string]string {
 
 func TestAgreesWithTheModel(t *testing.T) {
 	seen := map[engine.Reason]bool{}
-	play(t, 300, func(g *table, cmd engine.Command, want engine.Reason) {
+	play(t, testkit.Size(100, 300), func(g *table, cmd engine.Command, want engine.Reason) {
 		step := g.do(g.state, cmd, engine.Words)
 		seen[want] = true
 		if step.Reason != want || (step.Message == "") != (want == "") || strings.Contains(step.Message, "%!") {
@@ -190,7 +190,7 @@ func TestAgreesWithTheModel(t *testing.T) {
 }
 
 func TestRefusalChangesNothing(t *testing.T) {
-	play(t, 60, func(g *table, cmd engine.Command, want engine.Reason) {
+	play(t, testkit.Size(15, 60), func(g *table, cmd engine.Command, want engine.Reason) {
 		before := g.state.Clone()
 		step := g.do(g.state, cmd, engine.Words)
 		// The clones are compared field by field, the generator included.
@@ -230,7 +230,7 @@ func equal(a, b reflect.Value) bool {
 }
 
 func TestInvariantsHold(t *testing.T) {
-	play(t, 150, func(g *table, cmd engine.Command, _ engine.Reason) {
+	play(t, testkit.Size(30, 150), func(g *table, cmd engine.Command, _ engine.Reason) {
 		s := g.state
 		g.do(s, cmd, engine.Reasons)
 		bodies, present := map[string]int{}, map[TectonID][]PlayerID{}
@@ -261,7 +261,7 @@ func TestInvariantsHold(t *testing.T) {
 }
 
 func TestCloneIsExactAndApart(t *testing.T) {
-	play(t, 60, func(g *table, cmd engine.Command, _ engine.Reason) {
+	play(t, testkit.Size(15, 60), func(g *table, cmd engine.Command, _ engine.Reason) {
 		twin, before := g.state.Clone(), texts(g.state)
 		want := g.do(twin, cmd, engine.Words)
 		g.do(twin.Clone(), Wait{3}, engine.Reasons)
@@ -286,7 +286,7 @@ func TestChangesAreWhatDiffers(t *testing.T) {
 		}
 		return lines
 	}
-	play(t, 150, func(g *table, cmd engine.Command, _ engine.Reason) {
+	play(t, testkit.Size(30, 150), func(g *table, cmd engine.Command, _ engine.Reason) {
 		before, old := g.state.Facts(), map[string]engine.Value{}
 		for _, f := range before {
 			old[f.Name] = f.Value
@@ -310,7 +310,7 @@ func TestChangesAreWhatDiffers(t *testing.T) {
 }
 
 func TestExactChangesNameEveryFactThatDiffers(t *testing.T) {
-	play(t, 150, func(g *table, cmd engine.Command, _ engine.Reason) {
+	play(t, testkit.Size(30, 150), func(g *table, cmd engine.Command, _ engine.Reason) {
 		values := func() map[string]engine.Value {
 			all := map[string]engine.Value{}
 			for _, f := range g.state.Facts() {

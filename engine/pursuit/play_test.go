@@ -66,7 +66,7 @@ func do(t rapid.TB, s engine.State, cmd engine.Command, step *engine.Step) {
 }
 
 func TestChangesAreTheFactsThatDiffer(t *testing.T) {
-	testkit.Check(t, 500, func(t *rapid.T) {
+	testkit.Check(t, testkit.Size(200, 500), func(t *rapid.T) {
 		s := anyStart(t)
 		for _, cmd := range anyCommands.Draw(t, "commands") {
 			before := map[string]engine.Value{}
@@ -86,7 +86,7 @@ func TestChangesAreTheFactsThatDiffer(t *testing.T) {
 }
 
 func TestClonesAreExactAndRefusalsChangeNothing(t *testing.T) {
-	testkit.Check(t, 300, func(t *rapid.T) {
+	testkit.Check(t, testkit.Size(100, 300), func(t *rapid.T) {
 		s := anyStart(t)
 		for _, cmd := range anyCommands.Draw(t, "commands") {
 			clone, facts, over := s.Clone(), s.Facts(), s.Over()
@@ -109,7 +109,7 @@ func TestClonesAreExactAndRefusalsChangeNothing(t *testing.T) {
 }
 
 func TestAPausedCommandIsItsTwoParts(t *testing.T) {
-	testkit.Check(t, 300, func(t *rapid.T) {
+	testkit.Check(t, testkit.Size(100, 300), func(t *rapid.T) {
 		whole := anyStart(t)
 		paused, replayed := whole.Clone(), whole.Clone()
 		beats, every := 0, rapid.IntRange(1, 7).Draw(t, "every")
@@ -135,7 +135,7 @@ func TestAPausedCommandIsItsTwoParts(t *testing.T) {
 }
 
 func TestEveryTurnKeepsTheInvariants(t *testing.T) {
-	testkit.Check(t, 300, func(t *rapid.T) {
+	testkit.Check(t, testkit.Size(100, 300), func(t *rapid.T) {
 		s := anyStart(t)
 		for l := s.Level(); !s.Over(); {
 			who := s.Due()

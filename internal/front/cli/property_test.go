@@ -103,7 +103,7 @@ func inEveryGame(t *testing.T, property func(t *rapid.T, dir string, a, b, comma
 				testkit.Program(t, "sh")
 			}
 			f, dir := families[game], t.TempDir()
-			testkit.Check(t, f.cases, func(t *rapid.T) {
+			testkit.Check(t, testkit.Size(f.cases/4, f.cases), func(t *rapid.T) {
 				a, b := f.twoLevels(t, game)
 				property(t, dir, a, b, rapid.SliceOfN(rapid.SampledFrom(f.commands), 1, 5).Draw(t, "commands"))
 			})

@@ -13,6 +13,7 @@ import (
 	"github.com/chzyer/readline"
 
 	"github.com/latch/latch/internal/analysis/complete"
+	"github.com/latch/latch/internal/testkit"
 )
 
 // typeKeys returns the lines that come of some keys, of which the last line must be "end".
@@ -83,7 +84,7 @@ func TestNoKeysEndOrHangThePrompt(t *testing.T) {
 			keys = append(keys, string(c))
 		}
 	}
-	for seed := range uint64(400) {
+	for seed := range testkit.Seeds(100, 400) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		// A few keys at a time meet each other more often than all of them would.
 		some := slices.DeleteFunc(slices.Clone(keys), func(string) bool { return random.IntN(4) > 0 })

@@ -35,7 +35,7 @@ func firstState(t *rapid.T, script string) *rules.State {
 
 // Turning a board by one sector must give each player what the one before it in that role had.
 func TestEverySeatOfABoardStartsAlike(t *testing.T) {
-	testkit.Check(t, 60, func(t *rapid.T) {
+	testkit.Check(t, testkit.Size(15, 60), func(t *rapid.T) {
 		s := firstState(t, drawBoard(t))
 		sectors := (len(s.Tectons()) - 1) / 8
 		turned := func(id rules.TectonID) *rules.Tecton {
@@ -76,7 +76,7 @@ func TestEverySeatOfABoardStartsAlike(t *testing.T) {
 
 func TestMapFits80Columns(t *testing.T) {
 	g := fungorium.Game()
-	testkit.Check(t, 12, func(t *rapid.T) {
+	testkit.Check(t, testkit.Size(4, 12), func(t *rapid.T) {
 		long := strings.Repeat(rapid.SampledFrom([]string{"x", "菌"}).Draw(t, "letter"), rapid.IntRange(0, 50).Draw(t, "length"))
 		s := firstState(t, strings.NewReplacer("Hub", "Hub"+long, "Morel", "Morel"+long).Replace(drawBoard(t)))
 		for s.Current() != nil && s.Round() < 10 {

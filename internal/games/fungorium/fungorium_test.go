@@ -73,7 +73,7 @@ func TestBackAndRedoAreExact(t *testing.T) {
 		facts, _, _ := strings.Cut(got.Stdout[at:], "\nsteps = ")
 		return facts
 	}
-	testkit.Check(t, 25, func(t *rapid.T) {
+	testkit.Check(t, testkit.Size(5, 25), func(t *rapid.T) {
 		var typed, history, undone []string
 		for range 60 {
 			switch n := rapid.IntRange(1, 6).Draw(t, "count"); rapid.IntRange(0, 9).Draw(t, "choice") {

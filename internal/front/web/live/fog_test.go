@@ -171,7 +171,7 @@ func inView(s *rules.State) []string {
 }
 
 func TestNoUnseenNameIsSentToAPlayOnlyPage(t *testing.T) {
-	testkit.Check(t, 150, func(r *rapid.T) {
+	testkit.Check(t, testkit.Size(30, 150), func(r *rapid.T) {
 		script, names := markNames(r, levels.Any(rapid.Uint64Range(0, 1<<20).Draw(r, "level")))
 		if len(names) == 0 {
 			r.Skip("a classic level")

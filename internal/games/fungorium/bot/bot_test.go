@@ -142,7 +142,7 @@ func TestBeatsARandomPlayer(t *testing.T) {
 
 // tally.play fails at any move that is refused.
 func TestPlaysToTheEndUnderAnyNumbers(t *testing.T) {
-	testkit.Check(t, 40, func(rt *rapid.T) {
+	testkit.Check(t, testkit.Size(15, 40), func(rt *rapid.T) {
 		script := board.Script(rapid.Uint64().Draw(rt, "seed"), rapid.IntRange(board.MinPlayers, board.MaxPlayers).Draw(rt, "players"))
 		for _, p := range new(rules.Rules).Parameters() {
 			if p.Name == "rounds" || rapid.Bool().Draw(rt, "sets "+p.Name) {

@@ -68,7 +68,7 @@ func report(t rapid.TB, check compare.Check, c *assignment.Config, theirs string
 }
 
 func TestLineEndsAndTrailingSpacesDoNotCount(t *testing.T) {
-	testkit.Check(t, 100, func(t *rapid.T) {
+	testkit.Check(t, testkit.Size(30, 100), func(t *rapid.T) {
 		c, check := randomConfig(rapid.Uint64().Draw(t, "seed")), trace
 		check.Format = assignment.Format(rapid.IntRange(0, int(assignment.Settings)).Draw(t, "format"))
 		end := rapid.SampledFrom([]string{"\n", "\r\n", "\r", " \t\n", " \r\n"}).Draw(t, "line end")
