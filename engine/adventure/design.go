@@ -44,7 +44,7 @@ type Design struct {
 	Lose     Cond
 	// EveryGo has what happens after each move to a room, in order. Each is left
 	// out if its checks fail, if what it gives does not fit, or if it cannot pay and
-	// is not one that [Design.drains]. Their Name, Once and Goes are not used.
+	// does more than spend counters. Their Name, Once and Goes are not used.
 	EveryGo []Action
 	// Endings has the author's sentences for a win or a loss. The first that applies is said.
 	Endings []Ending

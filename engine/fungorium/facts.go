@@ -217,7 +217,7 @@ func (s *State) value(f fact) engine.Value {
 	case FactShots:
 		return engine.Number(f.tecton.Body.Shots)
 	case FactFresh:
-		return engine.Number(f.tecton.Fresh)
+		return engine.Number(f.tecton.fresh)
 	case FactHunger:
 		return engine.Number(f.thread.Hunger)
 	case FactDying:

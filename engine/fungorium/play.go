@@ -156,7 +156,7 @@ func (p *play) addTecton(t *Tecton) {
 
 // land puts a fresh spore on a tecton.
 func (p *play) land(t *Tecton, spore Spore) {
-	t.Spores, t.Fresh = append(t.Spores, spore), p.rules.BoostRounds
+	t.Spores, t.fresh = append(t.Spores, spore), p.rules.BoostRounds
 	p.spores++
 	p.effort++
 	p.journal.add(t.fact(FactSpores), spore.String())

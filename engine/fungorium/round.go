@@ -87,7 +87,7 @@ func (p *play) endRound() {
 
 func (p *play) tick() {
 	for _, t := range p.tectons {
-		p.lower(t.fact(FactFresh), &t.Fresh)
+		p.lower(t.fact(FactFresh), &t.fresh)
 		if t.Body != nil {
 			p.noteCounters(t.fact(FactAge))
 			t.Body.Age++

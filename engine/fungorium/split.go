@@ -22,7 +22,7 @@ func (p *play) split(old *Tecton) {
 		return
 	}
 	p.effort += len(old.Neighbours) + len(old.Spores) + len(old.insects)
-	half := &Tecton{Name: childName(old.Name, &old.childCount, p.tectonIDs), Kind: old.Kind, Fresh: old.Fresh}
+	half := &Tecton{Name: childName(old.Name, &old.childCount, p.tectonIDs), Kind: old.Kind, fresh: old.fresh}
 	p.addTecton(half)
 
 	old.Neighbours, half.Neighbours = deal(old.Neighbours)

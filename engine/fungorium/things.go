@@ -30,16 +30,16 @@ type Tecton struct {
 	Kind       Kind
 	Neighbours []TectonID // oldest first
 	Spores     []Spore    // oldest first
-	Fresh      int        // round ends for which its spores are still fresh
 	Body       *Body      // or nil
 
+	fresh      int       // round ends for which its spores are still fresh
 	threads    []*Thread // that touch it
 	insects    set[*Insect]
 	childCount childCount
 }
 
 // Boosted reports whether growing to or from the tecton is cheaper.
-func (t *Tecton) Boosted() bool { return t.Fresh > 0 && len(t.Spores) > 0 }
+func (t *Tecton) Boosted() bool { return t.fresh > 0 && len(t.Spores) > 0 }
 
 // A Body is the fruit of a fungus. It feeds the threads that lead to it, and shoots spores.
 type Body struct {

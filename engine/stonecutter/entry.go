@@ -47,6 +47,7 @@ const maxOutput = 100
 type Entry struct {
 	Program string
 	Cycle   []Language
+	Flavour Flavour // of its regexes; "" is the default one
 	// FromFile says that Program is a file's text, whose closing newline does not count in its size.
 	FromFile bool
 
@@ -74,17 +75,14 @@ func CheckProgram(text string) error {
 // Start looks up the cycle's interpreters, and returns the state before the
 // first wish. If some cannot be run, the error is a [MissingError], and
 // if the cycle breaks rule 6 a [*CycleError].
-func (e Entry) Start(ctx context.Context) (*State, error) { return e.StartWith(ctx, DefaultFlavour) }
-
-// StartWith is like [Entry.Start], for an entry whose regexes are of a given flavour.
-func (e Entry) StartWith(ctx context.Context, flavour Flavour) (*State, error) {
+func (e Entry) Start(ctx context.Context) (*State, error) {
 	if err := CheckProgram(e.Program); err != nil {
 		return nil, err
 	}
 	if faults := CheckCycle(e.Cycle); faults != nil {
 		return nil, faults[0]
 	}
-	e.Cycle = slices.Clone(e.Cycle)
+	e.Cycle, e.Flavour = slices.Clone(e.Cycle), cmp.Or(e.Flavour, DefaultFlavour)
 	e.limits = timeLimits{
 		Run:     cmp.Or(e.limits.Run, 10*time.Second),
 		Compile: cmp.Or(e.limits.Compile, time.Minute),
@@ -98,8 +96,7 @@ func (e Entry) StartWith(ctx context.Context, flavour Flavour) (*State, error) {
 		return nil, err
 	}
 	s := e.start(runners)
-	s.record.flavour = flavour
-	s.record.regexes, err = findFlavour(ctx, flavour, e.limits)
+	s.record.regexes, err = findFlavour(ctx, e.Flavour, e.limits)
 	if err != nil {
 		return nil, err
 	}
@@ -128,7 +125,6 @@ type record struct {
 	entry   Entry
 	size    int
 	runners []runner
-	flavour Flavour
 	regexes *interpreter // that runs the flavour, or nil for the default
 
 	busy     chan struct{} // a lock on running and on versions, for which one can stop waiting
@@ -151,12 +147,12 @@ type version struct {
 
 // An Attempt is what came of running one program. It must not be changed.
 type Attempt struct {
-	Language string
-	// Output is what was printed, less one closing newline. It is cut short if it is too long.
-	Output  string
 	Stages  []Stage
 	Refusal *Refusal // or nil
 
+	language string
+	// output is what was printed, less one closing newline. It is cut short if it is too long.
+	output string
 	next   *version
 	length int  // of the whole output, in characters
 	ran    bool // the program ran to its end, and exited with 0
@@ -194,7 +190,7 @@ func (r *record) attempt(ctx context.Context, f *version) (*Attempt, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := &Attempt{Language: r.entry.Cycle[f.language].Name, Refusal: refusal, ran: refusal == nil}
+	a := &Attempt{language: r.entry.Cycle[f.language].Name, Refusal: refusal, ran: refusal == nil}
 	if refusal == nil {
 		if err := r.follow(ctx, f, chomp(output), a); err != nil {
 			return nil, err
@@ -206,7 +202,7 @@ func (r *record) attempt(ctx context.Context, f *version) (*Attempt, error) {
 
 // follow fills in what comes of a version's output.
 func (r *record) follow(ctx context.Context, f *version, output string, a *Attempt) (err error) {
-	a.Output, a.length = strings.Clone(prose.Clip(output, 2*maxOutput)), utf8.RuneCountInString(output)
+	a.output, a.length = strings.Clone(prose.Clip(output, 2*maxOutput)), utf8.RuneCountInString(output)
 	a.Refusal = checkOutput(output)
 	if a.Refusal != nil {
 		return nil

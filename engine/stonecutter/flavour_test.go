@@ -20,7 +20,7 @@ func wishWith(t *testing.T, flavour Flavour, program, output string, limit time.
 		{Name: "echo", Family: "echo", Command: []string{"sh", "-c", `printf '%s\n' "$0"`, output, "{}"}},
 		{Name: "text", Family: "text", Command: []string{"cat", "{}"}},
 	}
-	s, err := Entry{Program: program, Cycle: cycle, limits: timeLimits{Rewrite: limit}}.StartWith(t.Context(), flavour)
+	s, err := Entry{Program: program, Cycle: cycle, Flavour: flavour, limits: timeLimits{Rewrite: limit}}.Start(t.Context())
 	if _, missing := errors.AsType[MissingError](err); missing {
 		testkit.Lacking(t, string(flavour))
 	} else if err != nil {

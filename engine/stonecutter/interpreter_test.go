@@ -73,8 +73,8 @@ func TestAProgramGetsNothingOfOurs(t *testing.T) {
 	t.Setenv("LATCH_SECRET", "secret")
 	s := begin(t, "sh", `echo "^;[$LATCH_SECRET$(cat)$(ls -A)$(ls -A ~)$(ls -A "$TMPDIR")]"`, timeLimits{})
 	wish(t, s)
-	if s.Last().Output != "^;[]" {
-		t.Errorf("the program printed %q", s.Last().Output)
+	if s.Last().output != "^;[]" {
+		t.Errorf("the program printed %q", s.Last().output)
 	}
 }
 

@@ -107,7 +107,7 @@ func (s *State) Outcome() engine.Outcome {
 func (s *State) Facts() []engine.Fact {
 	var output engine.Value
 	if s.last != nil {
-		output = engine.Word(s.last.Output)
+		output = engine.Word(s.last.output)
 	}
 	return []engine.Fact{
 		{Name: "program", Value: engine.Word(s.Program())},
@@ -199,7 +199,7 @@ func (s *State) wish(step *engine.Step, began int) error {
 	}
 	number := s.wishes + 1
 	if !s.Proved() || s.wishes-began < len(s.Cycle()) {
-		step.Tell(func() string { return a.tell(number, s.record.flavour) })
+		step.Tell(func() string { return a.tell(number, s.record.entry.Flavour) })
 	} else {
 		step.Tell(func() string { return a.recall(number, s.version.born+1) })
 	}

@@ -30,14 +30,14 @@ func (s *State) Verdict() string {
 // Summary says in a line what the program printed, if it ran to its end.
 func (a *Attempt) Summary() string {
 	switch {
-	case a.Output != "":
-		return a.Language + " prints " + quote(a.Output)
+	case a.output != "":
+		return a.language + " prints " + quote(a.output)
 	case a.Refusal.Reason == BadSegments:
-		return a.Language + " prints nothing"
+		return a.language + " prints nothing"
 	case a.Refusal.Reason == Failed:
-		return a.Language + " fails"
+		return a.language + " fails"
 	}
-	return a.Language + " is stopped"
+	return a.language + " is stopped"
 }
 
 // Summary says in a line what the pair is, and how often it matched.
@@ -77,7 +77,7 @@ func (a *Attempt) tell(number int, flavour Flavour) string {
 
 // recall stands for a wish that has been told before.
 func (a *Attempt) recall(number, first int) string {
-	return fmt.Sprintf("wish %s: %s does as in wish %s", prose.Number(number), a.Language, prose.Number(first))
+	return fmt.Sprintf("wish %s: %s does as in wish %s", prose.Number(number), a.language, prose.Number(first))
 }
 
 // writeRows writes each row, and under it carets at what changed.

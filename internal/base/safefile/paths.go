@@ -52,6 +52,13 @@ func Abs(path string) string {
 // Real returns the absolute path of a file, with no link in it if the file exists.
 func Real(path string) string { return followed(Abs(path)) }
 
+// Same reports whether two paths lead to one file or folder, which exists.
+func Same(a, b string) bool {
+	infoA, _ := os.Stat(a)
+	infoB, _ := os.Stat(b)
+	return os.SameFile(infoA, infoB)
+}
+
 func isLink(path string) bool {
 	info, err := os.Lstat(path)
 	return err == nil && info.Mode()&fs.ModeSymlink != 0

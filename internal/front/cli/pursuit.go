@@ -71,10 +71,6 @@ by the number in the name, and groups the failures by cause.`,
 
 // against compares an output with what a configuration prints, or does that for two folders.
 func (a *app) against(cmd *cobra.Command, check compare.Check, configPath, theirsPath string) error {
-	isFolder := func(path string) bool {
-		info, err := os.Stat(path)
-		return err == nil && info.IsDir()
-	}
 	switch {
 	case theirsPath == "":
 		return usageError(cmd, errors.New("--against needs the path of an output"))

@@ -13,6 +13,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"github.com/latch/latch/grammar"
+	"github.com/latch/latch/internal/base/safefile"
 )
 
 // update takes a new version of a document, or the same one to be looked at again.
@@ -73,12 +74,7 @@ func (s *server) buffer(path string) (found *document) {
 
 // sameFile reports whether two paths lead to one file, or would once it is saved.
 func sameFile(a, b string) bool {
-	areOne := func(a, b string) bool {
-		infoA, _ := os.Stat(a)
-		infoB, _ := os.Stat(b)
-		return os.SameFile(infoA, infoB)
-	}
-	return a == b || areOne(a, b) || filepath.Base(a) == filepath.Base(b) && areOne(filepath.Dir(a), filepath.Dir(b))
+	return a == b || safefile.Same(a, b) || filepath.Base(a) == filepath.Base(b) && safefile.Same(safefile.Dir(a), safefile.Dir(b))
 }
 
 // read returns a file as the editor has it, or else as it is saved.

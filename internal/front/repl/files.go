@@ -52,17 +52,11 @@ func (r *repl) sourcePaths() []string {
 
 // checkEdits returns an error if to save to a path would undo edits that were made on disk since the script was read.
 func (r *repl) checkEdits(path string) error {
-	if slices.ContainsFunc(r.sourcePaths(), func(read string) bool { return sameFile(path, read) }) && r.files.Changed() {
+	if slices.ContainsFunc(r.sourcePaths(), func(read string) bool { return safefile.Same(path, read) }) && r.files.Changed() {
 		return fmt.Errorf("not saved: the script has changed on disk, and saving to %s would drop that; "+
 			"reload first, which keeps what you typed, or save under another name", path)
 	}
 	return nil
-}
-
-func sameFile(a, b string) bool {
-	infoA, _ := os.Stat(a)
-	infoB, _ := os.Stat(b)
-	return os.SameFile(infoA, infoB)
 }
 
 // begin starts an empty level of a game.
@@ -176,7 +170,7 @@ func (r *repl) saveAs(ctx context.Context, text string) error {
 		return err
 	}
 	streams := safefile.Streams{Out: r.Out, Err: r.Err}
-	replacesScript := streams.Replaces(path) && sameFile(path, r.path)
+	replacesScript := streams.Replaces(path) && safefile.Same(path, r.path)
 	r.out.Flush()
 	if streams.Replaces(path) {
 		question := path + " exists. Replace it?"

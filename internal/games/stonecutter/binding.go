@@ -60,7 +60,6 @@ type binding struct {
 	entry                rules.Entry
 	hasProgram, hasCycle bool
 	cycleAt              []grammar.Span // where the cycle names each language
-	flavour              rules.Flavour
 	flavourAt            grammar.Span
 
 	names     game.Names
@@ -72,7 +71,7 @@ type binding struct {
 }
 
 func newBinding(game.Options) game.Binding {
-	return &binding{flavour: rules.DefaultFlavour, names: game.Names{Kind: "language"}}
+	return &binding{entry: rules.Entry{Flavour: rules.DefaultFlavour}, names: game.Names{Kind: "language"}}
 }
 
 func (b *binding) Finish(site *game.Site) {
@@ -90,7 +89,7 @@ func (b *binding) Start(ctx context.Context) (engine.State, error) {
 	b.starting.Lock()
 	defer b.starting.Unlock()
 	if b.first == nil {
-		first, err := b.entry.StartWith(ctx, b.flavour)
+		first, err := b.entry.Start(ctx)
 		if err != nil {
 			return nil, b.withSpans(err)
 		}

@@ -48,7 +48,7 @@ func (b *binding) addProgramAndLanguages(site *game.Site, decl grammar.Decl) {
 func (b *binding) chooseFlavour(site *game.Site, d *grammar.RegexDecl) {
 	flavours := []string{string(rules.Perl), string(rules.Python), string(rules.Ruby), string(rules.DefaultFlavour)}
 	if i, ok := site.OneOf(d.Flavour, "regex flavour", flavours); ok {
-		b.flavour, b.flavourAt = rules.Flavour(flavours[i]), site.Span(d.Flavour)
+		b.entry.Flavour, b.flavourAt = rules.Flavour(flavours[i]), site.Span(d.Flavour)
 	}
 }
 

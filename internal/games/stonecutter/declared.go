@@ -11,7 +11,7 @@ import (
 
 // Declarations has the program's text, wherever it was read from. In that and in a command, letter case counts.
 func (b *binding) Declarations() []game.Declaration {
-	all := []game.Declaration{game.Declare("regex", " %s", b.flavour)}
+	all := []game.Declaration{game.Declare("regex", " %s", b.entry.Flavour)}
 	if b.hasProgram {
 		d := game.Declare("program", " %s", grammar.Token{Kind: grammar.Raw, Text: b.entry.Program})
 		if b.entry.FromFile && strings.HasSuffix(b.entry.Program, "\n") {

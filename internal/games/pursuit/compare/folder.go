@@ -94,7 +94,7 @@ func pair(configs, outputs string) (*Suite, error) {
 	}
 	keepOnly(inputs, looksLikeConfig)
 	keepOnly(theirs, func(path string) bool { return !looksLikeConfig(path) })
-	suite, together := &Suite{}, sameFolder(configs, outputs)
+	suite, together := &Suite{}, safefile.Same(configs, outputs)
 	for _, number := range slices.SortedFunc(maps.Keys(inputs), byValue) {
 		one := Case{Number: number, Config: inputs[number][0]}
 		candidates := slices.DeleteFunc(theirs[number], func(path string) bool {
@@ -179,12 +179,6 @@ func looksLikeConfig(path string) (marked bool) {
 		}
 	}
 	return marked
-}
-
-func sameFolder(a, b string) bool {
-	first, _ := os.Stat(a)
-	second, _ := os.Stat(b)
-	return os.SameFile(first, second)
 }
 
 // A group is the failing cases that have one cause.
