@@ -15,7 +15,7 @@ type rule struct {
 	when                  condition
 	spends, gives         []string
 	sets, clears, toggles []string
-	puts                  []string
+	puts, removes         []string
 	putsIn, goes          string
 	once                  bool
 }
@@ -112,7 +112,14 @@ func (m *model) obstacle(r *rule) string {
 		return "unmet"
 	case !m.has(r.spends):
 		return "not-held"
-	case m.carrying()-m.weigh(r.spends...)+m.weigh(r.gives...) > m.capacity:
+	}
+	load := m.weigh(r.gives...)
+	for item, weight := range m.weights {
+		if !slices.Contains(r.removes, item) {
+			load += weight * (m.count(item) - occurrences(r.spends, item))
+		}
+	}
+	if load > m.capacity {
 		return "full"
 	}
 	return ""
@@ -146,6 +153,9 @@ func (m *model) use(r *rule) {
 			m.remove(bag, item)
 		}
 	}
+	for place, items := range m.places {
+		m.places[place] = slices.DeleteFunc(items, func(item string) bool { return slices.Contains(r.removes, item) })
+	}
 	for _, item := range r.gives {
 		if m.isCounter(item) {
 			m.note("a gain past the max", m.counters[item] == m.most[item])
@@ -170,7 +180,7 @@ func (m *model) arrive(room string) {
 	m.at = room
 	for _, r := range m.everyGo {
 		spendsItem := slices.ContainsFunc(r.spends, func(item string) bool { return !m.isCounter(item) })
-		drains := !spendsItem && len(slices.Concat(r.gives, r.sets, r.clears, r.toggles, r.puts)) == 0
+		drains := !spendsItem && len(slices.Concat(r.gives, r.sets, r.clears, r.toggles, r.puts, r.removes)) == 0
 		obstacle := m.obstacle(r)
 		m.note("every go: "+obstacle, !drains)
 		m.note("every go: what there is", drains && obstacle == "not-held")

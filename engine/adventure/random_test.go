@@ -142,6 +142,7 @@ func (a *author) rule(spends string) (text string, r *rule) {
 	r.sets = a.tail(&text, 4, "sets", flagNames)
 	r.clears = a.tail(&text, 4, "clears", flagNames)
 	r.toggles = a.tail(&text, 4, "toggles", flagNames)
+	r.removes = a.tail(&text, 8, "removes", itemNames[:3])
 	if r.puts = a.tail(&text, 5, "puts", itemNames); r.puts != nil {
 		r.putsIn = a.pick(a.rooms)
 		text += " in " + r.putsIn

@@ -31,7 +31,7 @@ func (d *Design) validate() error {
 	eachNamed(&v, "room", d.Rooms, func(room RoomDesign) string { return room.Name }, func(room RoomDesign) {
 		v.checks(room.Locks)
 		for _, item := range room.Items {
-			v.lying(item)
+			v.thing(item, "lie in a room")
 		}
 	})
 	each(&v, "door", d.Doors, func(door Door) {
@@ -118,10 +118,10 @@ func (v *validator) room(room Room)      { inRange(v, "room", len(v.Rooms), room
 func (v *validator) items(items ...Item) { inRange(v, "item", len(v.Items), items...) }
 func (v *validator) flags(flags ...Flag) { inRange(v, "flag", len(v.Flags), flags...) }
 
-// lying checks an item that is to lie in a room.
-func (v *validator) lying(item Item) {
+// thing checks an item for a use that a counter cannot have.
+func (v *validator) thing(item Item, use string) {
 	if v.items(item); v.err == nil && v.Items[item].Counter != nil {
-		v.fail("the counter %s cannot lie in a room", name.Quote(v.Items[item].Name))
+		v.fail("the counter %s cannot %s", name.Quote(v.Items[item].Name), use)
 	}
 }
 
@@ -142,7 +142,10 @@ func (v *validator) rule(checks []Check, e Effect) {
 	v.flags(slices.Concat(e.Sets, e.Clears, e.Toggles)...)
 	for _, put := range e.Puts {
 		v.room(put.Room)
-		v.lying(put.Item)
+		v.thing(put.Item, "lie in a room")
+	}
+	for _, item := range e.Removes {
+		v.thing(item, "be removed")
 	}
 }
 

@@ -37,6 +37,7 @@ func TestNewLevelValidates(t *testing.T) {
 		{func(d *Design) { d.EveryGo = []Action{{Effect: Effect{Toggles: []Flag{3}}}} }, "every go 0: there is no flag 3"},
 		{act(Effect{Goes: 2}), "action 0: there is no room 2"},
 		{act(Effect{Puts: []Put{{Item: 0, Room: Inventory}}}), "action 0: there is no room -2"},
+		{act(Effect{Removes: []Item{1}}), "action 0: the counter oil cannot be removed"},
 		{doors(Door{To: 5}), "door 1: there is no room 5"},
 		{doors(Door{From: 1, Toll: []Item{9}}), "door 1: there is no item 9"},
 		{doors(Door{To: 1}), "door 1: a go cannot tell it from door 0"},
