@@ -29,6 +29,15 @@ func (b *Budget) Lag(work, turns int) bool {
 	return true
 }
 
+// Lead gives a search so many turns of a race in a row, until it has done some work.
+func (b *Budget) Lead(work, turns int) {
+	yield, taken := b.yield, 0
+	b.yield = func() bool {
+		taken++
+		return b.spent < work && taken%turns != 0 || yield()
+	}
+}
+
 // Race runs searches in turns, each for the same amount of work, until one reports true
 // or all have ended, and reports whether one did. The others' budgets then end with [ErrEffort].
 func (b *Budget) Race(searches ...func(*Budget) bool) (settled bool) {

@@ -75,10 +75,18 @@ func (c *consultation) settle(outer *budget.Budget) bool {
 	return b.Race(c.contenders()...)
 }
 
+// leadTurns is how many turns in a row a strategy has during its Lead.
+const leadTurns = 8
+
 func (c *consultation) contenders() (race []contender) {
 	for i, e := range c.entrants(c.query, Racing) {
 		race = append(race, func(b *budget.Budget) bool {
-			return (i == 0 || e.Delay == nil || b.Wait(e.Delay(c.root(), c.query.Question))) && c.run(b, e)
+			if i > 0 && e.Delay != nil && !b.Wait(e.Delay(c.root(), c.query.Question)) {
+				return false
+			} else if len(c.query.Without) == 0 && c.query.From == c.root().Start {
+				b.Lead(e.Lead, leadTurns)
+			}
+			return c.run(b, e)
 		})
 	}
 	race = append(race, c.guesses...)

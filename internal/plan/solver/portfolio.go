@@ -24,6 +24,8 @@ type Strategy struct {
 	Turn Turn
 	// Delay, if set, returns the work that the others in a race do before this one starts.
 	Delay func(*task.Task, search.Question) int
+	// Lead is the work for which it then has most turns, if the query is about the whole level, as that can nearly always be won.
+	Lead int
 }
 
 // A Turn says when a search is asked.
@@ -43,7 +45,7 @@ var Default = Portfolio{
 	{Name: "corridor", Turn: Alone, New: func(t *task.Task) search.Search { return corridor.New(t) }},
 	{Name: "region", New: func(t *task.Task) search.Search { return region.New(t, region.DefaultLimits) }},
 	{Name: "astar", Delay: astarDelay, New: func(t *task.Task) search.Search { return astar.New(t, astar.DefaultLimits) }},
-	{Name: "greedy", Delay: greedyDelay, New: func(t *task.Task) search.Search { return greedy.New(t) }},
+	{Name: "greedy", Delay: greedyDelay, Lead: 1000 * budget.Millisecond, New: func(t *task.Task) search.Search { return greedy.New(t) }},
 	{Name: "symbolic", Turn: Beside, Delay: symbolicDelay, New: func(t *task.Task) search.Search { return symbolic.New(t) }},
 	{Name: "exhaustive", Turn: LastResort, New: func(t *task.Task) search.Search { return plain.New(t) }},
 }
@@ -63,7 +65,7 @@ func astarDelay(t *task.Task, question search.Question) int {
 
 // greedyDelay leaves the searches that can prove things time for nearly all that they decide.
 func greedyDelay(t *task.Task, _ search.Question) int {
-	return 50*budget.Millisecond + 10_000*len(t.Operators)
+	return 30*budget.Millisecond + 10_000*len(t.Operators)
 }
 
 // symbolicDelay is about what it takes to turn the operators into relations.
