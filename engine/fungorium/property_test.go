@@ -174,7 +174,7 @@ func texts(s engine.State) map[string]string {
 
 func TestAgreesWithTheModel(t *testing.T) {
 	seen := map[engine.Reason]bool{}
-	play(t, testkit.Size(100, 300), func(g *table, cmd engine.Command, want engine.Reason) {
+	play(t, 300, func(g *table, cmd engine.Command, want engine.Reason) {
 		step := g.do(g.state, cmd, engine.Words)
 		seen[want] = true
 		if step.Reason != want || (step.Message == "") != (want == "") || strings.Contains(step.Message, "%!") {
