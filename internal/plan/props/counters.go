@@ -37,7 +37,7 @@ func MoreIsBetter(t *task.Task, item task.Item, isHeld bool) bool {
 	}
 	for _, o := range t.Triggers {
 		// Whoever is ahead is still not behind after burning one.
-		burnsOne := len(o.Effects) == 1 && o.Net(task.Inventory, item) == -1
+		burnsOne := isHeld && len(o.Effects) == 1 && o.Net(task.Inventory, item) == -1
 		if len(o.Effects) > 0 && !burnsOne && o.Claim().HasTest(reads) {
 			return false
 		}

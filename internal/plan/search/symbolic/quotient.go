@@ -24,6 +24,8 @@ type quotient struct {
 	// source is the task that it was made from, which has the same operators in the same order, but may have a smaller bag.
 	source *task.Task
 	supply *props.Supply
+	// isWeighed says that the load must be exact: the bag can be too small, or a query may ask whether it is full.
+	isWeighed bool
 	// zoneOf numbers each room's zone, and zones lists their rooms.
 	zoneOf []int
 	zones  [][]task.Room
@@ -49,6 +51,7 @@ func quotientOf(b *budget.Budget, t *task.Task, detail Detail) *quotient {
 	if t.Capacity != task.Unlimited && q.supply.Most <= t.Capacity {
 		q.Task = t.WithCapacity(task.Unlimited)
 	}
+	q.isWeighed = q.Capacity != task.Unlimited || detail.Items && t.Capacity != task.Unlimited
 	q.findRelevant(detail.Items)
 	q.findZones(b, detail.Rooms)
 	q.findSpots(b)

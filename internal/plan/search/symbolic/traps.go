@@ -29,7 +29,9 @@ func (s *space) traps(b *budget.Budget, start *task.State, options *search.TrapO
 	w.drops = options.Drops
 	all := s.fatalities(w, s.reachedFrom(from, s.winnable, moves, may))
 	slices.SortStableFunc(all, func(a, b fatality) int { return a.distance - b.distance })
-	result.Fatalities = len(all)
+	for _, f := range all {
+		result.Fatalities += oneIf(f.before != nil)
+	}
 	for i := 0; i < len(all) && s.Err() == nil; i++ {
 		if commands := w.trap(all[i]); commands == nil {
 			err = errUnwritten

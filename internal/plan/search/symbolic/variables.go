@@ -125,11 +125,11 @@ func (e *encoding) newCount(item task.Item, s spot, scale int) variable {
 			asked = max(asked, test.N)
 		}
 	}
-	switch {
-	case !rises:
+	if !rises {
 		most = start
-	case s == bag && weight > 0 && e.Capacity != task.Unlimited:
-		most, asked = min(most, e.Capacity/weight), task.Unlimited // the load must be exact
+	}
+	if s == bag && weight > 0 && e.isWeighed {
+		most, asked = min(most, e.source.Capacity/weight), task.Unlimited
 	}
 	if e.Items[item].Max == task.Unlimited && step > 1 { // all changes are multiples of the step, so the remainder is an invariant
 		v.base, v.step = start%step, step

@@ -138,6 +138,7 @@ type replay struct {
 }
 
 // replayTo returns commands that lead to a state, or nil. The state may be a won one, just past those that are reached.
+// A player who has more than is counted may win on the way, and then the commands end there.
 func (w *witnesses) replayTo(target []int32) *replay {
 	if target == nil || !w.connect(target) {
 		return nil
@@ -148,7 +149,9 @@ func (w *witnesses) replayTo(target []int32) *replay {
 	}
 	r := &replay{State: w.start.Clone()}
 	for _, l := range slices.Backward(path) {
-		if !w.play(r, l.move.Operator, task.NoRoom, func(s *task.State) bool { return w.standsFor(l.other, s) }) {
+		if w.IsWon(r.State) {
+			break
+		} else if !w.play(r, l.move.Operator, task.NoRoom, func(s *task.State) bool { return w.standsFor(l.other, s) }) {
 			return nil
 		}
 	}
@@ -204,7 +207,7 @@ func (w *witnesses) do(r *replay, o *task.Operator) {
 func (w *witnesses) trap(f fatality) []*adventure.Command {
 	isDeadEnd := func(s *task.State) bool { return !w.IsWon(s) && !w.Contains(w.winnable, w.valuesOf(s)) }
 	r := w.replayTo(f.before)
-	if r == nil || isDeadEnd(r.State) || !w.play(r, f.Operator, f.room, isDeadEnd) {
+	if r == nil || w.IsWon(r.State) || isDeadEnd(r.State) || !w.play(r, f.Operator, f.room, isDeadEnd) {
 		return nil
 	}
 	return r.commands
