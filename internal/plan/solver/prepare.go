@@ -54,7 +54,7 @@ func (p *preparation) keepPace(own, race *budget.Budget, isWanted func() bool) b
 
 // confirms reports whether the search gets ready with some more work. It is not worth starting with less than the least that it needs.
 func (p *preparation) confirms(b *budget.Budget, work, least int) bool {
-	if p.job == nil && work >= least {
+	if p.job == nil && work >= least && b.Err() == nil {
 		p.start(b)
 	}
 	return p.job != nil && p.entrant.failure == nil && p.job.EndsWithin(p.due+work) && p.accept()

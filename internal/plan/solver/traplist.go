@@ -156,6 +156,7 @@ func (c *trapList) add(b *budget.Budget, found search.Trap) {
 	}
 	switch {
 	case !known:
+		c.Complete = false // whatever a search has claimed
 		c.index[key], c.Safety.Traps = len(c.Safety.Traps), append(c.Safety.Traps, trap)
 	case trap.Shortest || len(commands) < len(c.Safety.Traps[i].Commands):
 		c.Safety.Traps[i] = trap
