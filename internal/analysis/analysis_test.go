@@ -124,12 +124,12 @@ func TestHintsLeadToAWin(t *testing.T) {
 
 func TestTraps(t *testing.T) {
 	advisor := advisorOf(t, open(level), game.Options{})
-	safety, err := advisor.Traps(t.Context(), advisor.Start(), analysis.TrapOptions{Most: 5})
-	if err != nil || len(safety.Traps) != 1 || analysis.VerdictOfTraps(safety, err) != analysis.HasTraps {
+	safety, err := advisor.Causes(t.Context(), advisor.Start(), analysis.TrapOptions{Most: 5})
+	if err != nil || len(safety.Traps) != 1 || analysis.VerdictOfTraps(safety.Safety, err) != analysis.HasTraps {
 		t.Fatalf("got %+v, %v", safety, err)
 	}
 	trap := safety.Traps[0]
-	why, room := advisor.WhyStuck(t.Context(), advisor.Start(), trap), advisor.Start().Level().Rooms[trap.Room].Name
+	why, room := safety.Causes[0].Why(), advisor.Start().Level().Rooms[trap.Room].Name
 	if !slices.Equal(advisor.Spell(trap.Commands...), []string{"take key", "go vault"}) || room != "hall" || why.Text == "" {
 		t.Errorf("got %+v", trap)
 	}

@@ -7,6 +7,8 @@ import (
 	"github.com/latch/latch/engine"
 	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/diagnose/explain"
+	"github.com/latch/latch/internal/diagnose/reason"
+	"github.com/latch/latch/internal/games/adventure/source"
 	"github.com/latch/latch/internal/plan/budget"
 )
 
@@ -45,7 +47,7 @@ func (a *Advisor) diagnose(b *budget.Budget, w *Walkthrough) (Diagnosis, error) 
 	case number == 0:
 		return Diagnosis{Ending: Unwinnable}, nil
 	}
-	return Diagnosis{Ending: Unwinnable, Fatal: a.fatalStep(b, w, number)}, nil
+	return Diagnosis{Ending: Unwinnable, Fatal: a.fatalStep(b, w, number, true)}, nil
 }
 
 // latestFatal is for a walkthrough that was too hard to diagnose. It returns a step after which no win is left, if a short
@@ -61,13 +63,21 @@ func (a *Advisor) latestFatal(b *budget.Budget, w *Walkthrough) *FatalStep {
 		return nil
 	}
 	number := 1 + sort.Search(len(commands)-1, func(i int) bool { return isStuckAfter(i + 1) })
-	return a.fatalStep(b, w, number)
+	return a.fatalStep(b, w, number, false)
 }
 
-func (a *Advisor) fatalStep(b *budget.Budget, w *Walkthrough, number int) *FatalStep {
+// fatalStep describes a step after which no win is left. The step is blamed only if it is proved that one was left before it.
+func (a *Advisor) fatalStep(b *budget.Budget, w *Walkthrough, number int, isProved bool) *FatalStep {
 	start, commands := w.Start.(*adventure.State), w.commands()
 	before, stuck := a.whole.From(after(start, commands[:number-1])), a.whole.From(after(start, commands[:number]))
-	return &FatalStep{Number: number, Move: w.Moves[number-1], Why: a.why(b, stuck), OutOfReach: explain.Lost(b, before, stuck)}
+	fatal := &FatalStep{Number: number, Move: w.Moves[number-1]}
+	if isProved {
+		fatal.Why = reason.NewFinder(before, source.Of(a.program)).Step(b, before.Start(), commands[number-1])
+	} else {
+		fatal.Why = a.why(b, stuck)
+	}
+	fatal.OutOfReach = explain.Lost(b, before, stuck)
+	return fatal
 }
 
 // after returns the state that commands lead to. Refused ones change nothing.

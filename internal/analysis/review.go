@@ -18,7 +18,7 @@ func (s *Script) Review(ctx context.Context, playback *Playback) []Finding {
 	if err != nil || !namesAnything {
 		return nil
 	}
-	start, t := advisor.Start(), advisor.solver.Task()
+	start := advisor.Start()
 	if verdict, _ := advisor.Verdict(ctx, start); verdict == Unwinnable {
 		return []Finding{warning(CodeUnwinnable, s.goal(), "The level is unwinnable", advisor.Why(ctx, start))}
 	}
@@ -32,18 +32,17 @@ func (s *Script) Review(ctx context.Context, playback *Playback) []Finding {
 			findings = append(findings, warning(CodeFatalStep, lineSpan(s.Source, fatal.Line), fatal.Command.String()+" is fatal", fatal.Why))
 		}
 	}
-	safety, _ := advisor.Traps(ctx, start, TrapOptions{Most: mostTrapWarnings, ByRule: true}) // with an error there are none
-	for _, trap := range safety.Traps {
-		// The warning is on the statement that allows the fatal command, or else on the one that the reason points at.
-		before, _ := t.Play(t.Start, trap.Commands[:len(trap.Commands)-1])
-		why, span := advisor.WhyStuck(ctx, start, trap), source.Of(s.Program).Span(t.OperatorFor(before, trap.Last()).Origin)
+	survey, _ := advisor.Causes(ctx, start, TrapOptions{Most: mostTrapWarnings}) // with an error there are none
+	for _, cause := range survey.Causes {
+		// The warning is on the statement that allows the first fatal command, or else on the one that the reason points at.
+		why, span := cause.Why(), source.Of(s.Program).Span(cause.Fatal[0].Operator.Origin)
 		if span.Source == nil {
 			span = why.Span
 		}
 		if span.Source != s.Source {
 			span = s.goal()
 		}
-		findings = append(findings, warning(CodeTrap, span, "A player can get stuck. "+advisor.Headline(trap), why))
+		findings = append(findings, warning(CodeTrap, span, "A player can get stuck by "+cause.Commands(start.Level()), why))
 	}
 	return findings
 }
@@ -55,7 +54,7 @@ func warning(code string, span grammar.Span, what string, why *Reason) Finding {
 	const mostNotes = 12
 	f := Finding{Span: span, Severity: Warning, Code: code, Message: what + ": " + why.Text + "."}
 	for r := range why.All() {
-		if r.Span.Source != nil && len(f.Related) < mostNotes && (r != why || len(why.Because) == 0) {
+		if r.Span.Source != nil && len(f.Related) < mostNotes && (r != why || len(why.Because) == 0 || why.Cause != "") {
 			f.Related = append(f.Related, grammar.Note{Span: r.Span, Message: r.Text})
 		}
 	}

@@ -5,20 +5,13 @@ import (
 	"fmt"
 
 	"github.com/latch/latch/engine"
-	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/base/prose"
 	"github.com/latch/latch/internal/diagnose/explain"
-	"github.com/latch/latch/internal/diagnose/reason"
 	"github.com/latch/latch/internal/games/adventure/source"
 )
 
-// Traps looks for ways to get stuck from a state. There is an error only if it has neither found one, nor proved that there is none.
-func (a *Advisor) Traps(ctx context.Context, state engine.State, options TrapOptions) (Safety, error) {
-	b, x := a.ask(ctx, state)
-	return x.Traps(b, options)
-}
-
-// Causes is like [Advisor.Traps], but groups the traps by cause, as every front shows them. The options' Most counts causes.
+// Causes looks for ways to get stuck from a state, and groups them by cause. The options' Most counts causes.
+// There is an error only if it has neither found a trap, nor proved that there is none.
 func (a *Advisor) Causes(ctx context.Context, state engine.State, options TrapOptions) (Survey, error) {
 	b, x := a.ask(ctx, state)
 	return explain.Causes(b, x, options, source.Of(a.program))
@@ -35,12 +28,6 @@ func VerdictOfTraps(s Safety, err error) Verdict {
 // Headline names a trap's fatal command and its room.
 func (a *Advisor) Headline(trap Trap) string {
 	return fmt.Sprintf("%s, in %s, leaves no win", a.Spell(trap.Last())[0], a.Start().Level().RoomTitle(trap.Room))
-}
-
-// WhyStuck says why no win is left at the end of a trap from a state. It looks only briefly, as there may be many traps.
-func (a *Advisor) WhyStuck(ctx context.Context, state engine.State, trap Trap) *Reason {
-	b, x := a.ask(ctx, after(state.(*adventure.State), trap.Commands))
-	return a.why(b.Within(reason.Effort/3), x)
 }
 
 // Coverage says what a search for traps that gave up has ruled out.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/latch/latch/engine"
 	"github.com/latch/latch/engine/adventure"
+	"github.com/latch/latch/internal/diagnose/explain"
 	"github.com/latch/latch/internal/plan/budget"
 	"github.com/latch/latch/internal/plan/solver"
 	"github.com/latch/latch/internal/plan/task"
@@ -59,7 +60,7 @@ func safetyVerdict(isWinnable bool, found int, fault Verdict, err error) Verdict
 type SolveOptions struct {
 	// Any asks for whatever win is found first, which may be far longer than need be.
 	Any bool
-	// The win may hold none of the items, and do none of the actions.
+	// The win may hold none of the items, or use one that is held already, and do none of the actions.
 	WithoutItems   []adventure.Item
 	WithoutActions []*adventure.Command
 }
@@ -70,10 +71,11 @@ func (a *Advisor) Solve(ctx context.Context, state engine.State, options SolveOp
 	if len(options.WithoutActions) > 0 {
 		x = x.Barring(func(o *task.Operator) bool { return slices.Contains(options.WithoutActions, o.Command) })
 	}
+	x, without := explain.Sparing(x, options.WithoutItems)
 	if options.Any {
-		return x.Any(b, options.WithoutItems...)
+		return x.Any(b, without...)
 	}
-	return x.Shortest(b, options.WithoutItems...)
+	return x.Shortest(b, without...)
 }
 
 // Verdict finds out whether a state is won, or a win is left. The error says why that is unknown.

@@ -2,7 +2,10 @@ package explain
 
 import (
 	"slices"
+	"strings"
 
+	"github.com/latch/latch/engine/adventure"
+	"github.com/latch/latch/internal/base/prose"
 	"github.com/latch/latch/internal/diagnose/reason"
 	"github.com/latch/latch/internal/games/adventure/source"
 	"github.com/latch/latch/internal/plan/budget"
@@ -36,29 +39,95 @@ type FatalCommand struct {
 	Why      *reason.Reason
 }
 
+// mostTraps is how many fatal commands are gathered, unless more causes than that are wanted.
+const mostTraps = 1000
+
 // Causes finds the traps from a solver's start, and groups them. The options' Most counts causes. The map may be nil.
 func Causes(b *budget.Budget, x *solver.Solver, options solver.TrapOptions, sources *source.Map) (Survey, error) {
-	most, t := options.Most, x.Task()
-	options.Most = max(most, mostTraps)
-	safety, err := x.Traps(b, options)
-	s := Survey{Safety: safety}
+	safety, err := gather(b, x, options)
+	s, t, finder := Survey{Safety: safety}, x.Task(), reason.NewFinder(x, sources)
 	var deaths []Cause
+	general := map[*task.Operator]*reason.Reason{}
 	for _, trap := range safety.Traps {
-		before, _ := t.Play(t.Start, trap.Commands[:len(trap.Commands)-1])
-		stuck, _ := solver.Play(x.Start(), trap.Commands)
-		fatal, list := FatalCommand{Trap: trap, Operator: t.OperatorFor(before, trap.Last())}, &s.Causes
-		if stuck.Lost() {
+		before, _ := solver.Play(x.Start(), trap.Commands[:len(trap.Commands)-1])
+		after, _ := solver.Play(before, trap.Commands[len(trap.Commands)-1:])
+		fatal := FatalCommand{Trap: trap, Operator: t.OperatorFor(task.StateOf(before), trap.Last())}
+		list, isDeath := &s.Causes, after.Lost()
+		if isDeath {
 			list = &deaths
-		}
-		if i := slices.IndexFunc(*list, func(c Cause) bool { return c.Fatal[0].Operator == fatal.Operator }); i >= 0 {
-			fatal.Why = (*list)[i].Fatal[0].Why
-			(*list)[i].Fatal = append((*list)[i].Fatal, fatal)
+		} else if fatal.Why = general[fatal.Operator]; len(s.Causes) > options.Most && !slices.ContainsFunc(s.Causes[:options.Most], fatal.mayShare) {
 			continue
 		}
-		fatal.Why = reason.Find(b.Within(reason.Effort/100), x.From(stuck), sources)
-		*list = append(*list, Cause{trapTitle(t.Level, trap), stuck.Lost(), []FatalCommand{fatal}})
+		if fatal.Why == nil {
+			if fatal.Why = finder.Step(b, before, trap.Last()); fatal.Why.IsGeneral && fatal.Operator.To == task.NoRoom {
+				root := *fatal.Why
+				root.Because, general[fatal.Operator] = nil, &root
+			}
+		}
+		i := slices.IndexFunc(*list, func(c Cause) bool {
+			return c.Title == fatal.Why.Cause || isDeath && fatal.Why.Span.Source != nil && c.Why().Span == fatal.Why.Span
+		})
+		if i < 0 {
+			i, *list = len(*list), append(*list, Cause{Title: fatal.Why.Cause, IsDeath: isDeath})
+		}
+		(*list)[i].Fatal = append((*list)[i].Fatal, fatal)
 	}
 	s.Causes = append(s.Causes, deaths...)
-	s.Causes, s.HasMore = s.Causes[:min(most, len(s.Causes))], len(s.Causes) > most
+	s.Causes, s.HasMore = s.Causes[:min(options.Most, len(s.Causes))], len(s.Causes) > options.Most
 	return s, err
+}
+
+// gather looks as hard as the options say for the first few traps, and then briefly for the rest, since many may have one cause.
+func gather(b *budget.Budget, x *solver.Solver, options solver.TrapOptions) (solver.Safety, error) {
+	options.ByRule = false
+	first, err := x.Traps(b, options)
+	if first.Complete || len(first.Traps) < options.Most || options.Most >= mostTraps {
+		return first, err
+	}
+	all, _ := x.Traps(b.Share(0.5), solver.TrapOptions{Most: mostTraps, NoDrops: options.NoDrops}) // with an error it adds nothing
+	first.Complete, first.Covered = all.Complete && all.Winnable, max(first.Covered, all.Covered)
+	for _, trap := range all.Traps {
+		isSame := func(other solver.Trap) bool {
+			return other.Room == trap.Room && other.Last().String() == trap.Last().String()
+		}
+		if i := slices.IndexFunc(first.Traps, isSame); i < 0 {
+			first.Traps = append(first.Traps, trap)
+		} else if !first.Traps[i].Shortest && len(trap.Commands) <= len(first.Traps[i].Commands) {
+			first.Traps[i] = trap
+		}
+	}
+	slices.SortStableFunc(first.Traps, func(a, b solver.Trap) int { return len(a.Commands) - len(b.Commands) })
+	return first, err
+}
+
+// mayShare reports whether the command is enough like one of a cause's to be worth diagnosing: it leaves the same room, or changes the same thing.
+func (f FatalCommand) mayShare(c Cause) bool {
+	return slices.ContainsFunc(c.Fatal, func(other FatalCommand) bool {
+		return slices.ContainsFunc(f.Operator.Effects, func(e task.Effect) bool {
+			return e.Kind == task.At && f.Room == other.Room || slices.ContainsFunc(other.Operator.Effects, func(o task.Effect) bool { return o.Var == e.Var })
+		})
+	})
+}
+
+// Why returns the reason for the cause's shortest trap.
+func (c Cause) Why() *reason.Reason { return c.Fatal[0].Why }
+
+// Commands names the cause's fatal commands, each with its rooms: "eat pie, in 28 rooms; feed eagle, in nest".
+func (c Cause) Commands(l *adventure.Level) string {
+	const mostRooms, mostCommands = 3, 8
+	var commands []string
+	rooms := map[string][]string{}
+	for _, f := range c.Fatal {
+		command := source.Spell(l, f.Last())[0]
+		if rooms[command] == nil {
+			commands = append(commands, command)
+		}
+		rooms[command] = append(rooms[command], l.RoomTitle(f.Room))
+	}
+	for i, command := range commands {
+		if commands[i] += ", in " + prose.Or(rooms[command]); len(rooms[command]) > mostRooms {
+			commands[i] = command + ", in " + prose.Count(len(rooms[command]), "room")
+		}
+	}
+	return strings.Join(prose.Few(commands, mostCommands), "; ")
 }

@@ -22,11 +22,12 @@ type findings struct {
 	shortest        int // or -1 if unknown
 	needs           []string
 	needsKnown      bool
-	traps           []string // see trapTitle
-	trapsKnown      bool     // there are no others
+	level           *adventure.Level
+	causes          []Cause
+	trapsKnown      bool // there are no others
 }
 
-const mostTraps = 200
+const mostCausesCompared = 40
 
 // find takes the questions in order of what a designer most wants to know, each with a share of the time that is left.
 func find(b *budget.Budget, x *solver.Solver) (f findings) {
@@ -36,11 +37,8 @@ func find(b *budget.Budget, x *solver.Solver) (f findings) {
 	if !f.winnable {
 		return f
 	}
-	safety, err := x.Traps(b.Share(0.4), solver.TrapOptions{Most: mostTraps, Thorough: true, ByRule: true})
-	f.trapsKnown = err == nil && safety.Complete
-	for _, trap := range safety.Traps {
-		f.traps = append(f.traps, trapTitle(l, trap))
-	}
+	survey, err := Causes(b.Share(0.4), x, solver.TrapOptions{Most: mostTraps, Thorough: true}, nil)
+	f.causes, f.level, f.trapsKnown = survey.Causes, l, err == nil && survey.Complete
 	needs, err := Needs(b.Share(0.6), x)
 	f.needs, f.needsKnown = Names(l, needs.Items), err == nil
 	if best, err := x.Shortest(b.Share(0.7)); err == nil {
@@ -49,12 +47,30 @@ func find(b *budget.Budget, x *solver.Solver) (f findings) {
 	return f
 }
 
-// trapTitle names a trap so that it can be told in another version of the level. An action or a recipe may be fatal in any room.
-func trapTitle(l *adventure.Level, trap solver.Trap) string {
-	if verb := trap.Last().Verb; verb == adventure.Act || verb == adventure.Combine {
-		return trap.Last().String()
+// causesNotIn names each cause that has a fatal command which another version of the level lacks.
+// Causes are matched by their commands, since their words may change with an edit that leaves them open.
+func (f findings) causesNotIn(other findings) (titles []string) {
+	known := map[string]bool{}
+	for _, c := range other.causes {
+		for _, fatal := range c.Fatal {
+			known[fatalKey(other.level, fatal.Trap)] = true
+		}
 	}
-	return trap.Last().String() + " in " + l.RoomTitle(trap.Room)
+	for _, c := range f.causes {
+		only := Cause{Fatal: slices.DeleteFunc(slices.Clone(c.Fatal), func(fatal FatalCommand) bool { return known[fatalKey(f.level, fatal.Trap)] })}
+		if len(only.Fatal) > 0 {
+			titles = append(titles, c.Title+" ("+only.Commands(f.level)+")")
+		}
+	}
+	return titles
+}
+
+// fatalKey names a trap so that it can be told in another version of the level. An action or a recipe may be fatal in any room.
+func fatalKey(l *adventure.Level, trap solver.Trap) string {
+	if verb := trap.Last().Verb; verb == adventure.Act || verb == adventure.Combine {
+		return name.Key(trap.Last().String())
+	}
+	return name.Key(trap.Last().String() + " in " + l.RoomTitle(trap.Room))
 }
 
 // Compare says what the difference between two levels does to the puzzle, a finding to a line.
@@ -77,6 +93,11 @@ func Compare(ctx context.Context, from, to *solver.Solver, limits budget.Limits)
 			say("%s: %s", title, prose.And(prose.Few(only, 6)))
 		}
 	}
+	each := func(title string, causes []string) {
+		for _, cause := range prose.Few(causes, mostCausesCompared) {
+			say("%s: %s", title, cause)
+		}
+	}
 	if a.winnable && b.winnable && min(a.shortest, b.shortest) < 0 { // a length on one side alone would look like a change
 		a.shortest, b.shortest = -1, -1
 	}
@@ -93,10 +114,10 @@ func Compare(ctx context.Context, from, to *solver.Solver, limits budget.Limits)
 		list("no longer needed", a.needs, b.needs)
 	}
 	if a.trapsKnown && b.winnable {
-		list("new traps", b.traps, a.traps)
+		each("new trap", b.causesNotIn(a))
 	}
 	if b.trapsKnown && a.winnable {
-		list("traps gone", a.traps, b.traps)
+		each("trap gone", a.causesNotIn(b))
 	}
 	if a.winnable && b.winnable && !(a.trapsKnown && b.trapsKnown) {
 		say("not all traps could be compared in the time; --timeout gives more")

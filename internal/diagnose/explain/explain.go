@@ -13,12 +13,24 @@ import (
 	"github.com/latch/latch/internal/plan/task"
 )
 
-// Needs finds what every win holds. A landmark of the delete relaxation takes no search.
-func Needs(b *budget.Budget, x *solver.Solver) (solver.Needs, error) {
+// Needs finds what every win holds, and of what the player starts with, what every win uses.
+// A landmark of the delete relaxation takes no search.
+func Needs(b *budget.Budget, x *solver.Solver) (needs solver.Needs, err error) {
 	if x.Start().Won() {
-		return x.Needs(b)
+		needs, err = x.Needs(b)
+	} else {
+		needs, err = x.Needs(b, relax.New(x.Task()).Reach(relax.Assumptions{}).Landmarks(b)...)
 	}
-	return x.Needs(b, relax.New(x.Task()).Reach(relax.Assumptions{}).Landmarks(b)...)
+	needs.Items = slices.DeleteFunc(needs.Items, func(item task.Item) bool {
+		if x.Task().Start.Held[item] > 0 && err == nil {
+			sparing, others := Sparing(x, []task.Item{item})
+			var result solver.Result
+			result, err = sparing.Any(b, others...)
+			return result.Winnable
+		}
+		return false
+	})
+	return needs, err
 }
 
 // Items sorts a level's items by what they are to a win. Each list is sorted by name. A counter is never held, so it is in none.

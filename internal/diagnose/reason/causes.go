@@ -11,7 +11,7 @@ import (
 
 // hopeless says why a leaf is out of reach, when no step that is left could bring it about.
 func (t *tracer) hopeless(leaf *task.Formula) *Reason {
-	r := &Reason{Text: "nothing can get " + t.phrase(leaf), Claims: []Claim{t.never(leaf)}}
+	r := &Reason{Text: "nothing can get " + t.phrase(leaf), Claims: []Claim{never(leaf)}}
 	switch {
 	case relax.Counts(leaf.Test):
 		t.sayShortOf(r, leaf)
@@ -26,15 +26,15 @@ func (t *tracer) hopeless(leaf *task.Formula) *Reason {
 func (t *tracer) sayShortOf(r *Reason, leaf *task.Formula) {
 	fact := t.Facts[t.Fact(leaf.Test)]
 	item, have := t.level.Items[fact.Item], min(t.reach.Have[t.Fact(leaf.Test)], fact.Most)
-	r.Claims = []Claim{t.never(task.Holding(fact.Item, have+1))}
+	r.Claims = []Claim{never(task.Holding(fact.Item, have+1))}
 	r.Span = t.span(task.Counter, int(fact.Item))
-	switch after := t.scope.After; {
+	switch {
 	case relax.Amount(leaf) > fact.Most:
 		r.Text = fmt.Sprintf("%s never goes above %d", item.Name, fact.Most)
 	case have > 0 || t.Task.Items[fact.Item].IsCounter:
 		r.Text = fmt.Sprintf("%s runs short: %s needed, and at most %d can be had", item.Name, areOrIs(relax.Amount(leaf)), have)
-	case after != nil && after.Net(task.Inventory, fact.Item) < 0:
-		r.Text = "no " + item.Name + " is left then"
+	case t.isStowed(fact.Item):
+		r.Text = item.Name + " has been put away"
 	case t.isUsedUp(leaf):
 		r.Text = item.Name + " has been used up"
 	default:
@@ -56,10 +56,6 @@ func (t *tracer) sayStuckFlag(r *Reason, test *task.Formula) {
 	state, done, undo := "clear", "cleared", "sets"
 	if test.Negated {
 		state, done, undo = "set", "set", "clears"
-	}
-	if t.scope.After != nil {
-		r.Text = fmt.Sprintf("%s is %s then, and nothing %s it", title, state, undo)
-		return
 	}
 	r.Text = fmt.Sprintf("%s is %s, and nothing %s it", title, state, undo)
 	if t.opening.Flags.Has(test.Flag) == test.Negated {

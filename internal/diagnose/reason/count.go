@@ -11,7 +11,8 @@ import (
 )
 
 // shortage looks for an item of which a win must use up more than there is. It returns nil if it finds none.
-func (q *inquiry) shortage(reach *relax.Reach) *Reason {
+func (q *inquiry) shortage() *Reason {
+	reach := q.reach
 	for item := range task.Item(len(q.level.Items)) {
 		fact := q.Held(item)
 		supply, kept := reach.Have[fact], task.CountIn(q.Task.Goal.Required(), item)

@@ -1,17 +1,17 @@
 // Package reason says why an adventure can no longer be won, as a tree of claims that can each be checked.
 //
-// Start with [Find], and show what it returns with [Reason.Lines]. It tries these arguments in turn:
+// Start with [NewFinder], and show what it finds with [Reason.Lines]. The files, by their arguments:
 //
-//	trace    the goal is out of reach, even if nothing were ever used up or undone
+//	step     a fatal step was taken without something, or has undone something
+//	gift     what one thing brings a win back, and which statement wants it
+//	trace    something is out of reach, even if nothing were ever used up or undone
 //	count    more of an item must be used up than there is
-//	deadend  the goal lies beyond a step from which it is out of reach, such as a one-way trip
-//	ease     one change to the level, such as a larger bag, would let it be won
+//	change   one limit of the level, such as the bag, is in the way
 //
-// The first three need no search, and are built on package relax. The last asks the solver.
+// Trace and count need no search, and are built on package relax. The others ask the diagrams, or else the solver.
 package reason
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -22,6 +22,7 @@ import (
 	"github.com/latch/latch/internal/games/adventure/source"
 	"github.com/latch/latch/internal/plan/budget"
 	"github.com/latch/latch/internal/plan/relax"
+	"github.com/latch/latch/internal/plan/search/symbolic"
 	"github.com/latch/latch/internal/plan/solver"
 	"github.com/latch/latch/internal/plan/task"
 )
@@ -30,42 +31,37 @@ import (
 // below it the reasons lead from the goal down to that cause.
 type Reason struct {
 	Text string
+	// Cause is set on the root of a fatal step's reason. It is the same for all steps that are the same mistake.
+	Cause string
+	// IsGeneral says that the text does not depend on the room in which that step is taken.
+	IsGeneral bool
 	// Span is the statement that the clause is about. It has no source if there is none.
 	Span grammar.Span
 	// Claims has what the text says, in a form that can be checked. The first is the main one.
 	Claims  []Claim
 	Because []*Reason
 
-	// cause, if set, is what the root says for this reason.
-	cause  string
-	weight weight
+	// summary, if set, is what the root says for this reason. isOwnDoing says that the player has brought it about.
+	summary    string
+	isOwnDoing bool
 	// circleOf is set if the cause is that the fact of this leaf is needed to get itself.
 	circleOf *task.Formula
 }
-
-// A weight says how much a cause tells an author. A dead end, which a player has brought about, tells the most.
-type weight int8
-
-const (
-	deadEnd weight = iota - 1
-	plain
-	circular // says nothing new beside a dead end
-)
 
 // A Kind is a kind of claim. Its value is its name in JSON.
 type Kind string
 
 // The kinds, each with the fields of a [Claim] that it reads.
 const (
-	Unwinnable Kind = "unwinnable" // no win is left
-	Now        Kind = "now"        // Cond holds in the state
-	Never      Kind = "never"      // Cond never holds within the Scope
-	Needs      Kind = "needs"      // Cond holds whenever one of Steps is taken, or with no steps whenever Subject holds
-	OnlyBy     Kind = "only-by"    // nothing but Steps can make Cond hold
-	Supply     Kind = "supply"     // what is held of Item and what has been used up never come to more than N
-	Uses       Kind = "uses"       // however many of Item there were, a win would take one of Steps, which each use up N or more
-	Loses      Kind = "loses"      // the step that the Scope comes after loses the level
-	WinsIf     Kind = "wins-if"    // with the Change, a win would be left
+	Unwinnable  Kind = "unwinnable"   // no win is left
+	Now         Kind = "now"          // Cond holds in the state
+	Never       Kind = "never"        // Cond never holds again
+	Needs       Kind = "needs"        // Cond holds whenever one of Steps is taken, or with no steps whenever Subject holds
+	OnlyBy      Kind = "only-by"      // nothing but Steps can make Cond hold
+	Supply      Kind = "supply"       // what is held of Item and what has been used up never come to more than N
+	Uses        Kind = "uses"         // however many of Item there were, a win would take one of Steps, which each use up N or more
+	FatalUnless Kind = "fatal-unless" // no win is left after Fatal in Room, unless Cond held before it
+	WinsIf      Kind = "wins-if"      // with the Change, a win would be left
 )
 
 // A Claim is a statement about a state and what can follow from it.
@@ -76,58 +72,104 @@ type Claim struct {
 	Item          task.Item
 	N             int
 	Change        *task.Task // the task with the change
-	Scope
+	Fatal         *task.Operator
+	Room          task.Room
 }
 
-// A Scope limits a claim to some of what can follow. The zero Scope is no limit.
-type Scope struct {
-	// Avoiding has steps that are not taken.
-	Avoiding []*relax.Step
-	// After, if set, is the first of them that is taken after all. The claim is then about all that can follow it.
-	After *relax.Step
+// A Finder finds the reasons for states that follow from one solver's start.
+type Finder struct {
+	solver     *solver.Solver
+	sources    *source.Map
+	isTooLarge bool // for the diagrams
 }
 
-// An inquiry is the search for one state's reason.
-type inquiry struct {
-	*relax.Model
-	budget  *budget.Budget
-	solver  *solver.Solver
-	level   *adventure.Level
-	sources *source.Map
-	opening *task.State // in which the level starts
+// NewFinder returns a finder. The map may be nil.
+func NewFinder(x *solver.Solver, sources *source.Map) *Finder {
+	return &Finder{solver: x, sources: sources}
 }
 
 // Effort bounds the search for one reason.
 const Effort = 1500 * budget.Millisecond
 
+// space returns the diagrams, or nil if they take more than a modest effort.
+func (f *Finder) space(b *budget.Budget) *symbolic.Space {
+	if f.isTooLarge {
+		return nil
+	}
+	_, err := f.solver.Space(b.Within(Effort / 3))
+	if f.isTooLarge = err != nil; f.isTooLarge {
+		return nil
+	}
+	space, _ := f.solver.Space(b.Within(Effort)) // they are ready now
+	return space
+}
+
+// An inquiry is the search for one state's reason.
+type inquiry struct {
+	*relax.Model
+	reach   *relax.Reach
+	budget  *budget.Budget
+	solver  *solver.Solver
+	level   *adventure.Level
+	sources *source.Map
+	opening *task.State // in which the level starts
+	// After a fatal step, winnable is the state before it, and space has the diagrams if there are any.
+	winnable *task.State
+	space    *symbolic.Space
+	win      []*task.Operator // the latest that has been found, from whatever state
+}
+
+func (f *Finder) inquire(b *budget.Budget, stuck *adventure.State) *inquiry {
+	x, l := f.solver.From(stuck), stuck.Level()
+	m := relax.New(x.Task())
+	return &inquiry{
+		Model: m, reach: m.Reach(relax.Assumptions{}), budget: b.Within(Effort), solver: x,
+		level: l, sources: f.sources, opening: task.StateOf(l.Start()),
+	}
+}
+
 // Find says why a solver's start, which has been proved unwinnable, is so. The map may be nil.
 // Out of budget the reason is longer or says less, but it is still true.
 func Find(b *budget.Budget, x *solver.Solver, sources *source.Map) *Reason {
-	b, l := b.Within(Effort), x.Task().Level
-	q := &inquiry{Model: relax.New(x.Task()), budget: b, solver: x, level: l, sources: sources, opening: task.StateOf(l.Start())}
-	if x.Start().Lost() {
-		return q.lost()
+	q := NewFinder(x, sources).inquire(b, x.Start())
+	return firstOf(q.lost, q.byRelaxation, q.byChange, q.byLack, q.unexplained)
+}
+
+// firstOf returns the reason of the first argument that has one.
+func firstOf(arguments ...func() *Reason) (r *Reason) {
+	for i := 0; r == nil; i++ {
+		r = arguments[i]()
 	}
-	reach := q.Reach(relax.Assumptions{})
-	if !reach.Meets(q.Task.Goal) {
-		return summary(q.newTracer(reach, q.Task.Goal, Scope{}).theGoal())
-	}
-	if r := q.shortage(reach); r != nil {
-		return r
-	}
-	if reach := q.DeadEnds(b.Share(0.5)); reach != nil {
-		return summary(q.beforeDeadEnds(reach))
-	}
-	return q.byEasing()
+	return r
 }
 
 func (q *inquiry) lost() *Reason {
-	lose := task.Check{Formula: q.Task.Lose}
-	if i := slices.IndexFunc(q.Task.Losses, func(c task.Check) bool { return q.Task.Holds(q.Task.Start, c.Formula) }); i >= 0 {
-		lose = q.Task.Losses[i]
+	if !q.solver.Start().Lost() {
+		return nil
 	}
+	lose := q.lossIn(q.Task.Start)
 	text := "the level is lost, since " + q.quote(lose.Formula) + " holds"
 	return &Reason{Text: text, Span: q.sources.Span(lose.Origin), Claims: []Claim{{Kind: Now, Cond: lose.Formula}}}
+}
+
+// lossIn returns the first lose statement that holds in a state.
+func (q *inquiry) lossIn(s *task.State) task.Check {
+	if i := slices.IndexFunc(q.Task.Losses, func(c task.Check) bool { return q.Task.Holds(s, c.Formula) }); i >= 0 {
+		return q.Task.Losses[i]
+	}
+	return task.Check{Formula: q.Task.Lose, Origin: task.Origin{Kind: task.Lose}}
+}
+
+func (q *inquiry) byRelaxation() *Reason {
+	if q.reach.Meets(q.Task.Goal) {
+		return q.shortage()
+	}
+	goal := q.Task.Goal
+	return summary(q.newTracer(goal).needs("the goal needs", "the goal can never hold", q.span(task.Goal, 0), Claim{Subject: goal}, goal))
+}
+
+func (q *inquiry) unexplained() *Reason {
+	return &Reason{Text: "no order of commands reaches the goal", Span: q.span(task.Goal, 0), Claims: []Claim{{Kind: Unwinnable}}}
 }
 
 // quote writes a condition as a script would, and marks it off from the sentence around it.
@@ -147,17 +189,16 @@ func summary(tree *Reason) *Reason {
 	const mostCauses = 2
 	root := &Reason{Text: tree.Text, Span: tree.Span, Claims: []Claim{{Kind: Unwinnable}}, Because: []*Reason{tree}}
 	reasons := causesIn(tree)
-	if slices.ContainsFunc(reasons, func(r *Reason) bool { return r.weight == deadEnd }) {
-		reasons = slices.DeleteFunc(reasons, func(r *Reason) bool { return r.weight == circular })
-		slices.SortStableFunc(reasons, func(a, b *Reason) int { return cmp.Compare(a.weight, b.weight) })
+	if slices.ContainsFunc(reasons, func(r *Reason) bool { return r.isOwnDoing }) {
+		reasons = slices.DeleteFunc(reasons, func(r *Reason) bool { return !r.isOwnDoing })
 	}
 	var causes []string
 	for i, r := range reasons {
 		isSameCircle := func(o *Reason) bool {
 			return o.circleOf != nil && r.circleOf != nil && isSameFact(o.circleOf, r.circleOf)
 		}
-		if !slices.Contains(causes, r.cause) && !slices.ContainsFunc(reasons[:i], isSameCircle) {
-			causes = append(causes, r.cause)
+		if !slices.Contains(causes, r.summary) && !slices.ContainsFunc(reasons[:i], isSameCircle) {
+			causes = append(causes, r.summary)
 		}
 	}
 	if len(causes) > 0 {
@@ -179,7 +220,7 @@ func isSameFact(a, b *task.Formula) bool {
 
 // causesIn returns the outermost causes in a tree.
 func causesIn(r *Reason) (causes []*Reason) {
-	if r.cause != "" {
+	if r.summary != "" {
 		return []*Reason{r}
 	}
 	for _, child := range r.Because {
@@ -190,6 +231,6 @@ func causesIn(r *Reason) (causes []*Reason) {
 
 // asCause marks a reason as one that the root repeats.
 func asCause(r *Reason) *Reason {
-	r.cause = r.Text
+	r.summary = r.Text
 	return r
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/latch/latch/internal/base/prose"
 	"github.com/latch/latch/internal/games/adventure/source"
 	"github.com/latch/latch/internal/plan/relax"
 	"github.com/latch/latch/internal/plan/task"
@@ -17,7 +18,7 @@ func (t *tracer) room(room task.Room) *Reason {
 		places = append(places, task.IsAt(room))
 	}
 	only := Claim{Kind: OnlyBy, Cond: task.Or(places...), Steps: t.stepsAt(frontier...)}
-	claims := []Claim{only, t.never(only.Cond)}
+	claims := []Claim{only, never(only.Cond)}
 	if len(frontier) == 0 {
 		return asCause(t.noWay(beyond, claims))
 	}
@@ -28,9 +29,8 @@ func (t *tracer) room(room task.Room) *Reason {
 		r.Claims = claims
 		return r
 	}
-	head := &Reason{Text: fmt.Sprintf("%d ways lead towards %s", len(frontier), title), Claims: claims}
-	groups, told := t.alike(frontier), 0
-	for _, group := range groups {
+	head := &Reason{Text: fmt.Sprintf("%d ways lead towards %s, and each is shut", len(frontier), title), Claims: claims}
+	for _, group := range t.alike(frontier) {
 		group = slices.DeleteFunc(group, func(step int) bool { return t.steps[step] != unvisited })
 		if len(group) == 0 {
 			continue
@@ -46,13 +46,7 @@ func (t *tracer) room(room task.Room) *Reason {
 			way.Claims = append(way.Claims, claims...)
 			return way
 		}
-		told += len(group)
 		head.Because = append(head.Because, t.step(group, subject))
-	}
-	if told == 0 {
-		return &Reason{Text: title + " is out of reach for the same reason", Claims: claims}
-	} else if told < len(frontier) {
-		head.Text += fmt.Sprintf(", %d of them as above", len(frontier)-told)
 	}
 	return head
 }
@@ -61,12 +55,7 @@ func (t *tracer) room(room task.Room) *Reason {
 func (t *tracer) alike(steps []int) (groups [][]int) {
 	index := map[string]int{}
 	for _, step := range steps {
-		need := t.Steps[step].Need
-		if t.reach.Meets(need) {
-			groups = append(groups, []int{step})
-			continue
-		}
-		key := t.Task.Describe(task.Or(t.lacks(need)...))
+		key := t.Task.Describe(task.Or(t.lacks(t.Steps[step].Need)...))
 		if i, ok := index[key]; ok {
 			groups[i] = append(groups[i], step)
 		} else {
@@ -78,41 +67,36 @@ func (t *tracer) alike(steps []int) (groups [][]int) {
 
 // circle says that a room lies behind doors that are being traced: what they need is behind them.
 func (t *tracer) circle(doors []int, room task.Room) *Reason {
-	door := doors[0]
-	r := &Reason{Text: t.level.RoomTitle(room) + " lies behind " + t.stepTitle(door), Span: t.stepSpan(door), weight: circular}
-	if len(doors) > 1 {
-		r.Text = t.level.RoomTitle(room) + " lies behind the same doors"
-	}
-	if len(t.wanted) == 0 || t.reach.Barred[door] {
+	r := &Reason{Text: t.level.RoomTitle(room) + " lies behind " + prose.Or(t.titlesOf(doors)), Span: t.stepSpan(doors[0])}
+	if len(t.wanted) == 0 {
 		return r
 	}
 	key, opens := t.wanted[len(t.wanted)-1], "helps to open"
-	if slices.ContainsFunc(t.lacks(t.Steps[door].Need), func(lack *task.Formula) bool { return isTest(lack) && isSameFact(lack, key) }) {
-		opens = "opens"
+	isKey := func(lack *task.Formula) bool { return isTest(lack) && isSameFact(lack, key) }
+	if i := slices.IndexFunc(doors, func(door int) bool { return slices.ContainsFunc(t.lacks(t.Steps[door].Need), isKey) }); i >= 0 {
+		opens, r.Span = "opens", t.stepSpan(doors[i])
 	}
 	r.circleOf = key
 	switch have := t.reach.Have[t.Fact(key.Test)]; {
 	case have > 0:
-		r.cause = fmt.Sprintf("%s runs short: %s needed, and at most %d can be had", t.level.Items[key.Item].Name, areOrIs(relax.Amount(key)), have)
-	case relax.Counts(key.Test) && t.Task.Start.Total(key.Item) < t.opening.Total(key.Item):
-		r.cause = fmt.Sprintf("the last %s within reach has been used up, and getting more takes %[1]s", t.level.Items[key.Item].Name)
+		r.summary = fmt.Sprintf("%s runs short: %s needed, and at most %d can be had", t.level.Items[key.Item].Name, areOrIs(relax.Amount(key)), have)
+	case relax.Counts(key.Test) && t.Task.Start.Total(key.Item) < t.opening.Total(key.Item) && !t.isStowed(key.Item):
+		r.summary = fmt.Sprintf("the last %s within reach has been used up, and getting more takes %[1]s", t.level.Items[key.Item].Name)
 	case relax.Counts(key.Test):
-		r.cause = fmt.Sprintf("%s lies behind the door that it %s", t.level.Items[key.Item].Name, opens)
+		r.summary = fmt.Sprintf("%s lies behind the door that it %s", t.level.Items[key.Item].Name, opens)
 	default:
-		r.cause = fmt.Sprintf("the way to get %s lies behind the door that it %s", t.phrase(key), opens)
+		r.summary = fmt.Sprintf("the way to get %s lies behind the door that it %s", t.phrase(key), opens)
 	}
 	return r
 }
 
 // noWay says that no step leads into some rooms, of which the first is wanted. It names a door that leads out of them, if one does.
 func (t *tracer) noWay(beyond []task.Room, claims []Claim) *Reason {
-	r := &Reason{Text: "no way leads to " + t.level.RoomTitle(beyond[0]), Claims: claims}
-	if t.from != task.NoRoom {
-		r.Text = fmt.Sprintf("no way leads from %s to %s", t.level.RoomTitle(t.from), t.level.RoomTitle(beyond[0]))
-	}
+	from := t.Task.Start.At
+	r := &Reason{Text: fmt.Sprintf("no way leads from %s to %s", t.level.RoomTitle(from), t.level.RoomTitle(beyond[0])), Claims: claims}
 	var best *task.Operator
 	for _, door := range t.OneWayDoors() {
-		if t.reach.Enters(door.To) && slices.Contains(beyond, door.From) && (best == nil || door.To == t.from) {
+		if t.reach.Enters(door.To) && slices.Contains(beyond, door.From) && (best == nil || door.To == from) {
 			best = door
 		}
 	}

@@ -15,20 +15,8 @@ import (
 // facts that it lacks, from each fact to every step that could bring it about, and from each step to its need.
 type tracer struct {
 	*inquiry
-	*trail
 	reach *relax.Reach // with all granted that is not to blame
-	scope Scope
-	from  task.Room // where the player is at the beginning of the reach, or NoRoom
-	// before is set if the reach has dead ends barred. It is the same with nothing granted.
-	before *relax.Reach
-	// beforeTrip is set on the far side of a one-way trip. It is the tracer that has come to the trip.
-	beforeTrip *tracer
-	// isAside says that this trace is about what a way back lacks. It then starts no further one.
-	isAside bool
-}
-
-// A trail is what has been traced so far, so that nothing is said twice and a circle is noticed.
-type trail struct {
+	// What has been traced so far, so that nothing is said twice and a circle is noticed.
 	facts map[relax.Gain]visit // by the amount that is needed of each
 	steps map[int]visit
 	// wanted has the facts that are being traced, other than rooms, the innermost last.
@@ -46,18 +34,11 @@ const (
 // mostFacts bounds the size of a tree.
 const mostFacts = 500
 
-func (q *inquiry) newTracer(reach *relax.Reach, need *task.Formula, scope Scope) *tracer {
-	return &tracer{
-		inquiry: q, trail: &trail{facts: map[relax.Gain]visit{}, steps: map[int]visit{}},
-		reach: reach.Blame(q.budget, need), scope: scope, from: q.Task.Start.At,
-	}
+func (q *inquiry) newTracer(need *task.Formula) *tracer {
+	return &tracer{inquiry: q, reach: q.reach.Blame(q.budget, need), facts: map[relax.Gain]visit{}, steps: map[int]visit{}}
 }
 
-func (t *tracer) never(c *task.Formula) Claim { return Claim{Kind: Never, Cond: c, Scope: t.scope} }
-
-func (t *tracer) theGoal() *Reason {
-	return t.needs("the goal needs", "the goal can never hold", t.span(task.Goal, 0), Claim{Subject: t.Task.Goal}, t.Task.Goal)
-}
+func never(c *task.Formula) Claim { return Claim{Kind: Never, Cond: c} }
 
 func (q *inquiry) span(kind task.Statement, index int) grammar.Span {
 	return q.sources.Span(task.Origin{Kind: kind, Index: index})
@@ -128,16 +109,13 @@ func (t *tracer) fact(leaf *task.Formula) []*Reason {
 	case t.facts[key] == finished:
 		return nil
 	case len(t.facts) >= mostFacts:
-		return []*Reason{{Text: "there is no way to get " + t.phrase(leaf), Claims: []Claim{t.never(leaf)}}}
+		return []*Reason{{Text: "there is no way to get " + t.phrase(leaf), Claims: []Claim{never(leaf)}}}
 	}
 	t.facts[key], t.wanted = underWay, append(t.wanted, leaf)
 	defer func() { t.facts[key], t.wanted = finished, t.wanted[:len(t.wanted)-1] }()
-	if t.beforeTrip != nil && t.liesBehind(leaf) {
-		return t.beforeTrip.notBrought(leaf)
-	}
 	r := t.sourcesOf(leaf)
-	if r.cause == "" && t.isUsedUp(leaf) {
-		r = &Reason{Text: t.level.Items[leaf.Item].Name + " has been used up", Claims: t.neverAny(leaf), Because: []*Reason{r}}
+	if r.summary == "" && t.isUsedUp(leaf) {
+		r = &Reason{Text: t.level.Items[leaf.Item].Name + " has been used up", Claims: []Claim{never(task.Holding(leaf.Item, 1))}, Because: []*Reason{r}}
 		asCause(r)
 	}
 	return []*Reason{r}
@@ -145,26 +123,19 @@ func (t *tracer) fact(leaf *task.Formula) []*Reason {
 
 // circleOfFacts says that the search for a leaf has led back to it.
 func (t *tracer) circleOfFacts(leaf *task.Formula) *Reason {
-	r := &Reason{Text: fmt.Sprintf("so this way to get %s depends on %[1]s itself", t.phrase(leaf)), Claims: []Claim{t.never(leaf)}}
-	r.cause, r.weight = fmt.Sprintf("getting %s depends on %[1]s itself", t.phrase(leaf)), circular
-	r.circleOf = leaf
+	r := &Reason{Text: fmt.Sprintf("so this way to get %s depends on %[1]s itself", t.phrase(leaf)), Claims: []Claim{never(leaf)}}
+	r.summary, r.circleOf = fmt.Sprintf("getting %s depends on %[1]s itself", t.phrase(leaf)), leaf
 	return r
 }
 
 // isUsedUp reports whether a leaf is for an item that the player has had, and of which none is left anywhere.
 func (t *tracer) isUsedUp(leaf *task.Formula) bool {
-	return relax.Counts(leaf.Test) && !t.reach.Gets(leaf.Item) && t.solver.Start().Whereabouts(leaf.Item) == "has been used up"
-}
-
-func (t *tracer) neverAny(leaf *task.Formula) []Claim {
-	return []Claim{t.never(task.Holding(leaf.Item, 1))}
+	return relax.Counts(leaf.Test) && !t.reach.Gets(leaf.Item) && t.solver.Start().Whereabouts(leaf.Item) == "has been used up" && !t.isStowed(leaf.Item)
 }
 
 // untaken returns the steps that could add to a fact, but cannot be taken.
 func (t *tracer) untaken(fact int) []int {
-	return slices.DeleteFunc(slices.Clone(t.Facts[fact].Sources), func(step int) bool {
-		return t.reach.Done[step] || t.reach.IsCounted(step, fact)
-	})
+	return slices.DeleteFunc(slices.Clone(t.Facts[fact].Sources), func(step int) bool { return t.reach.Done[step] })
 }
 
 // sourcesOf goes through each step that could bring a leaf about.
@@ -174,7 +145,7 @@ func (t *tracer) sourcesOf(leaf *task.Formula) *Reason {
 	if len(sources) == 0 || relax.Amount(leaf) > fact.Most {
 		return asCause(t.hopeless(leaf))
 	}
-	head := &Reason{Claims: []Claim{{Kind: OnlyBy, Cond: leaf, Steps: t.stepsAt(fact.Sources...)}, t.never(leaf)}}
+	head := &Reason{Claims: []Claim{{Kind: OnlyBy, Cond: leaf, Steps: t.stepsAt(fact.Sources...)}, never(leaf)}}
 	sources = t.withoutTwins(sources)
 	for _, step := range sources {
 		head.Because = append(head.Because, t.source(step, leaf))
@@ -182,7 +153,7 @@ func (t *tracer) sourcesOf(leaf *task.Formula) *Reason {
 	switch have := t.reach.Have[t.Fact(leaf.Test)]; {
 	case have > 0:
 		head.Text = fmt.Sprintf("at most %d %s can be had", have, t.level.Items[fact.Item].Name)
-		head.Claims = []Claim{t.never(task.Holding(fact.Item, have+1))}
+		head.Claims = []Claim{never(task.Holding(fact.Item, have+1))}
 	case len(sources) == 1:
 		head.Because[0].Claims = append(head.Because[0].Claims, head.Claims...)
 		return head.Because[0]
@@ -215,8 +186,8 @@ func (t *tracer) source(i int, leaf *task.Formula) *Reason {
 	// The player has locked the item in, which matters more than any circle that the level had from the start.
 	for _, cause := range causesIn(r) {
 		if cause.circleOf != nil && isSameFact(cause.circleOf, leaf) {
-			cause.cause = fmt.Sprintf("%s has been left in %s, and the way there needs it", what, t.level.RoomTitle(step.Room))
-			cause.weight = deadEnd
+			cause.summary = fmt.Sprintf("%s has been left in %s, and the way there needs it", what, t.level.RoomTitle(step.Room))
+			cause.isOwnDoing = true
 		}
 	}
 	return r
@@ -230,11 +201,8 @@ func (t *tracer) step(steps []int, subject string) *Reason {
 	}
 	first, claim := steps[0], Claim{Steps: t.stepsAt(steps...)}
 	need := t.Steps[first].Need
-	if t.reach.Meets(need) {
-		return t.deadEnd(first)
-	}
 	if lacks := t.lacks(need); len(steps) == 1 && len(lacks) == 1 && t.isOwnDoing(first, lacks[0]) {
-		claims := append(needsOneOf(claim, lacks), t.never(lacks[0]))
+		claims := append(needsOneOf(claim, lacks), never(lacks[0]))
 		return asCause(&Reason{Text: subject + " can be done only once, and has been", Span: t.stepSpan(first), Claims: claims})
 	}
 	return t.needs(subject+" needs", subject+" is never allowed", t.stepSpan(first), claim, need)
@@ -256,7 +224,7 @@ func (t *tracer) withoutTwins(steps []int) []int {
 			return false
 		}
 		if paid := slices.IndexFunc(step.Sets, t.Task.IsHidden); paid >= 0 {
-			return t.reach.Meets(task.FlagIs(step.Sets[paid], true)) && !t.reach.Barred[i]
+			return t.reach.Meets(task.FlagIs(step.Sets[paid], true))
 		}
 		return slices.ContainsFunc(step.Checks, func(c task.Check) bool { return c.Origin == task.Origin{} && !t.reach.Meets(c.Formula) })
 	})

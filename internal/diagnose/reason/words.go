@@ -44,6 +44,14 @@ func (q *inquiry) phrase(test *task.Formula) string {
 	return what + " out of " + placeTitle(l, test.Place)
 }
 
+// thing is like phrase, but leaves out how many of an item are wanted.
+func (q *inquiry) thing(test *task.Formula) string {
+	if relax.Counts(test.Test) {
+		return q.level.Items[test.Item].Name
+	}
+	return q.phrase(test)
+}
+
 func (q *inquiry) flagName(flag task.Flag) string { return q.Task.Describe(task.FlagIs(flag, true)) }
 
 func placeTitle(l *adventure.Level, place task.Room) string {

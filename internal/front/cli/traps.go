@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -19,10 +20,10 @@ func (a *app) trapsCommand() *cobra.Command {
 	cmd := a.analyse(&cobra.Command{
 		Use:   "traps FILE",
 		Short: "Find the ways in which a player can get stuck",
-		Long: `Traps prints a way to get stuck for each fatal command and the room where it is
-given, shortest first, or proves that the level is safe. Each is a shortest way,
-unless it says otherwise. An action that is fatal in many rooms is shown once;
---json lists each room.
+		Long: `Traps lists the causes for which a player can get stuck, dead ends before deaths,
+or proves that the level is safe. Each has its fatal commands, and a scenario
+that is a shortest one unless it says otherwise. --json has an entry for each
+fatal command and room.
 
 With --missable it lists instead the rooms and items that a player can lose for
 good while a win is still left, each with a way to lose it.`,
@@ -32,7 +33,7 @@ good while a win is still left, each with a way to lose it.`,
 		}
 		return x.traps(options)
 	})
-	cmd.Flags().Var((*count)(&options.Most), "most", "stop after `N` traps")
+	cmd.Flags().Var((*count)(&options.Most), "most", "show `N` causes, or with --json that many fatal commands")
 	cmd.Flags().BoolVar(&options.NoDrops, "no-drops", false, "the player drops things only when the bag is full or a condition asks for it")
 	cmd.Flags().BoolVar(&isMissable, "missable", false, "list the rooms and items that can be lost for good while a win is left")
 	cmd.MarkFlagsMutuallyExclusive("missable", "no-drops")
@@ -54,32 +55,55 @@ type trapJSON struct {
 	Room     string           `json:"room"`
 	Shortest bool             `json:"shortest"`
 	Reason   *analysis.Reason `json:"reason"`
+	// Number is that of its cause, from 1.
+	Number  int    `json:"trap"`
+	Cause   string `json:"cause"`
+	IsDeath bool   `json:"death"`
 }
 
 func (x *solverRun) traps(options analysis.TrapOptions) error {
-	options.ByRule = !x.json
-	safety, err := x.advisor.Traps(x.ctx, x.start, options)
+	survey, err := x.advisor.Causes(x.ctx, x.start, options)
 	if err != nil && !errors.Is(err, engine.ErrBudget) {
 		return err
 	}
-	report := trapReport{Verdict: analysis.VerdictOfTraps(safety, err), Traps: []trapJSON{}, Shortest: true, Complete: safety.Complete}
-	for _, trap := range safety.Traps {
-		room, why := x.start.Level().Rooms[trap.Room].Name, x.advisor.WhyStuck(x.ctx, x.start, trap)
-		report.Traps = append(report.Traps, trapJSON{x.advisor.Spell(trap.Commands...), room, trap.Shortest, why})
-		report.Shortest = report.Shortest && trap.Shortest
-	}
-	if !safety.Complete {
-		report.Covered = &safety.Covered
-	}
-	x.show(report, func() { x.printTraps(report, safety, options) })
+	x.show(x.reportOf(survey, err, options.Most), func() { x.printTraps(survey, err, options) })
 	if cause := context.Cause(x.guard.ctx); errors.Is(cause, errInterrupted) {
 		return cause
 	}
-	return cmp.Or(err, answer(report.Verdict == analysis.Safe))
+	return cmp.Or(err, answer(survey.Safe()))
 }
 
-func (x *solverRun) printTraps(report trapReport, safety analysis.Safety, options analysis.TrapOptions) {
-	switch verdict := report.Verdict; {
+// reportOf lists so many of the fatal commands, dead ends before deaths, and otherwise the shortest first.
+func (x *solverRun) reportOf(survey analysis.Survey, err error, most int) trapReport {
+	var deadEnds, deaths []trapJSON
+	for i, cause := range survey.Causes {
+		list := &deadEnds
+		if cause.IsDeath {
+			list = &deaths
+		}
+		for _, f := range cause.Fatal {
+			room := x.start.Level().Rooms[f.Room].Name
+			*list = append(*list, trapJSON{x.advisor.Spell(f.Commands...), room, f.Shortest, f.Why, i + 1, cause.Title, cause.IsDeath})
+		}
+		slices.SortStableFunc(*list, func(a, b trapJSON) int { return len(a.Commands) - len(b.Commands) })
+	}
+	all := append(append([]trapJSON{}, deadEnds...), deaths...)
+	report := trapReport{Verdict: analysis.VerdictOfTraps(survey.Safety, err), Traps: all[:min(most, len(all))]}
+	report.Shortest = !slices.ContainsFunc(report.Traps, func(t trapJSON) bool { return !t.Shortest })
+	if report.Complete = survey.Complete && len(report.Traps) == len(survey.Traps); !report.Complete {
+		report.Covered = new(survey.Covered)
+		for _, trap := range survey.Traps { // one that is left out bounds what the list covers
+			isListed := func(t trapJSON) bool { return slices.Equal(t.Commands, x.advisor.Spell(trap.Commands...)) }
+			if len(trap.Commands) <= *report.Covered && !slices.ContainsFunc(report.Traps, isListed) {
+				*report.Covered = len(trap.Commands) - 1
+			}
+		}
+	}
+	return report
+}
+
+func (x *solverRun) printTraps(survey analysis.Survey, err error, options analysis.TrapOptions) {
+	switch verdict := analysis.VerdictOfTraps(survey.Safety, err); {
 	case verdict == analysis.Safe && options.NoDrops:
 		x.say("The level is safe for a player who drops things only when that is called for: a win is always left.\n")
 	case verdict == analysis.Safe:
@@ -87,22 +111,26 @@ func (x *solverRun) printTraps(report trapReport, safety analysis.Safety, option
 	case verdict == analysis.Unwinnable:
 		x.say("The level is unwinnable from the start; latch explain says why.\n")
 	case verdict == analysis.Unknown:
-		x.say("It is unknown whether the level is safe. No trap was found.\n%s\n", analysis.Coverage(safety))
+		x.say("It is unknown whether the level is safe. No trap was found.\n%s\n", analysis.Coverage(survey.Safety))
 	}
-	for i, trap := range safety.Traps {
+	for i, cause := range survey.Causes {
 		if i > 0 {
 			x.say("\n")
 		}
-		x.say("# %s:\n# %s\n", x.advisor.Headline(trap), strings.Join(report.Traps[i].Reason.Lines(), "\n# "))
-		if !trap.Shortest {
+		x.say("# Trap %d: %s\n", i+1, strings.Join(cause.Why().Lines(), "\n# "))
+		x.say("# Fatal: %s.\n", cause.Commands(x.start.Level()))
+		if !cause.Fatal[0].Shortest {
 			x.say("# There may be a shorter way to this trap.\n")
 		}
-		x.printScenario("trap"+strconv.Itoa(i+1), trap.Commands, x.goalLost())
+		x.printScenario("trap"+strconv.Itoa(i+1), cause.Fatal[0].Commands, x.goalLost())
 	}
 	switch {
-	case len(safety.Traps) == options.Most:
-		x.say("\n# There may be more; --most N shows them.\n")
-	case len(safety.Traps) > 0 && !safety.Complete:
-		x.say("\n# There may be more, but none of %d commands or fewer.\n", safety.Covered)
+	case survey.HasMore:
+		x.say("\n# There are more; --most N shows them.\n")
+	case len(survey.Causes) == 0 || survey.Complete:
+	case len(survey.Traps) >= options.Most:
+		x.say("\n# There may be more; a larger --most N looks harder for them.\n")
+	default:
+		x.say("\n# There may be more, but none of %d commands or fewer.\n", survey.Covered)
 	}
 }

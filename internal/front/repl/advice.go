@@ -100,7 +100,8 @@ func (r *repl) traps(ctx context.Context, advisor *analysis.Advisor, rest string
 	if err != nil {
 		return err
 	}
-	safety, err := advisor.Traps(ctx, r.state(), analysis.TrapOptions{Most: most, ByRule: true})
+	survey, err := advisor.Causes(ctx, r.state(), analysis.TrapOptions{Most: most})
+	safety, l := survey.Safety, advisor.Start().Level()
 	switch {
 	case err != nil:
 		r.printf("Unknown: %v. %s\n", err, analysis.Coverage(safety))
@@ -108,11 +109,10 @@ func (r *repl) traps(ctx context.Context, advisor *analysis.Advisor, rest string
 	case safety.Safe():
 		r.printf("It is safe from here: whatever you do, a win is left.\n")
 	default:
-		for _, trap := range safety.Traps {
-			why := advisor.WhyStuck(ctx, r.state(), trap)
-			r.printf("%s: %s.\n  %s\n", advisor.Headline(trap), why.Text, source.Line(advisor.Start().Level(), trap.Commands))
+		for i, cause := range survey.Causes {
+			r.printf("Trap %d: %s.\n  Fatal: %s.\n  %s\n", i+1, cause.Why().Text, cause.Commands(l), source.Line(l, cause.Fatal[0].Commands))
 		}
-		if !safety.Complete {
+		if survey.HasMore || !safety.Complete {
 			r.printf("There may be more.\n")
 		}
 	}
@@ -145,23 +145,26 @@ func (r *repl) why(ctx context.Context, advisor *analysis.Advisor, _ string) err
 	case analysis.Unknown:
 		r.printf("Unknown: %v.\n", err)
 	case analysis.Unwinnable:
-		r.printf("No win is left: %s\n", advisor.Why(ctx, r.state()))
 		return r.printFatalStep(ctx, advisor)
 	}
 	return nil
 }
 
-// printFatalStep names the command that lost the level, if the solver finds it in time.
+// printFatalStep says why no win is left, and names the command that lost the last one, if the solver finds it in time.
 func (r *repl) printFatalStep(ctx context.Context, advisor *analysis.Advisor) error {
 	played := &analysis.Walkthrough{Start: r.FirstState()}
 	if err := r.History(r.Steps(), func(_ int, step *interp.Step) { played.Add(step) }); err != nil {
 		return err
 	}
 	diagnosis, _ := advisor.Diagnose(ctx, played) // with an error there is no fatal step
-	if fatal := diagnosis.Fatal; fatal != nil {
-		since := len(played.Moves) - fatal.Number + 1
-		r.printf("The last win went with step %s, %s. To undo it: back %d\n", prose.Number(fatal.Number), fatal.Command, since)
+	fatal := diagnosis.Fatal
+	if fatal == nil {
+		r.printf("No win is left: %s\n", advisor.Why(ctx, r.state()))
+		return nil
 	}
+	since := len(played.Moves) - fatal.Number + 1
+	r.printf("No win is left: %s\n", fatal.Why)
+	r.printf("The last win went with step %s, %s. To undo it: back %d\n", prose.Number(fatal.Number), fatal.Command, since)
 	return nil
 }
 

@@ -147,6 +147,9 @@ func (m *Model) add(s Step, guard, price *task.Formula) {
 	if s.Room != task.NoRoom {
 		place = task.IsAt(s.Room)
 	}
+	if s.Room != task.NoRoom && guard.HasTest(func(test *task.Formula) bool { return test.Kind == task.At }) {
+		guard = guard.In(s.Room) // or else "not at R" would be met by walking away
+	}
 	s.Need = task.And(place, guard, price)
 	m.follow(s.Need)
 	m.Steps = append(m.Steps, s)

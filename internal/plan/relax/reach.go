@@ -30,8 +30,6 @@ type Reach struct {
 	beginning []int // Have before the first step
 	spread    int   // counts the steps of Order whose gains have been made
 	waiting   []int // the barred steps that could otherwise happen; some are there twice, or have been allowed since
-	// counted marks the steps whose items are in Have from the start. See [Reach.After].
-	counted []bool
 }
 
 // Reach takes every step that can be taken.
@@ -40,14 +38,14 @@ func (m *Model) Reach(a Assumptions) *Reach {
 	for i, fact := range m.Facts {
 		have[i] = fact.Start
 	}
-	return m.reachFrom(have, nil, a)
+	return m.reachFrom(have, a)
 }
 
 // Assuming returns the reach from the same beginning, under other assumptions.
-func (r *Reach) Assuming(a Assumptions) *Reach { return r.reachFrom(r.beginning, r.counted, a) }
+func (r *Reach) Assuming(a Assumptions) *Reach { return r.reachFrom(r.beginning, a) }
 
-func (m *Model) reachFrom(have []int, counted []bool, a Assumptions) *Reach {
-	r := &Reach{Model: m, Assumptions: a, beginning: have, Have: slices.Clone(have), Done: make([]bool, len(m.Steps)), counted: counted}
+func (m *Model) reachFrom(have []int, a Assumptions) *Reach {
+	r := &Reach{Model: m, Assumptions: a, beginning: have, Have: slices.Clone(have), Done: make([]bool, len(m.Steps))}
 	for fact := range a.Granted {
 		r.Have[fact] = task.Unlimited
 	}
@@ -72,7 +70,7 @@ func (r *Reach) spreadGains() {
 	for ; r.spread < len(r.Order); r.spread++ {
 		step := r.Order[r.spread]
 		for _, gain := range r.Steps[step].Gains {
-			if r.IsCounted(step, gain.Fact) || !r.gain(gain) {
+			if !r.gain(gain) {
 				continue
 			}
 			for _, reader := range r.Facts[gain.Fact].Readers {
@@ -80,11 +78,6 @@ func (r *Reach) spreadGains() {
 			}
 		}
 	}
-}
-
-// IsCounted reports whether all that a step adds to a fact was counted before the beginning.
-func (r *Reach) IsCounted(step, fact int) bool {
-	return r.counted != nil && r.counted[step] && Counts(r.Facts[fact].Test)
 }
 
 // barredSteps returns the barred steps that could otherwise happen now, in order.

@@ -170,15 +170,14 @@ func (p *Prover) check(ctx context.Context, play Play, send func(Reply)) error {
 // traps sends the level's traps, and then its repairs if it needs any.
 func (p *Prover) traps(ctx context.Context, send func(Reply)) {
 	start := p.advisor.Start()
-	found, err := p.advisor.Traps(ctx, start, analysis.TrapOptions{Most: 5})
-	safety := &Safety{Outlook: analysis.VerdictOf(found.Winnable, err).In(start), Traps: []Trap{}, IsComplete: found.Complete}
-	for _, trap := range found.Traps {
-		why := p.advisor.WhyStuck(ctx, start, trap)
-		safety.Traps = append(safety.Traps, Trap{p.advisor.Headline(trap), why.Indented(), p.advisor.Spell(trap.Commands...)})
+	found, err := p.advisor.Causes(ctx, start, analysis.TrapOptions{Most: 5})
+	safety := &Safety{Outlook: analysis.VerdictOf(found.Winnable, err).In(start), Traps: []Trap{}, IsComplete: found.Complete && !found.HasMore}
+	for _, cause := range found.Causes {
+		safety.Traps = append(safety.Traps, Trap{cause.Commands(start.Level()), cause.Why().Indented(), p.advisor.Spell(cause.Fatal[0].Commands...)})
 	}
 	switch {
 	case err != nil:
-		safety.Reasons = []string{message(err), analysis.Coverage(found)}
+		safety.Reasons = []string{message(err), analysis.Coverage(found.Safety)}
 	case safety.Outlook == analysis.Unwinnable:
 		safety.Reasons = p.advisor.Why(ctx, start).Indented()
 	}

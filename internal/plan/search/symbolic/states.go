@@ -52,6 +52,30 @@ func (p *Space) Only(state *task.State) States {
 	return States{p.s, p.s.Singleton(p.s.valuesOf(state))}
 }
 
+// IsWinnable reports whether a win is left in any state at all, made up or not, and whether it is a reachable one, of which alone that is known.
+func (p *Space) IsWinnable(state *task.State) (wins, isKnown bool) {
+	s, values := p.s, p.s.valuesOf(state)
+	for level, v := range s.variables {
+		if values[level] < 0 || int(values[level]) >= v.size {
+			return false, false
+		}
+	}
+	for item := range s.items.All() { // the values must stand for just what the state has
+		total := 0
+		for _, v := range s.itemVars[item] {
+			for _, where := range v.spots {
+				if where != nowhere {
+					total += v.countOf(int(values[v.level]), where)
+				}
+			}
+		}
+		if total != state.Total(item) {
+			return false, false
+		}
+	}
+	return s.Contains(s.winnable, values), s.Contains(s.live, values)
+}
+
 // Zone returns the rooms that are not told apart from one.
 func (p *Space) Zone(room task.Room) []task.Room { return p.s.zones[p.s.zoneOf[room]] }
 

@@ -1,0 +1,238 @@
+package reason
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/latch/latch/engine"
+	"github.com/latch/latch/engine/adventure"
+	"github.com/latch/latch/internal/base/prose"
+	"github.com/latch/latch/internal/diagnose/condition"
+	"github.com/latch/latch/internal/games/adventure/source"
+	"github.com/latch/latch/internal/plan/budget"
+	"github.com/latch/latch/internal/plan/relax"
+	"github.com/latch/latch/internal/plan/task"
+)
+
+// A mistake is the inquiry into the state after a fatal step.
+type mistake struct {
+	*inquiry
+	step   *task.Operator
+	before *task.State
+	// within is what the player could have had first, without the step and without paying what it costs.
+	within *relax.Reach
+}
+
+// Step says why a command leaves no win in a state that has one. The reason has a Cause.
+func (f *Finder) Step(b *budget.Budget, before *adventure.State, cmd *adventure.Command) *Reason {
+	stuck := before.Clone().(*adventure.State)
+	stuck.Do(cmd, &engine.Step{}) // only a spent budget is an error, and this step has no budget
+	q := f.inquire(b, stuck)
+	r := q.lost()
+	if r == nil {
+		if rule := before.RuleFor(cmd); rule != nil {
+			cmd = rule.Command // for a go by its direction, the one by its room
+		}
+		q.winnable, q.win = task.StateOf(before), f.knownWin(b)
+		q.space, q.budget = f.space(b), b.Within(Effort/3)
+		m := q.mistakeOf(q.Task.OperatorFor(q.winnable, cmd))
+		r = firstOf(m.byCondition, m.byGift, m.byBag, q.byRelaxation, q.byChange, m.unexplained)
+	}
+	r.Cause = cmp.Or(r.Cause, r.Text)
+	return r
+}
+
+func (f *Finder) knownWin(b *budget.Budget) []*task.Operator {
+	result, _ := f.solver.Any(b.Within(searchEffort)) // with none, a statement is picked with less to go on
+	return operatorsOf(f.solver.Task(), result.Commands)
+}
+
+func (q *inquiry) mistakeOf(step *task.Operator) *mistake {
+	m := &mistake{inquiry: q, step: step, before: q.winnable}
+	earlier, barred := relax.New(q.Task.From(m.before)), map[int]bool{}
+	for i, other := range earlier.Steps {
+		isRival := func(paid task.ItemCount) bool { return task.CountIn(other.Spends, paid.Item) > 0 }
+		barred[i] = other.Operator == m.step || slices.ContainsFunc(m.step.Spends, isRival)
+	}
+	m.within = earlier.Reach(relax.Assumptions{Barred: barred})
+	return m
+}
+
+func (m *mistake) unexplained() *Reason {
+	return &Reason{Text: m.doing(nil) + " leaves no win", Span: m.sources.Span(m.step.Origin), Claims: []Claim{{Kind: Unwinnable}}}
+}
+
+// wasMissed reports whether a test is one that the step leaves alone, and that the player could have seen to first.
+func (m *mistake) wasMissed(test *task.Formula) bool {
+	isChanged := m.Task.Value(m.before, test.Var) != m.Task.Value(m.Task.Start, test.Var)
+	return !isChanged && !m.isHidden(test) && m.within.Meets(test)
+}
+
+// byCondition asks the diagrams what tells the states in which the step keeps a win from those in which it is fatal.
+// Many things may go along with the one that matters, so only those count that some statement is still to ask for.
+func (m *mistake) byCondition() *Reason {
+	const mostWords = 8
+	if m.space == nil {
+		return nil
+	}
+	keeps, loses := m.space.Outcomes(m.step, m.before.At)
+	if keeps.IsEmpty() {
+		return nil
+	}
+	words := slices.DeleteFunc(m.things(), func(test *task.Formula) bool { return !m.wasMissed(test) || !m.space.Knows(test) })
+	onward := m.granting(condition.Invariants(words, keeps)...)
+	words = slices.DeleteFunc(words, func(test *task.Formula) bool {
+		return !reads(m.Task.Goal, test) && !slices.ContainsFunc(m.Facts[m.Fact(test.Test)].Readers, func(i int) bool {
+			return m.Steps[i].IsRule() && onward.Done[i] || m.Steps[i].IsTake() && onward.Done[i]
+		})
+	})
+	cond := condition.Separate(words, keeps, loses, mostWords)
+	if cond == nil || m.space.Err() != nil || m.Task.Holds(m.before, cond) {
+		return nil
+	}
+	return m.without(cond, Claim{Kind: FatalUnless, Cond: cond, Fatal: m.step, Room: m.before.At})
+}
+
+// byGift asks what, given to the stuck player, brings a win back: something that they went without, or that the step has undone.
+func (m *mistake) byGift() *Reason {
+	var missed, undone []*task.Formula
+	for _, test := range m.things() {
+		if test.IsHeld() && !test.Negated { // one more than is left, or as many as there were
+			test = task.Holding(test.Item, max(m.Task.Value(m.Task.Start, test.Var)+1, m.Task.Value(m.before, test.Var)))
+		}
+		isLeft := relax.Counts(test.Test) && m.step.To != task.NoRoom && m.before.Count(m.before.At, test.Item) > 0
+		switch {
+		case m.Task.Holds(m.Task.Start, test) || slices.ContainsFunc(slices.Concat(missed, undone), test.Equal):
+		case m.Task.Holds(m.before, test):
+			undone = append(undone, test)
+		case m.wasMissed(test) && (isLeft || !m.reach.Meets(test)):
+			missed = append(missed, test)
+		}
+	}
+	for _, maySearch := range []bool{false, true} {
+		var either []*task.Formula
+		var claims []Claim
+		for _, test := range missed {
+			if claim, wins := m.winsWith(maySearch && either == nil, test); wins {
+				either, claims = append(either, test), append(claims, claim)
+			}
+		}
+		if either != nil {
+			return m.without(task.Or(either...), claims...)
+		}
+		for _, test := range undone {
+			if claim, wins := m.winsWith(maySearch, test); wins {
+				return m.undoing(test, claim)
+			}
+		}
+	}
+	for i := len(missed) - 1; i >= 0; i-- { // several may be lacking at once
+		if fewer := slices.Delete(slices.Clone(missed), i, i+1); m.granting(fewer...).Meets(m.Task.Goal) {
+			missed = fewer
+		}
+	}
+	if claim, wins := m.winsWith(len(missed) > 1, missed...); wins {
+		return m.without(task.And(missed...), claim)
+	}
+	return nil
+}
+
+// byBag asks whether a little more space in the bag brings a win back.
+func (m *mistake) byBag() *Reason {
+	if m.Task.Capacity == task.Unlimited || m.Task.Load(m.before) == 0 || !m.reach.Meets(m.Task.Goal) {
+		return nil
+	}
+	r := m.try(m.withCapacity(m.Task.Capacity + 1))
+	if r != nil {
+		r.Cause = m.doing(nil) + " with too much in the bag"
+		r.Text = r.Cause
+	}
+	return r
+}
+
+// doing names the step, by the room that it leaves if one of some lacking things lies there, or there is no other way out.
+func (m *mistake) doing(lacks []*task.Formula) string {
+	l, from := m.level, m.before.At
+	if m.step.Command.Verb != adventure.Go {
+		return "`" + source.Spell(l, m.step.Command)[0] + "`"
+	}
+	liesThere := func(test *task.Formula) bool { return relax.Counts(test.Test) && m.before.Count(from, test.Item) > 0 }
+	isOtherWay := func(o *task.Operator) bool {
+		return o.Command.Verb == adventure.Go && o.To != m.step.To && (o.From == from || o.From == task.NoRoom)
+	}
+	if slices.ContainsFunc(lacks, liesThere) || !slices.ContainsFunc(m.Task.Rules, isOtherWay) {
+		return "leaving " + l.RoomTitle(from)
+	}
+	return "going from " + l.RoomTitle(from) + " to " + l.RoomTitle(m.step.To)
+}
+
+// without says that the step was taken although a condition did not hold.
+func (m *mistake) without(cond *task.Formula, claims ...Claim) *Reason {
+	var lacks []*task.Formula
+	var names []string
+	isPlain := true
+	for test := range cond.Tests() {
+		if !slices.ContainsFunc(lacks, test.Equal) {
+			lacks, names, isPlain = append(lacks, test), append(names, m.phrase(test)), isPlain && !test.Negated
+		}
+	}
+	r := &Reason{Cause: m.doing(lacks), Claims: append([]Claim{{Kind: Unwinnable}}, claims...)}
+	switch isPlain = isPlain && !slices.ContainsFunc(cond.Args, func(arg *task.Formula) bool { return arg.Kind == task.Quorum }); {
+	case !isPlain:
+		r.Cause += " while " + m.quote(cond.Not()) + " holds"
+	case len(lacks) == 1 || cond.IsConjunction():
+		r.Cause += " without " + prose.Or(names)
+	default:
+		r.Cause += " with neither " + strings.Join(names, " nor ")
+	}
+	r.Text = r.Cause
+	for _, test := range lacks {
+		given := lacks
+		if !cond.IsConjunction() {
+			given = []*task.Formula{test}
+		}
+		w := m.wanter(test, given)
+		if len(lacks) == 1 && isPlain {
+			r.Text, r.Span, r.Claims = r.Cause+", which "+w.Text, w.Span, append(r.Claims, w.Claims...)
+			r.Because = m.whyGone(test)
+			break
+		}
+		w.Text, w.Claims = w.Text+" "+m.thing(test), append(w.Claims, claims[0])
+		r.Because = append(r.Because, w)
+	}
+	return r
+}
+
+// undoing says that a test held until the step.
+func (m *mistake) undoing(test *task.Formula, claim Claim) *Reason {
+	if m.isHidden(test) {
+		text := m.doing(nil) + " is done too soon, and can be done only once"
+		return &Reason{Text: text, Span: m.sources.Span(m.step.Origin), Claims: []Claim{{Kind: Unwinnable}, claim}}
+	}
+	w, object := m.wanter(test, []*task.Formula{test}), " it"
+	r := &Reason{Span: w.Span, Claims: append([]Claim{{Kind: Unwinnable}, claim}, w.Claims...), IsGeneral: true}
+	switch name := m.thing(test); {
+	case test.Kind == task.IsSet && test.Negated:
+		r.Cause, object = m.flagName(test.Flag)+" is set", " it clear"
+	case test.Kind == task.IsSet:
+		r.Cause = name + " is cleared"
+	case test.IsHeld() && test.Negated:
+		r.Cause, object = m.level.Items[test.Item].Name+" is gained", " "+name
+	case !test.IsHeld():
+		r.Cause, object = m.doing(nil)+" undoes "+m.quote(test), " that"
+	case m.step.Command.Verb == adventure.Drop:
+		r.Cause, r.Because = name+" is dropped out of reach", m.whyGone(test)
+	case m.Task.Start.Total(test.Item) == m.before.Total(test.Item) || m.isStowed(test.Item):
+		r.Cause, r.Because = name+" is put away", m.whyGone(test)
+	case m.Task.Items[test.Item].IsCounter || max(m.opening.Total(test.Item), m.before.Total(test.Item)) > 1:
+		r.Cause = name + " runs short"
+		if count := m.shortage(); count != nil && count.Claims[0].Item == test.Item {
+			r.Because = []*Reason{count}
+		}
+	default:
+		r.Cause = name + " is used up"
+	}
+	r.Text = r.Cause + ", and " + w.Text + object
+	return r
+}
