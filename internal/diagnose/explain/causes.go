@@ -44,8 +44,9 @@ const mostTraps = 1000
 
 // Causes finds the traps from a solver's start, and groups them. The options' Most counts causes. The map may be nil.
 func Causes(b *budget.Budget, x *solver.Solver, options solver.TrapOptions, sources *source.Map) (Survey, error) {
-	safety, err := gather(b, x, options)
-	s, t, finder := Survey{Safety: safety}, x.Task(), reason.NewFinder(x, sources)
+	finder := reason.NewFinder(x, sources)
+	safety, err := gather(b, x, finder, options)
+	s, t := Survey{Safety: safety}, x.Task()
 	var deaths []Cause
 	general := map[*task.Operator]*reason.Reason{}
 	for _, trap := range safety.Traps {
@@ -78,9 +79,14 @@ func Causes(b *budget.Budget, x *solver.Solver, options solver.TrapOptions, sour
 }
 
 // gather looks as hard as the options say for the first few traps, and then briefly for the rest, since many may have one cause.
-func gather(b *budget.Budget, x *solver.Solver, options solver.TrapOptions) (solver.Safety, error) {
+func gather(b *budget.Budget, x *solver.Solver, finder *reason.Finder, options solver.TrapOptions) (solver.Safety, error) {
+	const glance = 40 * budget.Millisecond
 	options.ByRule = false
-	first, err := x.Traps(b, options)
+	first, err := x.Traps(b.Within(glance), options)
+	if !first.Complete || slices.ContainsFunc(first.Traps, func(trap solver.Trap) bool { return !trap.Shortest }) {
+		finder.Space(b.Share(0.3)) // the reasons will want the diagrams, and with those the list takes no race
+		first, err = x.Traps(b, options)
+	}
 	if first.Complete || len(first.Traps) < options.Most || options.Most >= mostTraps {
 		return first, err
 	}

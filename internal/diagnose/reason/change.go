@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/latch/latch/internal/base/prose"
 	"github.com/latch/latch/internal/games/adventure/source"
 	"github.com/latch/latch/internal/plan/relax"
 	"github.com/latch/latch/internal/plan/task"
@@ -45,6 +46,7 @@ func (q *inquiry) byChange() *Reason {
 		}
 		for n := 1; n <= mostAdded; n++ {
 			if r := q.try(q.withMore(item, n)); r != nil {
+				r.Cause = q.runningShort(item)
 				return r
 			}
 		}
@@ -67,7 +69,7 @@ func (q *inquiry) byLack() *Reason {
 	for _, test := range q.things() {
 		if q.Task.Holds(q.Task.Start, test) || q.isHidden(test) {
 			continue
-		} else if claim, wins := q.winsWith(true, test); wins {
+		} else if claim, wins := q.isFoundToWin(test); wins {
 			r := q.wanter(test, []*task.Formula{test})
 			r.Text += " " + q.phrase(test) + ": it could be won if that were so from the start"
 			r.Claims, r.Because = append([]Claim{claim}, r.Claims...), q.whyGone(test)
@@ -96,9 +98,11 @@ func (q *inquiry) try(c change) *Reason {
 			r.Because = []*Reason{line(next, " needs space in the bag, which holds %d", q.Task.Capacity)}
 		case o == nil && isCap && task.CountIn(next.Own().Required(), item) > int(s.Held[item]):
 			r.Because = append(paid, line(next, " needs %d", task.CountIn(next.Own().Required(), item)))
+			clauses := []string{r.Text}
 			for _, clause := range r.Because {
-				r.Text += ", and " + clause.Text
+				clauses = append(clauses, clause.Text)
 			}
+			r.Text = prose.And(prose.Few(clauses, 5))
 		}
 		if o == nil {
 			break

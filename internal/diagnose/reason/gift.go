@@ -44,7 +44,9 @@ func (q *inquiry) give(s *task.State, test *task.Formula) {
 	}
 	item, place, n := test.Item, test.Place, test.N-s.Count(test.Place, test.Item)
 	if test.Negated {
-		s.Put(place, item, n-1)
+		if s.Put(place, item, n-1); q.winnable != nil && q.winnable.Count(s.At, item) > s.Count(s.At, item) {
+			s.Put(s.At, item, 1-n) // it goes back where it was taken from
+		}
 		return
 	}
 	if test.IsHeld() && q.Task.Capacity != task.Unlimited && q.Task.Load(s)+n*q.Task.Items[item].Weight > q.Task.Capacity {
@@ -60,24 +62,26 @@ func (q *inquiry) give(s *task.State, test *task.Formula) {
 	s.Put(place, item, n)
 }
 
-// winsWith reports whether a win is left once some tests have been made to hold. The diagrams know that of a state that can be reached.
-func (q *inquiry) winsWith(maySearch bool, tests ...*task.Formula) (claim Claim, wins bool) {
+// given returns the claim that a win is left once a test has been made to hold, and whether the test can hold.
+func (q *inquiry) given(test *task.Formula) (Claim, bool) {
 	s := q.Task.Start.Clone()
-	for _, test := range tests {
-		if test.IsHeld() && !test.Negated && test.N > q.Task.Items[test.Item].Max {
-			return claim, false
-		}
-		q.give(s, test)
-	}
-	claim = Claim{Kind: WinsIf, Change: q.Task.From(s)}
-	if q.winnable != nil && s.Equal(q.winnable) {
+	q.give(s, test)
+	return Claim{Kind: WinsIf, Change: q.Task.From(s)}, !relax.Counts(test.Test) || test.N <= q.Task.Items[test.Item].Max
+}
+
+// isKnownToHelp tells without a search whether a gift is what is lacking. The diagrams have the state that it makes, if that can be
+// reached. Or else the goal may be out of reach just for want of it, though then it need not bring a win back by itself.
+func (q *inquiry) isKnownToHelp(test *task.Formula) (Claim, bool) {
+	claim, ok := q.given(test)
+	if s := claim.Change.Start; ok && (s.Equal(q.winnable) || q.space != nil && q.space.IsWinnable(s)) {
 		return claim, true
-	} else if q.space != nil {
-		if wins, isKnown := q.space.IsWinnable(s); isKnown {
-			return claim, wins
-		}
 	}
-	return claim, maySearch && q.granting(tests...).Meets(q.Task.Goal) && q.wins(claim.Change)
+	return never(test), !q.reach.Meets(q.Task.Goal) && !q.reach.Meets(test) && q.granting(test).Meets(q.Task.Goal)
+}
+
+func (q *inquiry) isFoundToWin(test *task.Formula) (Claim, bool) {
+	claim, ok := q.given(test)
+	return claim, ok && q.granting(test).Meets(q.Task.Goal) && q.wins(claim.Change)
 }
 
 // searchEffort bounds the search for a win after one change.
@@ -146,7 +150,7 @@ func (q *inquiry) wanter(test *task.Formula, given []*task.Formula) *Reason {
 	case reads(q.Task.Goal, test):
 		return says("the goal", task.Origin{Kind: task.Goal}, q.Task.Goal, Claim{Subject: q.Task.Goal})
 	case lose >= 0:
-		return &Reason{Text: "staying clear of " + q.quote(q.Task.Losses[lose].Formula) + " takes", Span: q.sources.Span(q.Task.Losses[lose].Origin)}
+		return &Reason{Text: "staying alive takes", Span: q.sources.Span(q.Task.Losses[lose].Origin)}
 	case len(readers) == 0:
 		return &Reason{Text: "a win is left with"}
 	}

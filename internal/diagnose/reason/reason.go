@@ -80,7 +80,8 @@ type Claim struct {
 type Finder struct {
 	solver     *solver.Solver
 	sources    *source.Map
-	isTooLarge bool // for the diagrams
+	isTooLarge bool             // for the diagrams
+	win        []*task.Operator // from the start: nil until it has been looked for, and empty if in vain
 }
 
 // NewFinder returns a finder. The map may be nil.
@@ -91,12 +92,13 @@ func NewFinder(x *solver.Solver, sources *source.Map) *Finder {
 // Effort bounds the search for one reason.
 const Effort = 1500 * budget.Millisecond
 
-// space returns the diagrams, or nil if they take more than a modest effort.
-func (f *Finder) space(b *budget.Budget) *symbolic.Space {
+// Space returns the diagrams, or nil if they take more than a modest effort, which it spends only once.
+func (f *Finder) Space(b *budget.Budget) *symbolic.Space {
+	effort := Effort * 2 / 3
 	if f.isTooLarge {
-		return nil
+		effort = 1 // another question may have brought them since
 	}
-	_, err := f.solver.Space(b.Within(Effort / 3))
+	_, err := f.solver.Space(b.Within(effort))
 	if f.isTooLarge = err != nil; f.isTooLarge {
 		return nil
 	}

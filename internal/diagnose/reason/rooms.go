@@ -29,7 +29,7 @@ func (t *tracer) room(room task.Room) *Reason {
 		r.Claims = claims
 		return r
 	}
-	head := &Reason{Text: fmt.Sprintf("%d ways lead towards %s, and each is shut", len(frontier), title), Claims: claims}
+	head := &Reason{Text: "each way towards " + title + " is shut", Claims: claims}
 	for _, group := range t.alike(frontier) {
 		group = slices.DeleteFunc(group, func(step int) bool { return t.steps[step] != unvisited })
 		if len(group) == 0 {

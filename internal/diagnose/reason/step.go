@@ -35,7 +35,7 @@ func (f *Finder) Step(b *budget.Budget, before *adventure.State, cmd *adventure.
 			cmd = rule.Command // for a go by its direction, the one by its room
 		}
 		q.winnable, q.win = task.StateOf(before), f.knownWin(b)
-		q.space, q.budget = f.space(b), b.Within(Effort/3)
+		q.space, q.budget = f.Space(b), b.Within(Effort/3)
 		m := q.mistakeOf(q.Task.OperatorFor(q.winnable, cmd))
 		r = firstOf(m.byCondition, m.byGift, m.byBag, q.byRelaxation, q.byChange, m.unexplained)
 	}
@@ -44,8 +44,11 @@ func (f *Finder) Step(b *budget.Budget, before *adventure.State, cmd *adventure.
 }
 
 func (f *Finder) knownWin(b *budget.Budget) []*task.Operator {
-	result, _ := f.solver.Any(b.Within(searchEffort)) // with none, a statement is picked with less to go on
-	return operatorsOf(f.solver.Task(), result.Commands)
+	if f.win == nil {
+		result, _ := f.solver.Any(b.Within(searchEffort / 5)) // with none, a statement is picked with less to go on
+		f.win = append([]*task.Operator{}, operatorsOf(f.solver.Task(), result.Commands)...)
+	}
+	return f.win
 }
 
 func (q *inquiry) mistakeOf(step *task.Operator) *mistake {
@@ -95,36 +98,40 @@ func (m *mistake) byCondition() *Reason {
 }
 
 // byGift asks what, given to the stuck player, brings a win back: something that they went without, or that the step has undone.
+// What it costs to move is the last to be blamed. The cheap ways to tell come first.
 func (m *mistake) byGift() *Reason {
-	var missed, undone []*task.Formula
+	const mostAlternatives = 3
+	var spent, missed, undone []*task.Formula
 	for _, test := range m.things() {
 		if test.IsHeld() && !test.Negated { // one more than is left, or as many as there were
 			test = task.Holding(test.Item, max(m.Task.Value(m.Task.Start, test.Var)+1, m.Task.Value(m.before, test.Var)))
 		}
 		isLeft := relax.Counts(test.Test) && m.step.To != task.NoRoom && m.before.Count(m.before.At, test.Item) > 0
 		switch {
-		case m.Task.Holds(m.Task.Start, test) || slices.ContainsFunc(slices.Concat(missed, undone), test.Equal):
+		case m.Task.Holds(m.Task.Start, test) || slices.ContainsFunc(slices.Concat(spent, missed, undone), test.Equal):
+		case m.Task.Holds(m.before, test) && test.Kind == task.Count && m.step.To == task.NoRoom:
+			spent = append(spent, test)
 		case m.Task.Holds(m.before, test):
 			undone = append(undone, test)
 		case m.wasMissed(test) && (isLeft || !m.reach.Meets(test)):
 			missed = append(missed, test)
 		}
 	}
-	for _, maySearch := range []bool{false, true} {
+	for _, gives := range []func(*task.Formula) (Claim, bool){m.isKnownToHelp, m.isFoundToWin} {
 		var either []*task.Formula
 		var claims []Claim
-		for _, test := range missed {
-			if claim, wins := m.winsWith(maySearch && either == nil, test); wins {
+		for _, test := range slices.Concat(spent, missed, undone) {
+			isMissed := slices.Contains(missed, test)
+			if either != nil && (!isMissed || len(either) == mostAlternatives) {
+				break
+			} else if claim, ok := gives(test); ok && !isMissed {
+				return m.undoing(test, claim)
+			} else if ok {
 				either, claims = append(either, test), append(claims, claim)
 			}
 		}
 		if either != nil {
 			return m.without(task.Or(either...), claims...)
-		}
-		for _, test := range undone {
-			if claim, wins := m.winsWith(maySearch, test); wins {
-				return m.undoing(test, claim)
-			}
 		}
 	}
 	for i := len(missed) - 1; i >= 0; i-- { // several may be lacking at once
@@ -132,10 +139,10 @@ func (m *mistake) byGift() *Reason {
 			missed = fewer
 		}
 	}
-	if claim, wins := m.winsWith(len(missed) > 1, missed...); wins {
-		return m.without(task.And(missed...), claim)
+	if len(missed) == 0 || slices.ContainsFunc(missed, m.reach.Meets) || !m.granting(missed...).Meets(m.Task.Goal) {
+		return nil
 	}
-	return nil
+	return m.without(task.And(missed...), never(task.Or(missed...)))
 }
 
 // byBag asks whether a little more space in the bag brings a win back.
@@ -154,15 +161,15 @@ func (m *mistake) byBag() *Reason {
 // doing names the step, by the room that it leaves if one of some lacking things lies there, or there is no other way out.
 func (m *mistake) doing(lacks []*task.Formula) string {
 	l, from := m.level, m.before.At
-	if m.step.Command.Verb != adventure.Go {
-		return "`" + source.Spell(l, m.step.Command)[0] + "`"
-	}
 	liesThere := func(test *task.Formula) bool { return relax.Counts(test.Test) && m.before.Count(from, test.Item) > 0 }
 	isOtherWay := func(o *task.Operator) bool {
 		return o.Command.Verb == adventure.Go && o.To != m.step.To && (o.From == from || o.From == task.NoRoom)
 	}
-	if slices.ContainsFunc(lacks, liesThere) || !slices.ContainsFunc(m.Task.Rules, isOtherWay) {
+	switch isGo := m.step.Command.Verb == adventure.Go; {
+	case m.step.To != task.NoRoom && slices.ContainsFunc(lacks, liesThere), isGo && !slices.ContainsFunc(m.Task.Rules, isOtherWay):
 		return "leaving " + l.RoomTitle(from)
+	case !isGo:
+		return "`" + source.Spell(l, m.step.Command)[0] + "`"
 	}
 	return "going from " + l.RoomTitle(from) + " to " + l.RoomTitle(m.step.To)
 }
@@ -181,6 +188,8 @@ func (m *mistake) without(cond *task.Formula, claims ...Claim) *Reason {
 	switch isPlain = isPlain && !slices.ContainsFunc(cond.Args, func(arg *task.Formula) bool { return arg.Kind == task.Quorum }); {
 	case !isPlain:
 		r.Cause += " while " + m.quote(cond.Not()) + " holds"
+	case cond.Kind == task.IsSet:
+		r.Cause += " before " + names[0] + " is set"
 	case len(lacks) == 1 || cond.IsConjunction():
 		r.Cause += " without " + prose.Or(names)
 	default:
@@ -217,8 +226,10 @@ func (m *mistake) undoing(test *task.Formula, claim Claim) *Reason {
 		r.Cause, object = m.flagName(test.Flag)+" is set", " it clear"
 	case test.Kind == task.IsSet:
 		r.Cause = name + " is cleared"
+	case test.IsHeld() && test.Negated && m.Task.Items[test.Item].IsCounter:
+		r.Cause, object = m.level.Items[test.Item].Name+" gets too high", " "+name
 	case test.IsHeld() && test.Negated:
-		r.Cause, object = m.level.Items[test.Item].Name+" is gained", " "+name
+		r.Cause, object = m.level.Items[test.Item].Name+" cannot be got rid of", " "+m.quote(test)
 	case !test.IsHeld():
 		r.Cause, object = m.doing(nil)+" undoes "+m.quote(test), " that"
 	case m.step.Command.Verb == adventure.Drop:
@@ -226,7 +237,7 @@ func (m *mistake) undoing(test *task.Formula, claim Claim) *Reason {
 	case m.Task.Start.Total(test.Item) == m.before.Total(test.Item) || m.isStowed(test.Item):
 		r.Cause, r.Because = name+" is put away", m.whyGone(test)
 	case m.Task.Items[test.Item].IsCounter || max(m.opening.Total(test.Item), m.before.Total(test.Item)) > 1:
-		r.Cause = name + " runs short"
+		r.Cause = m.runningShort(test.Item)
 		if count := m.shortage(); count != nil && count.Claims[0].Item == test.Item {
 			r.Because = []*Reason{count}
 		}

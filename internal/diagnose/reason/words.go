@@ -52,6 +52,10 @@ func (q *inquiry) thing(test *task.Formula) string {
 	return q.phrase(test)
 }
 
+func (q *inquiry) runningShort(item task.Item) string {
+	return "the supply of " + q.level.Items[item].Name + " runs short"
+}
+
 func (q *inquiry) flagName(flag task.Flag) string { return q.Task.Describe(task.FlagIs(flag, true)) }
 
 func placeTitle(l *adventure.Level, place task.Room) string {

@@ -7,6 +7,7 @@ import (
 	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/plan/budget"
 	"github.com/latch/latch/internal/plan/props"
+	"github.com/latch/latch/internal/plan/search"
 	"github.com/latch/latch/internal/plan/task"
 )
 
@@ -52,7 +53,12 @@ func (s Safety) Safe() bool { return s.Winnable && s.Complete && len(s.Traps) ==
 
 // Traps looks for traps from the solver's start. There is an error only if it has neither found one, nor proved that there is none.
 func (x *Solver) Traps(b *budget.Budget, options TrapOptions) (Safety, error) {
-	win, err := x.Any(b)
+	question := search.AnyWin
+	if q := (search.Query{Question: search.Traps, From: x.Task().Start, TrapOptions: &search.TrapOptions{}}); !options.NoDrops &&
+		slices.ContainsFunc(x.entrants(q, Beside), func(e *entrant) bool { return e.isReady(q) }) {
+		question = search.Winnable // the diagrams need no win to look along, and may be slow to write one out
+	}
+	win, err := x.findWin(b, question, nil)
 	if !win.Winnable || x.isWon() {
 		return Safety{Winnable: win.Winnable, Complete: err == nil}, err
 	}

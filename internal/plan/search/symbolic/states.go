@@ -52,12 +52,12 @@ func (p *Space) Only(state *task.State) States {
 	return States{p.s, p.s.Singleton(p.s.valuesOf(state))}
 }
 
-// IsWinnable reports whether a win is left in any state at all, made up or not, and whether it is a reachable one, of which alone that is known.
-func (p *Space) IsWinnable(state *task.State) (wins, isKnown bool) {
+// IsWinnable reports whether a state, which may be made up, is one of [Space.Winnable].
+func (p *Space) IsWinnable(state *task.State) bool {
 	s, values := p.s, p.s.valuesOf(state)
 	for level, v := range s.variables {
 		if values[level] < 0 || int(values[level]) >= v.size {
-			return false, false
+			return false
 		}
 	}
 	for item := range s.items.All() { // the values must stand for just what the state has
@@ -70,10 +70,10 @@ func (p *Space) IsWinnable(state *task.State) (wins, isKnown bool) {
 			}
 		}
 		if total != state.Total(item) {
-			return false, false
+			return false
 		}
 	}
-	return s.Contains(s.winnable, values), s.Contains(s.live, values)
+	return s.Contains(s.winnable, values)
 }
 
 // Zone returns the rooms that are not told apart from one.
