@@ -30,10 +30,10 @@ func TestEveryClaimHolds(t *testing.T) {
 			continue
 		}
 		random := rand.New(rand.NewPCG(seed, 2))
-		for _, s := range someStuck(whole, random) {
-			x := solver.New(s)
-			why := reason.Find(budget.New(t.Context(), budget.Limits{}), x, nil)
-			c := &checker{task: x.Task(), graph: levels.Explore(s), anywhere: append(madeUp(s.Level(), random), sample(whole.States, 30, random)...)}
+		x := solver.New(whole.States[0])
+		finder, distances := reason.NewFinder(x, nil), whole.Distances()
+		check := func(s *adventure.State, why *reason.Reason) {
+			c := &checker{x.Task(), whole, levels.Explore(s), append(madeUp(s.Level(), random), sample(whole.States, 30, random)...)}
 			for r := range why.All() {
 				for _, claim := range r.Claims {
 					kinds[claim.Kind]++
@@ -42,14 +42,27 @@ func TestEveryClaimHolds(t *testing.T) {
 					}
 				}
 			}
-			if lines := why.Lines(); len(lines) > 20 || strings.Contains(why.String(), "%!") || slices.Contains(why.Clauses(), "") {
+			isBad := strings.Contains(why.String(), "%!") || slices.Contains(why.Clauses(), "")
+			if _, err := why.MarshalJSON(); isBad || err != nil || len(why.Lines()) > 20 {
 				t.Errorf("seed %d: the reason is badly written:\n%s", seed, why)
 			}
+		}
+		b := budget.New(t.Context(), budget.Limits{})
+		if distances[0] < 0 {
+			for _, s := range append(sample(whole.States, 1, random), whole.States[0]) {
+				check(s, reason.Find(b, x.From(s), nil))
+			}
+		}
+		for _, step := range sample(fatalSteps(whole), 3, random) {
+			s := whole.States[step.To]
+			check(s, reason.Find(b, x.From(s), nil))
+			check(s, finder.Step(b, step.from, step.Command))
+			check(s, reason.WithoutDiagrams(x).Step(b, step.from, step.Command))
 		}
 	}
 	t.Log(kinds)
 	for _, kind := range []reason.Kind{
-		reason.Now, reason.Never, reason.Needs, reason.OnlyBy, reason.Supply, reason.Uses, reason.Loses, reason.WinsIf,
+		reason.Now, reason.Never, reason.Needs, reason.OnlyBy, reason.Supply, reason.Uses, reason.FatalUnless, reason.WinsIf,
 	} {
 		if kinds[kind] == 0 && levelCount() >= 300 && !t.Failed() {
 			t.Errorf("no level has led to a claim of the kind %s", kind)
@@ -57,23 +70,24 @@ func TestEveryClaimHolds(t *testing.T) {
 	}
 }
 
-// someStuck returns the start if it cannot be won, and a few states that a fatal command leads to.
-func someStuck(g *levels.Graph, random *rand.Rand) (stuck []*adventure.State) {
+type fatalStep struct {
+	from *adventure.State
+	levels.Edge
+}
+
+func fatalSteps(g *levels.Graph) (steps []fatalStep) {
 	distance := g.Distances()
-	if distance[0] < 0 {
-		return append(sample(g.States, 1, random), g.States[0])
-	}
 	for from, edges := range g.Edges {
 		for _, e := range edges {
 			if distance[from] >= 0 && distance[e.To] < 0 {
-				stuck = append(stuck, g.States[e.To])
+				steps = append(steps, fatalStep{g.States[from], e})
 			}
 		}
 	}
-	return sample(stuck, 3, random)
+	return steps
 }
 
-func sample(states []*adventure.State, n int, random *rand.Rand) (some []*adventure.State) {
+func sample[T any](states []T, n int, random *rand.Rand) (some []T) {
 	for range min(n, len(states)) {
 		some = append(some, states[random.IntN(len(states))])
 	}
@@ -101,6 +115,7 @@ func madeUp(l *adventure.Level, random *rand.Rand) (states []*adventure.State) {
 // A checker tests claims about the first state of a graph, with the engine. Only a level with a change is played as a task.
 type checker struct {
 	task     *task.Task
+	whole    *levels.Graph // from the level's start
 	graph    *levels.Graph
 	anywhere []*adventure.State
 }
@@ -117,9 +132,9 @@ func (c *checker) holds(claim reason.Claim) bool {
 	case reason.Now:
 		return c.meets(start, claim.Cond)
 	case reason.Never:
-		return !slices.ContainsFunc(c.within(claim.Scope), func(i int) bool { return c.meets(c.graph.States[i], claim.Cond) })
-	case reason.Loses:
-		return !slices.ContainsFunc(c.within(claim.Scope), func(i int) bool { return !c.graph.States[i].Lost() })
+		return !slices.ContainsFunc(c.graph.States, func(s *adventure.State) bool { return c.meets(s, claim.Cond) })
+	case reason.FatalUnless:
+		return c.fatalUnless(claim)
 	case reason.Needs:
 		return c.needs(claim)
 	case reason.OnlyBy:
@@ -147,35 +162,17 @@ func (c *checker) takes(steps []*relax.Step, s *adventure.State, cmd *adventure.
 	})
 }
 
-// within returns the states of a scope.
-func (c *checker) within(scope reason.Scope) []int {
-	spread := func(states []int, avoiding []*relax.Step) []int {
-		seen := map[int]bool{}
-		for _, i := range states {
-			seen[i] = true
-		}
-		for next := 0; next < len(states); next++ {
-			for _, e := range c.graph.Edges[states[next]] {
-				if !seen[e.To] && !c.takes(avoiding, c.graph.States[states[next]], e.Command) {
-					seen[e.To], states = true, append(states, e.To)
-				}
-			}
-		}
-		return states
-	}
-	before := spread([]int{0}, scope.Avoiding)
-	if scope.After == nil {
-		return before
-	}
-	var after []int
-	for _, i := range before {
-		for _, e := range c.graph.Edges[i] {
-			if c.takes([]*relax.Step{scope.After}, c.graph.States[i], e.Command) {
-				after = append(after, e.To)
+func (c *checker) fatalUnless(claim reason.Claim) bool {
+	distance := c.whole.Distances()
+	for i, s := range c.whole.States {
+		for _, e := range c.whole.Edges[i] {
+			isIt := s.At() == claim.Room && c.task.OperatorFor(task.StateOf(s), e.Command) == claim.Fatal
+			if isIt && distance[e.To] >= 0 && !c.meets(s, claim.Cond) {
+				return false
 			}
 		}
 	}
-	return spread(after, nil)
+	return true
 }
 
 // isDropped reports whether a command takes an item from a room where none lies at the start, and none is put.

@@ -92,9 +92,8 @@ func NewFinder(x *solver.Solver, sources *source.Map) *Finder {
 // Effort bounds the search for one reason.
 const Effort = 1500 * budget.Millisecond
 
-// Space returns the diagrams, or nil if they take more than a modest effort, which it spends only once.
-func (f *Finder) Space(b *budget.Budget) *symbolic.Space {
-	effort := Effort * 2 / 3
+// Space returns the diagrams, or nil if they take more than some effort, which it spends only once.
+func (f *Finder) Space(b *budget.Budget, effort int) *symbolic.Space {
 	if f.isTooLarge {
 		effort = 1 // another question may have brought them since
 	}

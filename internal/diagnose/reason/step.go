@@ -35,7 +35,7 @@ func (f *Finder) Step(b *budget.Budget, before *adventure.State, cmd *adventure.
 			cmd = rule.Command // for a go by its direction, the one by its room
 		}
 		q.winnable, q.win = task.StateOf(before), f.knownWin(b)
-		q.space, q.budget = f.Space(b), b.Within(Effort/3)
+		q.space, q.budget = f.Space(b, Effort/4), b.Within(Effort/3)
 		m := q.mistakeOf(q.Task.OperatorFor(q.winnable, cmd))
 		r = firstOf(m.byCondition, m.byGift, m.byBag, q.byRelaxation, q.byChange, m.unexplained)
 	}
@@ -100,7 +100,6 @@ func (m *mistake) byCondition() *Reason {
 // byGift asks what, given to the stuck player, brings a win back: something that they went without, or that the step has undone.
 // What it costs to move is the last to be blamed. The cheap ways to tell come first.
 func (m *mistake) byGift() *Reason {
-	const mostAlternatives = 3
 	var spent, missed, undone []*task.Formula
 	for _, test := range m.things() {
 		if test.IsHeld() && !test.Negated { // one more than is left, or as many as there were
@@ -117,21 +116,13 @@ func (m *mistake) byGift() *Reason {
 			missed = append(missed, test)
 		}
 	}
-	for _, gives := range []func(*task.Formula) (Claim, bool){m.isKnownToHelp, m.isFoundToWin} {
-		var either []*task.Formula
-		var claims []Claim
+	for _, helps := range []func(*task.Formula) (Claim, bool){m.isKnownToHelp, m.isFoundToWin} {
 		for _, test := range slices.Concat(spent, missed, undone) {
-			isMissed := slices.Contains(missed, test)
-			if either != nil && (!isMissed || len(either) == mostAlternatives) {
-				break
-			} else if claim, ok := gives(test); ok && !isMissed {
-				return m.undoing(test, claim)
+			if claim, ok := helps(test); ok && slices.Contains(missed, test) {
+				return m.withoutAny(test, claim, missed)
 			} else if ok {
-				either, claims = append(either, test), append(claims, claim)
+				return m.undoing(test, claim)
 			}
-		}
-		if either != nil {
-			return m.without(task.Or(either...), claims...)
 		}
 	}
 	for i := len(missed) - 1; i >= 0; i-- { // several may be lacking at once
@@ -143,6 +134,31 @@ func (m *mistake) byGift() *Reason {
 		return nil
 	}
 	return m.without(task.And(missed...), never(task.Or(missed...)))
+}
+
+// withoutAny blames the lack of a thing, and of a few others that are known to do as well. It leaves out those that another leads to.
+func (m *mistake) withoutAny(first *task.Formula, claim Claim, others []*task.Formula) *Reason {
+	const mostLookedAt, mostNamed = 8, 3
+	either, claims := []*task.Formula{first}, map[*task.Formula]Claim{first: claim}
+	for _, test := range others[slices.Index(others, first)+1:] {
+		if len(either) == mostLookedAt {
+			break
+		} else if claim, ok := m.isKnownToHelp(test); ok {
+			either, claims[test] = append(either, test), claim
+		}
+	}
+	var named []*task.Formula
+	var said []Claim
+	for _, test := range either {
+		leadsToIt := func(other *task.Formula) bool { return m.granting(other).Meets(test) && !m.granting(test).Meets(other) }
+		if len(named) < mostNamed && !slices.ContainsFunc(either, leadsToIt) {
+			named, said = append(named, test), append(said, claims[test])
+		}
+	}
+	if named == nil {
+		return m.without(first, claim)
+	}
+	return m.without(task.Or(named...), said...)
 }
 
 // byBag asks whether a little more space in the bag brings a win back.
@@ -177,23 +193,34 @@ func (m *mistake) doing(lacks []*task.Formula) string {
 // without says that the step was taken although a condition did not hold.
 func (m *mistake) without(cond *task.Formula, claims ...Claim) *Reason {
 	var lacks []*task.Formula
-	var names []string
-	isPlain := true
+	var absent, present []string
 	for test := range cond.Tests() {
-		if !slices.ContainsFunc(lacks, test.Equal) {
-			lacks, names, isPlain = append(lacks, test), append(names, m.phrase(test)), isPlain && !test.Negated
+		switch {
+		case slices.ContainsFunc(lacks, test.Equal):
+			continue
+		case !test.Negated:
+			absent = append(absent, m.phrase(test))
+		case test.Kind == task.IsSet:
+			present = append(present, m.phrase(test.Not())+" set")
+		default:
+			present = append(present, m.phrase(test.Not()))
 		}
+		lacks = append(lacks, test)
 	}
 	r := &Reason{Cause: m.doing(lacks), Claims: append([]Claim{{Kind: Unwinnable}}, claims...)}
-	switch isPlain = isPlain && !slices.ContainsFunc(cond.Args, func(arg *task.Formula) bool { return arg.Kind == task.Quorum }); {
-	case !isPlain:
+	switch isNested := slices.ContainsFunc(cond.Args, func(arg *task.Formula) bool { return arg.Kind == task.Quorum }); {
+	case isNested || cond.IsConjunction() && present != nil:
 		r.Cause += " while " + m.quote(cond.Not()) + " holds"
-	case cond.Kind == task.IsSet:
-		r.Cause += " before " + names[0] + " is set"
-	case len(lacks) == 1 || cond.IsConjunction():
-		r.Cause += " without " + prose.Or(names)
+	case cond.Kind == task.IsSet && !cond.Negated:
+		r.Cause += " before " + absent[0] + " is set"
+	case present == nil && (len(absent) == 1 || cond.IsConjunction()):
+		r.Cause += " without " + prose.Or(absent)
+	case len(absent) > 1:
+		r.Cause += " with " + prose.And(append(present, "neither "+strings.Join(absent, " nor ")))
+	case len(absent) == 1:
+		r.Cause += " with " + prose.And(present) + ", and without " + absent[0]
 	default:
-		r.Cause += " with neither " + strings.Join(names, " nor ")
+		r.Cause += " with " + prose.And(present)
 	}
 	r.Text = r.Cause
 	for _, test := range lacks {
@@ -202,7 +229,7 @@ func (m *mistake) without(cond *task.Formula, claims ...Claim) *Reason {
 			given = []*task.Formula{test}
 		}
 		w := m.wanter(test, given)
-		if len(lacks) == 1 && isPlain {
+		if len(lacks) == 1 && present == nil {
 			r.Text, r.Span, r.Claims = r.Cause+", which "+w.Text, w.Span, append(r.Claims, w.Claims...)
 			r.Because = m.whyGone(test)
 			break

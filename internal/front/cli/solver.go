@@ -162,11 +162,18 @@ func (x *solverRun) printScenario(title string, commands []*adventure.Command, e
 	if x.scenario != "" {
 		title += " after " + name.Quote(x.scenario)
 	}
-	x.say("scenario %s {\n", title)
+	opening := "scenario " + title + " {\n"
 	for _, cmd := range x.advisor.Spell(commands...) {
-		x.say("  %s\n", cmd)
+		opening += "  " + cmd + "\n"
 	}
-	x.say("  expect %s\n}\n", expect)
+	scenario := opening + "  expect " + expect + "\n}\n"
+	if x.goal != "" && x.advisor.EndingMatters() && !x.advisor.Passes(x.ctx, scenario) {
+		x.say("# Under the level's own goal, play ends otherwise, so this cannot expect `%s`.\n", expect)
+		if scenario = opening + "  expect " + x.advisor.Ending(commands) + "\n}\n"; !x.advisor.Passes(x.ctx, scenario) {
+			scenario = "# " + strings.ReplaceAll(strings.TrimSuffix(scenario, "\n"), "\n", "\n# ") + "\n"
+		}
+	}
+	x.say("%s", scenario)
 }
 
 // goalReached returns the condition that a script can expect at the end of a win.

@@ -47,6 +47,9 @@ const (
 	briefSweep = 30 * budget.Millisecond
 )
 
+// longestSwept is a length beyond which a sweep has no hope of proving that all of a whole list of traps are shortest.
+const longestSwept = 40
+
 // consult asks the portfolio for traps, or for the shortest ways to those that are known.
 func (c *trapList) consult(onlyShortest bool) {
 	options := search.TrapOptions{Drops: c.drops, Plays: c.plays, OnlyShortest: onlyShortest}
@@ -80,6 +83,9 @@ func (c *trapList) run(outer *budget.Budget, e *entrant, options search.TrapOpti
 	defer b.Release()
 	if c.running = append(c.running, b); c.isBrief && e.Turn != Beside {
 		b.Limit(briefSweep)
+	}
+	if options.OnlyShortest && c.Complete && slices.ContainsFunc(c.Safety.Traps, func(t Trap) bool { return len(t.Commands) > longestSwept }) {
+		b.Limit(briefSweep / 2)
 	}
 	options.Judge = c.judgeBeside(e)
 	options.Found = func(trap search.Trap) bool {
