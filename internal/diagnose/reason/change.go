@@ -17,7 +17,7 @@ type change struct {
 	edit func(*task.Task) // for [task.Task.Transform]
 }
 
-// byChange looks for a limit that is in the way: the bag, a counter's cap, the supply of something, a one-way door, or losing.
+// byChange looks for a limit that is in the way: the bag, a counter's cap, a one-way door, the supply of something, or losing.
 func (q *inquiry) byChange() *Reason {
 	const mostAdded = 6
 	var changes []change
@@ -34,6 +34,11 @@ func (q *inquiry) byChange() *Reason {
 			}})
 		}
 	}
+	for _, door := range q.OneWayDoors() {
+		if q.WayBack(door) == nil {
+			changes = append(changes, q.twoWay(door))
+		}
+	}
 	for _, c := range changes {
 		if r := q.try(c); r != nil {
 			return r
@@ -47,13 +52,6 @@ func (q *inquiry) byChange() *Reason {
 		for n := 1; n <= mostAdded; n++ {
 			if r := q.try(q.withMore(item, n)); r != nil {
 				r.Cause = q.runningShort(item)
-				return r
-			}
-		}
-	}
-	for _, door := range q.OneWayDoors() {
-		if q.WayBack(door) == nil {
-			if r := q.try(q.twoWay(door)); r != nil {
 				return r
 			}
 		}

@@ -32,8 +32,8 @@ func TestEveryClaimHolds(t *testing.T) {
 		random := rand.New(rand.NewPCG(seed, 2))
 		x := solver.New(whole.States[0])
 		finder, distances := reason.NewFinder(x, nil), whole.Distances()
-		check := func(s *adventure.State, why *reason.Reason) {
-			c := &checker{x.Task(), whole, levels.Explore(s), append(madeUp(s.Level(), random), sample(whole.States, 30, random)...)}
+		check := func(x *solver.Solver, s *adventure.State, why *reason.Reason) {
+			c := &checker{x.From(s).Task(), whole, levels.Explore(s), append(madeUp(s.Level(), random), sample(whole.States, 30, random)...)}
 			for r := range why.All() {
 				for _, claim := range r.Claims {
 					kinds[claim.Kind]++
@@ -50,14 +50,15 @@ func TestEveryClaimHolds(t *testing.T) {
 		b := budget.New(t.Context(), budget.Limits{})
 		if distances[0] < 0 {
 			for _, s := range append(sample(whole.States, 1, random), whole.States[0]) {
-				check(s, reason.Find(b, x.From(s), nil))
+				check(x, s, reason.Find(b, x.From(s), nil))
 			}
 		}
 		for _, step := range sample(fatalSteps(whole), 3, random) {
 			s := whole.States[step.To]
-			check(s, reason.Find(b, x.From(s), nil))
-			check(s, finder.Step(b, step.from, step.Command))
-			check(s, reason.WithoutDiagrams(x).Step(b, step.from, step.Command))
+			check(x, s, reason.Find(b, x.From(s), nil))
+			check(x, s, finder.Step(b, step.from, step.Command))
+			other := solver.New(x.Start())
+			check(other, s, reason.WithoutDiagrams(other).Step(b, step.from, step.Command))
 		}
 	}
 	t.Log(kinds)

@@ -49,6 +49,9 @@ func (q *inquiry) shortage() *Reason {
 			there = "exists"
 		}
 		r.Text = fmt.Sprintf("%s runs short: %s needed, and only %d %s", title, areOrIs(demand), supply, there)
+		if supply == 0 {
+			r.Text = fmt.Sprintf("%s runs short: %s needed, and none can be had", title, areOrIs(demand))
+		}
 		return r
 	}
 	return nil

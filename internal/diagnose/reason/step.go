@@ -108,7 +108,7 @@ func (m *mistake) byGift() *Reason {
 		isLeft := relax.Counts(test.Test) && m.step.To != task.NoRoom && m.before.Count(m.before.At, test.Item) > 0
 		switch {
 		case m.Task.Holds(m.Task.Start, test) || slices.ContainsFunc(slices.Concat(spent, missed, undone), test.Equal):
-		case m.Task.Holds(m.before, test) && test.Kind == task.Count && m.step.To == task.NoRoom:
+		case m.Task.Holds(m.before, test) && test.Kind == task.Count && (m.step.To == task.NoRoom || m.step.Net(test.Place, test.Item) == 0):
 			spent = append(spent, test)
 		case m.Task.Holds(m.before, test):
 			undone = append(undone, test)
@@ -250,7 +250,7 @@ func (m *mistake) undoing(test *task.Formula, claim Claim) *Reason {
 	r := &Reason{Span: w.Span, Claims: append([]Claim{{Kind: Unwinnable}, claim}, w.Claims...), IsGeneral: true}
 	switch name := m.thing(test); {
 	case test.Kind == task.IsSet && test.Negated:
-		r.Cause, object = m.flagName(test.Flag)+" is set", " it clear"
+		r.Cause, object = m.flagName(test.Flag)+" is set", " it to be clear"
 	case test.Kind == task.IsSet:
 		r.Cause = name + " is cleared"
 	case test.IsHeld() && test.Negated && m.Task.Items[test.Item].IsCounter:
