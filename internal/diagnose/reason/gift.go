@@ -52,9 +52,13 @@ func (q *inquiry) give(s *task.State, test *task.Formula) {
 	if test.IsHeld() && q.Task.Capacity != task.Unlimited && q.Task.Load(s)+n*q.Task.Items[item].Weight > q.Task.Capacity {
 		place = s.At
 	}
-	left, isFetched := n, func(from task.Stock) bool { return s.Total(item) == 1 || from.Room >= 0 && !q.reach.Enters(from.Room) }
+	left := n
+	if q.winnable != nil {
+		left -= max(0, q.winnable.Total(item)-s.Total(item)) // what the step has used up is made anew
+	}
+	isFetched := func(from task.Stock) bool { return s.Total(item) == 1 || from.Room >= 0 && !q.reach.Enters(from.Room) }
 	for _, from := range append(slices.Clone(s.Lying), task.Stock{Room: task.Inventory, Item: item, Count: s.Held[item]}) {
-		if moved := min(left, int(from.Count)); from.Item == item && from.Room != test.Place && isFetched(from) {
+		if moved := min(left, int(from.Count)); moved > 0 && from.Item == item && from.Room != test.Place && isFetched(from) {
 			s.Put(from.Room, item, -moved)
 			left -= moved
 		}

@@ -31,12 +31,9 @@ func (f *Finder) Step(b *budget.Budget, before *adventure.State, cmd *adventure.
 	q := f.inquire(b, stuck)
 	r := q.lost()
 	if r == nil {
-		if rule := before.RuleFor(cmd); rule != nil {
-			cmd = rule.Command // for a go by its direction, the one by its room
-		}
 		q.winnable, q.win = task.StateOf(before), f.knownWin(b)
 		q.space, q.budget = f.Space(b, Effort/4), b.Within(Effort/3)
-		m := q.mistakeOf(q.Task.OperatorFor(q.winnable, cmd))
+		m := q.mistakeOf(cmd)
 		r = firstOf(m.byCondition, m.byGift, m.byBag, q.byRelaxation, q.byChange, m.unexplained)
 	}
 	r.Cause = cmp.Or(r.Cause, r.Text)
@@ -51,8 +48,16 @@ func (f *Finder) knownWin(b *budget.Budget) []*task.Operator {
 	return f.win
 }
 
-func (q *inquiry) mistakeOf(step *task.Operator) *mistake {
-	m := &mistake{inquiry: q, step: step, before: q.winnable}
+func (q *inquiry) mistakeOf(cmd *adventure.Command) *mistake {
+	m := &mistake{inquiry: q, step: q.Task.OperatorFor(q.winnable, cmd), before: q.winnable}
+	for o := range q.Task.Applicable(m.before) {
+		if m.step == nil && o.Command.Verb == cmd.Verb { // a go by its direction is known by what it does
+			after := m.before.Clone()
+			if q.Task.Apply(after, o); after.Equal(q.Task.Start) {
+				m.step = o
+			}
+		}
+	}
 	earlier, barred := relax.New(q.Task.From(m.before)), map[int]bool{}
 	for i, other := range earlier.Steps {
 		isRival := func(paid task.ItemCount) bool { return task.CountIn(other.Spends, paid.Item) > 0 }
