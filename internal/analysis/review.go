@@ -42,7 +42,7 @@ func (s *Script) Review(ctx context.Context, playback *Playback) []Finding {
 		if span.Source != s.Source {
 			span = s.goal()
 		}
-		findings = append(findings, warning(CodeTrap, span, "A player can get stuck by "+cause.Commands(start.Level()), why))
+		findings = append(findings, warning(CodeTrap, span, "A player can get stuck. "+cause.Commands(start.Level()), why))
 	}
 	return findings
 }

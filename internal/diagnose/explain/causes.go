@@ -85,7 +85,9 @@ func gather(b *budget.Budget, x *solver.Solver, finder *reason.Finder, options s
 	first, err := x.Traps(b.Within(glance), options)
 	if !first.Complete || slices.ContainsFunc(first.Traps, func(trap solver.Trap) bool { return !trap.Shortest }) {
 		finder.Space(b.Share(0.3), reason.Effort) // the reasons will want the diagrams, and with those the list takes no race
-		first, err = x.Traps(b, options)
+		if again, failure := x.Traps(b, options); failure == nil || err != nil {
+			first, err = again, failure
+		}
 	}
 	if first.Complete || len(first.Traps) < options.Most || options.Most >= mostTraps {
 		return first, err

@@ -154,7 +154,7 @@ type Safety struct {
 	Reasons []string `json:"reasons,omitempty"`
 }
 
-// A Trap is a way to get stuck.
+// A Trap is a cause for which a player can get stuck. Its headline names the fatal commands.
 type Trap struct {
 	Headline string   `json:"headline"`
 	Reasons  []string `json:"reasons,omitempty"`

@@ -172,10 +172,11 @@ export class Proofs {
     /** @type {(style: string, headline: string) => HTMLElement} */
     const callout = (style, headline) => element("div", `callout ${style}`, element("strong", "", headline), reasonList(reasons));
     const cards = traps.map((trap) => {
-      const headline = element("strong", "", `${trap.headline}.`); // it opens with a command, which keeps its case
-      const cause = element("span", "cause", trap.reasons?.[0] ?? ""); // the rest is shown at the fatal step
+      // It may open with a name, which keeps its case. The rest of the reason is shown at the fatal step.
+      const cause = element("strong", "", `${trap.reasons?.[0]}.`);
+      const fatal = element("span", "cause", `Fatal: ${trap.headline}.`);
       const action = element("span", "link", `Play it: ${count(trap.commands.length, "step")}`);
-      return button("card trap", () => this.#playFromStart(trap.commands), headline, cause, action);
+      return button("card trap", () => this.#playFromStart(trap.commands), cause, fatal, action);
     });
     const section = this.#sections.traps;
     if (traps.length > 0) fill(section, "Traps", ...cards, element("p", "faint", isComplete ? "" : "There may be more."));
