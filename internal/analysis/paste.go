@@ -17,8 +17,8 @@ func (a *Advisor) EndingMatters() bool {
 	return t.Lose != task.Never || t.WinMatters() || t.ReadsWon(t.Goal)
 }
 
-// Passes reports whether a scenario passes at the end of the script as it is written, with no amendment.
-func (a *Advisor) Passes(ctx context.Context, scenario string) bool {
+// Fails reports whether a scenario is shown to fail at the end of the script as it is written, with no amendment.
+func (a *Advisor) Fails(ctx context.Context, scenario string) bool {
 	src := a.program.Sources()[0]
 	paste := game.Edit{Span: grammar.Span{Source: src, Offset: len(src.Text), End: len(src.Text)}, NewText: "\n" + scenario}
 	program, err := Reload(a.program, []game.Edit{paste}, interp.Config{Timeout: a.options.Timeout, MaxMemory: a.options.MaxMemory})
@@ -27,7 +27,7 @@ func (a *Advisor) Passes(ctx context.Context, scenario string) bool {
 	}
 	titles := program.Scenarios()
 	session, err := program.Run(interp.Options{}).Start(ctx, titles[len(titles)-1])
-	return err == nil && session.Finish(ctx) == nil && session.Passed()
+	return err == nil && session.Finish(ctx) == nil && !session.Passed()
 }
 
 // Ending returns a condition that says where some commands from the start leave the player.

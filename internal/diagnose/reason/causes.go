@@ -31,7 +31,9 @@ func (t *tracer) sayShortOf(r *Reason, leaf *task.Formula) {
 	switch {
 	case relax.Amount(leaf) > fact.Most:
 		r.Text = fmt.Sprintf("%s never goes above %d", item.Name, fact.Most)
-	case have > 0 || t.Task.Items[fact.Item].IsCounter:
+	case have == 0 && t.Task.Items[fact.Item].IsCounter:
+		r.Text = fmt.Sprintf("%s runs short: %s needed, and none can be had", item.Name, areOrIs(relax.Amount(leaf)))
+	case have > 0:
 		r.Text = fmt.Sprintf("%s runs short: %s needed, and at most %d can be had", item.Name, areOrIs(relax.Amount(leaf)), have)
 	case t.isStowed(fact.Item):
 		r.Text = item.Name + " has been put away"

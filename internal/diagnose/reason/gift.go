@@ -154,7 +154,7 @@ func (q *inquiry) wanter(test *task.Formula, given []*task.Formula) *Reason {
 	case reads(q.Task.Goal, test):
 		return says("the goal", task.Origin{Kind: task.Goal}, q.Task.Goal, Claim{Subject: q.Task.Goal})
 	case lose >= 0:
-		return &Reason{Text: "staying alive takes", Span: q.sources.Span(q.Task.Losses[lose].Origin)}
+		return &Reason{Text: "staying alive needs", Span: q.sources.Span(q.Task.Losses[lose].Origin)}
 	case len(readers) == 0:
 		return &Reason{Text: "a win is left with"}
 	}

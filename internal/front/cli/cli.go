@@ -64,6 +64,9 @@ func exitCode(err error) int {
 
 // An app is one invocation.
 type app struct {
+	// isSettled says that the command has given its whole answer, so a budget that ends afterwards takes nothing from it.
+	isSettled bool
+
 	stdin    io.Reader
 	stdout   io.Writer
 	stderr   io.Writer
@@ -99,7 +102,7 @@ func (a *app) execute(args []string) int {
 		err = root.ExecuteContext(a.guard.ctx)
 	}
 	// A command that was stopped has not finished its work, so its result is unknown whatever it returned.
-	if stopped := context.Cause(a.guard.ctx); stopped != nil && err != errStoppedAsMeant && !errors.Is(err, engine.ErrBudget) {
+	if stopped := context.Cause(a.guard.ctx); stopped != nil && !a.isSettled && err != errStoppedAsMeant && !errors.Is(err, engine.ErrBudget) {
 		a.report(err)
 		err = stopped
 	}

@@ -167,9 +167,9 @@ func (x *solverRun) printScenario(title string, commands []*adventure.Command, e
 		opening += "  " + cmd + "\n"
 	}
 	scenario := opening + "  expect " + expect + "\n}\n"
-	if x.goal != "" && x.advisor.EndingMatters() && !x.advisor.Passes(x.ctx, scenario) {
+	if x.goal != "" && x.advisor.EndingMatters() && x.advisor.Fails(x.ctx, scenario) {
 		x.say("# Under the level's own goal, play ends otherwise, so this cannot expect `%s`.\n", expect)
-		if scenario = opening + "  expect " + x.advisor.Ending(commands) + "\n}\n"; !x.advisor.Passes(x.ctx, scenario) {
+		if scenario = opening + "  expect " + x.advisor.Ending(commands) + "\n}\n"; x.advisor.Fails(x.ctx, scenario) {
 			scenario = "# " + strings.ReplaceAll(strings.TrimSuffix(scenario, "\n"), "\n", "\n# ") + "\n"
 		}
 	}

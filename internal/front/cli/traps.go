@@ -70,6 +70,7 @@ func (x *solverRun) traps(options analysis.TrapOptions) error {
 	if cause := context.Cause(x.guard.ctx); errors.Is(cause, errInterrupted) {
 		return cause
 	}
+	x.isSettled = survey.Complete
 	return cmp.Or(err, answer(survey.Safe()))
 }
 
