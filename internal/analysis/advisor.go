@@ -36,6 +36,8 @@ type (
 	Thing       = missable.Thing
 	Repair      = repair.Repair
 	Repairs     = repair.Result
+	RepairRules = repair.Rules
+	EditKind    = repair.Kind
 )
 
 // An Advisor puts questions about one program's level to the solver. The states that it is given must come from

@@ -2,6 +2,7 @@ package analysis_test
 
 import (
 	"errors"
+	"path"
 	"slices"
 	"testing"
 
@@ -15,22 +16,27 @@ import (
 	"github.com/latch/latch/interp"
 )
 
-func repairsOf(t *testing.T, text string, options repair.Options) (*grammar.Source, repair.Result) {
+func repairsOf(t *testing.T, text string, options analysis.RepairOptions) (*grammar.Source, repair.Result) {
 	t.Helper()
 	src := &grammar.Source{Name: "test.latch", Text: text}
+	return src, repairsOfSource(t, src, options)
+}
+
+func repairsOfSource(t testing.TB, src *grammar.Source, options analysis.RepairOptions) repair.Result {
+	t.Helper()
 	program, err := interp.Load(src, interp.Config{})
 	if err != nil {
-		t.Fatal(err, "\n", text)
+		t.Fatal(err, "\n", src.Text)
 	}
 	advisor, err := analysis.NewAdvisor(program, game.Options{})
 	if err != nil {
-		t.Fatal(err, "\n", text)
+		t.Fatal(err, "\n", src.Text)
 	}
 	result, err := advisor.Repairs(t.Context(), options)
 	if err != nil && !errors.Is(err, budget.ErrEffort) {
-		t.Fatal(err, "\n", text)
+		t.Fatal(err, "\n", src.Text)
 	}
-	return src, result
+	return result
 }
 
 func TestRepairsAreSafeByBruteForce(t *testing.T) {
@@ -41,7 +47,7 @@ func TestRepairsAreSafeByBruteForce(t *testing.T) {
 		if before == nil {
 			continue
 		}
-		src, result := repairsOf(t, text, repair.Options{Most: 3, Polish: 2 * budget.Millisecond, Patience: 10 * budget.Millisecond})
+		src, result := repairsOf(t, text, analysis.RepairOptions{Effort: 0.005})
 		if result.Safety.Safe() != before.IsSafe() {
 			t.Errorf("seed %d: safe is %v, but brute force says otherwise for\n%s", seed, result.Safety.Safe(), text)
 		}
@@ -56,8 +62,11 @@ func TestRepairsAreSafeByBruteForce(t *testing.T) {
 				unchecked++
 				continue
 			}
-			switch checked++; {
-			case !after.IsSafe() || after.States[0].Won():
+			if r.IsWhole() {
+				checked++
+			}
+			switch {
+			case after.IsSafe() != r.IsWhole() || after.Distances()[0] < 0 || after.States[0].Won():
 				t.Errorf("seed %d: %q leaves a level that is not safe, or is won at once:\n%s", seed, r.Title, mended)
 			case r.After.Commands < after.Distances()[0] || r.After.IsShortest && r.After.Commands != after.Distances()[0]:
 				t.Errorf("seed %d: after %q a win takes %d, not %+v:\n%s", seed, r.Title, after.Distances()[0], r.After, mended)
@@ -91,7 +100,7 @@ func TestEachKindOfEditIsWritten(t *testing.T) {
 			"room a: idol; weight idol: 3; capacity 3\ndoor a <-> b; door b <-> c if has idol",
 		},
 	} {
-		src, result := repairsOf(t, rooms+c.level, analysis.Briefly)
+		src, result := repairsOf(t, rooms+c.level, analysis.RepairOptions{})
 		var texts []string
 		for _, r := range result.Repairs {
 			texts = append(texts, game.Apply(src, r.Fix.Edits)[len(rooms):])
@@ -103,3 +112,26 @@ func TestEachKindOfEditIsWritten(t *testing.T) {
 }
 
 func levelCount() uint64 { return uint64(testkit.Size(30, 60)) }
+
+// BenchmarkRepairs mends whole games. It reports the edits of the first repair, and the length of the best win after it.
+func BenchmarkRepairs(b *testing.B) {
+	for _, level := range []string{
+		"ports/kq5", "ports/mansion", "ports/pirate-few-drops", "stories/enchanter", "made/rooms300-key-short", "made/rooms300-left-behind",
+		"worlds/planets-zebeth-1", "worlds/prime-hunters-1", "worlds/zero-mission-1",
+	} {
+		b.Run(path.Base(level), func(b *testing.B) {
+			src, err := grammar.ReadFile(testkit.Shared(b, "data/real/"+level+".latch"))
+			if err != nil {
+				b.Fatal(err)
+			}
+			for b.Loop() {
+				result := repairsOfSource(b, src, analysis.RepairOptions{})
+				if len(result.Repairs) == 0 || !result.Repairs[0].IsWhole() {
+					b.Fatal("the level was not made safe")
+				}
+				b.ReportMetric(float64(len(result.Repairs[0].Edits)), "edits")
+				b.ReportMetric(float64(result.Repairs[0].After.Commands), "commands")
+			}
+		})
+	}
+}

@@ -46,7 +46,29 @@ func Consequences(r repair.Repair) []string {
 	add("No longer needed: %s.", r.NoLongerNeeded)
 	add("No longer possible: %s.", r.Closes)
 	add("Scenarios that no longer pass, and did not win: %s.", r.Failing)
+	if !r.IsWhole() {
+		sentences = append(sentences, remaining(r))
+	}
 	return sentences
+}
+
+// remaining names the first few fatal commands that a repair leaves.
+func remaining(r repair.Repair) string {
+	const mostNamed = 8
+	var named []string
+	isNamed := map[string]bool{}
+	for _, f := range r.Remaining {
+		if !isNamed[f.Command] && len(named) < mostNamed {
+			isNamed[f.Command], named = true, append(named, fmt.Sprintf("`%s` in %s", f.Command, f.Room))
+		}
+	}
+	if rest := len(r.Remaining) - len(named); rest > 0 {
+		named = append(named, prose.Number(rest)+" more")
+	}
+	if !r.IsListed {
+		named = append(named, "perhaps others")
+	}
+	return "Still fatal: " + prose.And(named) + "."
 }
 
 func lengthChange(before, after repair.Length) string {
@@ -64,7 +86,8 @@ func lengthChange(before, after repair.Length) string {
 }
 
 // DescribeRepairs lists repairs for people: each with its edits, its consequences and its diff.
-func DescribeRepairs(a *Advisor, repairs []repair.Repair) string {
+// Breaks, unless it is nil, has the other scripts that each makes fail.
+func DescribeRepairs(a *Advisor, repairs []repair.Repair, breaks [][]Breakage) string {
 	var text strings.Builder
 	for i, r := range repairs {
 		if len(r.Edits) == 1 {
@@ -75,7 +98,11 @@ func DescribeRepairs(a *Advisor, repairs []repair.Repair) string {
 				fmt.Fprintf(&text, "  - %s\n", e.Describe(a.Start().Level()))
 			}
 		}
-		fmt.Fprintf(&text, "%s\n%s", strings.Join(Consequences(r), "\n"), Patch(r.Fix, 1))
+		sentences := Consequences(r)
+		for j := 0; breaks != nil && j < len(breaks[i]); j++ {
+			sentences = append(sentences, fmt.Sprintf("%s includes an edited file, and then %s.", breaks[i][j].File, breaks[i][j].How))
+		}
+		fmt.Fprintf(&text, "%s\n%s", strings.Join(sentences, "\n"), Patch(r.Fix, 1))
 	}
 	return text.String()
 }

@@ -61,7 +61,7 @@ func warning(code string, span grammar.Span, what string, why *Reason) Finding {
 	return f
 }
 
-// Mend returns findings with the repairs that it can prove before ctx ends. Each repair mends the whole level,
+// Mend returns findings with the repairs that it can prove before ctx ends. Each repair is of the whole level,
 // and is a fix of each finding that says that the level is unwinnable or has a trap.
 func (s *Script) Mend(ctx context.Context, findings []Finding) []Finding {
 	isMendable := func(f Finding) bool { return f.Code == CodeUnwinnable || f.Code == CodeTrap }
@@ -69,7 +69,7 @@ func (s *Script) Mend(ctx context.Context, findings []Finding) []Finding {
 	if err != nil || !slices.ContainsFunc(findings, isMendable) {
 		return findings
 	}
-	result, _ := advisor.Repairs(ctx, Briefly) // with an error there are none
+	result, _ := advisor.Repairs(ctx, RepairOptions{}) // with an error there are none
 	var fixes []game.Fix
 	for _, r := range result.Repairs {
 		fixes = append(fixes, r.Fix)

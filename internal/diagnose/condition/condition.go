@@ -118,3 +118,26 @@ func irredundant(all []*task.Formula, states symbolic.States, remove func(symbol
 	}
 	return kept
 }
+
+// Exclude returns an "and" of some words that fails in all of one set, and holds in much of another. So it may be shorter
+// than what [Separate] gives, but is stricter. It returns nil if it finds none of at most so many words.
+func Exclude(words []*task.Formula, wanted, fails symbolic.States, most int) *task.Formula {
+	var parts []*task.Formula
+	for left := fails; !left.IsEmpty(); {
+		holding, failing := wanted.Tally(), left.Tally()
+		word := best(words, func(word *task.Formula) float64 {
+			if holding(word.Not()) == 0 { // it costs nothing, so it comes before any that does
+				return failing(word.Not()) * 2
+			}
+			return share(holding, word) * share(failing, word.Not())
+		})
+		if word == nil || len(parts) == most+2*slack {
+			return nil
+		}
+		parts, wanted, left = append(parts, word), wanted.Where(word), left.Where(word)
+	}
+	if parts = irredundant(parts, fails, symbolic.States.Where); len(parts) > most {
+		return nil
+	}
+	return task.And(parts...)
+}

@@ -9,6 +9,7 @@ import (
 	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/base/name"
 	"github.com/latch/latch/internal/games/adventure/source"
+	"github.com/latch/latch/internal/plan/solver"
 	"github.com/latch/latch/internal/plan/task"
 )
 
@@ -17,40 +18,49 @@ type Kind string
 
 // The kinds, each with the fields of an [Edit] that it reads.
 const (
-	Require       Kind = "add-condition"  // Part also asks for Cond
+	Require       Kind = "add-condition"  // Part also asks for Conds
 	TwoWay        Kind = "two-way"        // the door that is Part leads back too
 	OpenWayBack   Kind = "open-way-back"  // the door that is Part, which leads back along another, loses its condition
 	MoveItem      Kind = "move-item"      // one Item moves from the placement that is Part to Room
 	AddItem       Kind = "add-item"       // N more of Item lie in Room
 	RaiseCounter  Kind = "raise-counter"  // the counter Item starts N higher
+	RaiseCap      Kind = "raise-cap"      // the counter Item stops N higher
 	Waive         Kind = "waive-toll"     // Part uses up N fewer of Item
 	KeepFlag      Kind = "keep-flag"      // the action that is Part no longer clears Flag
 	RaiseCapacity Kind = "raise-capacity" // by N
 )
 
+var kinds = []Kind{Require, TwoWay, OpenWayBack, MoveItem, AddItem, RaiseCounter, RaiseCap, Waive, KeepFlag, RaiseCapacity}
+
 // An Edit is one change to a level.
 type Edit struct {
-	Kind Kind
-	Part task.Origin
-	Cond *condition
-	Item task.Item
-	Flag task.Flag
-	Room task.Room
-	N    int
+	Kind  Kind
+	Part  task.Origin
+	Conds []added
+	Item  task.Item
+	Flag  task.Flag
+	Room  task.Room
+	N     int
+	// trap is the one that it was made for, if any.
+	trap *solver.Trap
 }
 
-// A condition is one that an edit adds.
-type condition struct {
+// An added condition is one of those that an edit asks for together.
+type added struct {
 	*task.Formula
 	written adventure.Cond
 }
 
-func (s *search) intern(f *task.Formula) *condition {
-	text := s.solver.Task().Describe(f)
-	if s.conds[text] == nil {
-		s.conds[text] = &condition{f, s.solver.Task().CondOf(f)}
+// cond returns all that an edit asks for.
+func (e Edit) cond() adventure.Cond {
+	if len(e.Conds) == 1 {
+		return e.Conds[0].written
 	}
-	return s.conds[text]
+	all := adventure.Cond{Op: adventure.All}
+	for _, c := range e.Conds {
+		all.Args = append(all.Args, c.written)
+	}
+	return all
 }
 
 // everyItem is the index of the part that is a guard on all items.
@@ -71,31 +81,43 @@ func (e Edit) cost() int {
 			cost += 3
 		}
 		return cost
-	case TwoWay, MoveItem, RaiseCounter:
+	case TwoWay, MoveItem, RaiseCap:
 		return 3
-	case AddItem, RaiseCapacity:
+	case AddItem, RaiseCounter, RaiseCapacity:
 		return 4
 	}
 	return 5
 }
 
 // shuts reports whether the edit adds a condition that never holds.
-func (e Edit) shuts() bool { return e.Kind == Require && e.Cond.Formula == task.Never }
+func (e Edit) shuts() bool { return len(e.Conds) > 0 && e.Conds[0].Formula == task.Never }
 
-// target returns the edit without the details in which otherwise equal edits differ: its condition, room and amount.
-func (e Edit) target() Edit { return Edit{Kind: e.Kind, Part: e.Part, Item: e.Item, Flag: e.Flag} }
+// A target is an edit without the details in which otherwise equal edits differ: its condition, room and amount.
+type target struct {
+	kind Kind
+	part task.Origin
+	item task.Item
+	flag task.Flag
+}
 
-// with returns a list of edits and one more. Amounts of the same thing add up.
+func (e Edit) target() target { return target{e.Kind, e.Part, e.Item, e.Flag} }
+
+// with returns a list of edits and one more. Amounts of the same thing add up, and so do conditions.
 func with(edits []Edit, e Edit) []Edit {
 	edits = slices.Clone(edits)
-	for i, other := range edits {
-		if e.N > 0 && other.target() == e.target() && other.Room == e.Room {
-			edits[i].N += e.N
-			return edits
-		}
+	i := slices.IndexFunc(edits, e.repeats)
+	if i < 0 {
+		return append(edits, e)
 	}
-	return append(edits, e)
+	isImplied := func(old added) bool {
+		return e.shuts() || slices.ContainsFunc(e.Conds, func(c added) bool { return c.Implies(old.Formula) })
+	}
+	e.N, e.Conds = e.N+edits[i].N, append(slices.DeleteFunc(slices.Clone(edits[i].Conds), isImplied), e.Conds...)
+	edits[i] = e
+	return edits
 }
+
+func (e Edit) repeats(other Edit) bool { return e.target() == other.target() && e.Room == other.Room }
 
 // clashes reports whether two edits cannot both be made.
 func (e Edit) clashes(other Edit) bool {
@@ -105,7 +127,7 @@ func (e Edit) clashes(other Edit) bool {
 	case e.Kind == OpenWayBack || other.Kind == OpenWayBack:
 		return true
 	}
-	return e == other || e.Kind == MoveItem
+	return e.repeats(other) && (e.Kind != Require || other.shuts()) || e.Kind == MoveItem
 }
 
 // apply returns a level with edits made.
@@ -124,7 +146,7 @@ func (e Edit) applyTo(d *adventure.Design) {
 	switch i := e.Part.Index; e.Kind {
 	case Require:
 		for _, checks := range checksOf(d, e.Part) {
-			*checks = slices.Concat(*checks, []adventure.Check{{Cond: e.Cond.written}})
+			*checks = slices.Concat(*checks, []adventure.Check{{Cond: e.cond()}})
 		}
 	case TwoWay:
 		d.Doors[i].BothWays = true
@@ -138,6 +160,9 @@ func (e Edit) applyTo(d *adventure.Design) {
 	case RaiseCounter:
 		counter := *d.Items[e.Item].Counter
 		d.Items[e.Item].Counter = &adventure.Counter{Start: counter.Start + e.N, Max: max(counter.Max, counter.Start+e.N)}
+	case RaiseCap:
+		counter := *d.Items[e.Item].Counter
+		d.Items[e.Item].Counter = &adventure.Counter{Start: counter.Start, Max: counter.Max + e.N}
 	case Waive:
 		spends := spendsOf(d, e.Part, e.Item)
 		*spends = without(*spends, e.Item, e.N)
@@ -219,11 +244,7 @@ func without[T comparable](list []T, value T, n int) []T {
 func keyOf(l *adventure.Level, edits []Edit) string {
 	keys := make([]string, len(edits))
 	for i, e := range edits {
-		cond := ""
-		if e.Cond != nil {
-			cond = l.Describe(e.Cond.written)
-		}
-		keys[i] = fmt.Sprint(e.Kind, e.Part, e.Item, e.Flag, e.Room, e.N, cond)
+		keys[i] = fmt.Sprint(e.target(), e.Room, e.N, l.Describe(e.cond()))
 	}
 	slices.Sort(keys)
 	return strings.Join(keys, "\n")
@@ -236,7 +257,7 @@ func (e Edit) Describe(l *adventure.Level) string {
 		if e.shuts() {
 			return "forbid " + source.Title(l, e.Part)
 		}
-		return fmt.Sprintf("make %s need `%s`", source.Title(l, e.Part), l.Describe(e.Cond.written))
+		return fmt.Sprintf("make %s need `%s`", source.Title(l, e.Part), l.Describe(e.cond()))
 	case TwoWay:
 		return "make " + source.Title(l, e.Part) + " two-way"
 	case OpenWayBack:
@@ -247,6 +268,8 @@ func (e Edit) Describe(l *adventure.Level) string {
 		return fmt.Sprintf("add %d %s to %s", e.N, l.Items[e.Item].Name, l.RoomTitle(e.Room))
 	case RaiseCounter:
 		return fmt.Sprintf("start %s at %d", l.Items[e.Item].Name, l.Items[e.Item].Counter.Start+e.N)
+	case RaiseCap:
+		return fmt.Sprintf("raise the cap on %s to %d", l.Items[e.Item].Name, l.Items[e.Item].Counter.Max+e.N)
 	case Waive:
 		what := l.Items[e.Item].Name
 		if e.N < waivable(l, e.Part, e.Item) {
@@ -264,6 +287,10 @@ func totalCost(edits []Edit) (cost int) {
 		cost += e.cost()
 	}
 	return cost
+}
+
+func byPart(a, b Edit) int {
+	return cmp.Or(cmp.Compare(a.Part.Kind, b.Part.Kind), cmp.Compare(a.Part.Index, b.Part.Index))
 }
 
 func byCost(a, b Edit) int { return cmp.Compare(a.cost(), b.cost()) }

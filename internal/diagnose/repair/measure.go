@@ -3,6 +3,7 @@ package repair
 import (
 	"slices"
 
+	"github.com/latch/latch/internal/diagnose/condition"
 	"github.com/latch/latch/internal/games/adventure/source"
 	"github.com/latch/latch/internal/plan/budget"
 	"github.com/latch/latch/internal/plan/relax"
@@ -43,10 +44,20 @@ const (
 	upheavalOfLength   = 40 // a win that is twice as long
 )
 
+// costOfPoint is how much of a condition's cost, past that of one word, makes a point.
+const costOfPoint = 4
+
 // upheaval says in one number how much a repair changes the puzzle.
 func (r Repair) upheaval() int {
 	n := upheavalOfEdit*len(r.Edits) + upheavalOfNeed*(len(r.NowNeeded)+len(r.NoLongerNeeded)) +
 		upheavalOfClosing*len(r.Closes) + upheavalOfScenario*len(r.Failing)
+	for _, e := range r.Edits {
+		cost := 0
+		for _, c := range e.Conds {
+			cost += condition.Cost(c.Formula)
+		}
+		n += max(0, cost-condition.Unit) / costOfPoint
+	}
 	if r.Before.Commands > 0 {
 		n += upheavalOfLength * r.change() / r.Before.Commands
 	}
@@ -71,47 +82,24 @@ func (s *search) baselineOf(x *solver.Solver) *baseline {
 
 func (s *search) measure(d *draft) (impact Impact) {
 	if s.before == nil {
-		s.before = s.baselineOf(s.solver)
+		s.before = s.baselineOf(s.root.Solver)
 	}
-	x := s.solverFor(d)
+	x := d.Solver
 	before, after := s.before, s.baselineOf(x)
 	if !after.win.Winnable {
-		after.win.Commands = d.win
+		after.win.Commands = d.wins[0]
 	}
-	impact.Before, impact.After = s.lengthOf(before.win, s.solver, after.win), s.lengthOf(after.win, x, before.win)
+	impact.Before, impact.After = s.lengthOf(before.win, s.root.Solver, after.win), s.lengthOf(after.win, x, before.win)
 	if before.needs.Winnable && after.needs.Winnable {
 		impact.NowNeeded = s.onlyIn(after.needs.Items, before.needs.Items)
 		impact.NoLongerNeeded = s.onlyIn(before.needs.Items, after.needs.Items)
 	}
 	for _, e := range d.edits {
-		if !e.shuts() && (e.Kind != Require || !s.isUnusable(x, e.Part)) {
-			continue
-		}
-		if title := source.Title(s.level, e.Part); !slices.Contains(impact.Closes, title) {
-			impact.Closes = append(impact.Closes, title)
+		if e.shuts() && !slices.Contains(impact.Closes, source.Title(s.level, e.Part)) {
+			impact.Closes = append(impact.Closes, source.Title(s.level, e.Part))
 		}
 	}
 	return impact
-}
-
-// plainly returns a safe draft in which each condition that no player can meet says so: it is `false`,
-// and not some flag that comes too late. It returns the draft itself if there is none, or if that is not safe.
-func (s *search) plainly(d *draft) *draft {
-	x := s.solverFor(d)
-	var edits []Edit
-	for _, e := range d.edits {
-		if e.Kind == Require && !e.shuts() && s.isUnusable(x, e.Part) {
-			e.Cond = s.intern(task.Never)
-		}
-		if !slices.Contains(edits, e) {
-			edits = append(edits, e)
-		}
-	}
-	plain, _ := s.draftOf(edits, d.win)
-	if s.prove(plain, 1); !plain.isSafe {
-		return d
-	}
-	return plain
 }
 
 // lengthOf returns the length of a level's win, or of another version's if that is shorter and works here too.
@@ -133,32 +121,14 @@ func (s *search) onlyIn(these, those []task.Item) (names []string) {
 	return names
 }
 
-// isUnusable reports whether it is proved that what a part asks for never holds before the level is won.
-func (s *search) isUnusable(x *solver.Solver, part task.Origin) bool {
-	t, m := x.Task(), relax.New(x.Task())
-	s.budget.Spend(10 * m.Work())
-	var uses []*task.Formula
-	for _, step := range m.Steps {
-		isEntry := part == task.Origin{Kind: task.Lock, Index: int(step.To)}
-		if step.IsTake() && step.Origin == part || step.IsRule() && (isEntry || step.Origin == part) {
-			uses = append(uses, step.Need)
-		}
-	}
-	if len(uses) == 0 {
-		return false
-	}
-	can, err := x.WhatIf(t.Ending(task.Or(uses...), task.Or(t.Lose, t.Goal))).Winnable(s.budget.Within(measureEffort))
-	return err == nil && !can
-}
-
 // handsGoal reports whether a repair lets the player skip the puzzle: if it halves the win, or if
 // a level with locks that could not be won can now be won by walking through none of them.
 func (s *search) handsGoal(d *draft, impact Impact) bool {
 	if impact.Before.Commands > 0 {
 		return 2*impact.After.Commands < impact.Before.Commands
 	}
-	t := s.solver.Task()
-	return slices.ContainsFunc(t.Rules, isLocked) && !isOpen(t) && isOpen(s.solverFor(d).Task())
+	t := s.root.Task()
+	return slices.ContainsFunc(t.Rules, isLocked) && !isOpen(t) && isOpen(d.Task())
 }
 
 func isLocked(o *task.Operator) bool { return o.Own() != task.Always }

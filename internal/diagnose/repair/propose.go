@@ -15,15 +15,16 @@ import (
 // A fault is one way to get stuck in a draft, or else its start if that is stuck already.
 type fault struct {
 	*search
-	draft *draft
-	task  *task.Task // of the draft
+	task *task.Task   // of the draft
+	trap *solver.Trap // or nil
 
-	// moves leads to the stuck state, and is empty if that is the start. The last one is fatal.
-	moves  []*task.Operator
-	before *solver.Solver // of the state before that one
-	reach  *relax.Reach   // from the stuck state
+	// moves leads to the stuck state, and is empty if that is the start. The last one is fatal, and before is the state before it.
+	moves         []*task.Operator
+	before, stuck *task.State
+
+	// These are set by [fault.relax]. reach is from the stuck state.
 	// blamed is the same, with all granted that is not to blame. It is nil if the goal seems within reach.
-	blamed *relax.Reach
+	reach, blamed *relax.Reach
 
 	edits []Edit
 }
@@ -36,81 +37,95 @@ const (
 	mostMoved = 3 // copies of one item
 )
 
-// propose returns the edits that may close a draft's first open trap, or make it winnable. The gentlest come first.
-func (s *search) propose(d *draft) []Edit {
-	f := s.faultOf(d)
-	if f == nil {
-		return nil
+func (s *search) faultOf(d *draft, trap *solver.Trap) *fault {
+	t := d.Task()
+	f := &fault{search: s, task: t, trap: trap, before: t.Start, stuck: t.Start}
+	if trap != nil {
+		s.budget.Spend(50 * len(trap.Commands))
+		for o, next := range t.Trace(t.Start, trap.Commands) {
+			if f.moves, f.stuck = append(f.moves, o), next; len(f.moves) == len(trap.Commands)-1 {
+				f.before = next.Clone()
+			}
+		}
 	}
-	f.proposeConditions()
+	return f
+}
+
+func (f *fault) fatal() *task.Operator { return f.moves[len(f.moves)-1] }
+
+// relax works out what is within the stuck player's reach, the first time that it is called.
+func (f *fault) relax() {
+	if f.reach != nil {
+		return
+	}
+	m := relax.New(f.task.From(f.stuck))
+	f.budget.Spend(11 * m.Work())
+	if f.reach = m.Reach(relax.Assumptions{}); !f.reach.Meets(f.task.Goal) {
+		f.blamed = f.reach.Blame(f.budget, f.task.Goal)
+	}
+}
+
+// propose returns the edits that may close the trap, or make the level winnable, other than a condition on the fatal step.
+// The gentlest come first. An amount is the most that could be of use: see [fault.least].
+func (f *fault) propose() []Edit {
+	if f.edits != nil {
+		return f.edits
+	}
+	f.relax()
 	f.proposeWaysBack()
 	for _, item := range f.lackingItems() {
 		f.proposeSupply(item)
 	}
+	for item := range f.task.Counters() {
+		if most := f.task.Items[item].Max; most < task.Unlimited && len(f.task.Level.Makers(item)) > 0 {
+			f.addUpTo(Edit{Kind: RaiseCap, Part: task.Origin{Kind: task.Counter, Index: int(item)}, Item: item}, f.demand(item)-most)
+		}
+	}
 	f.proposeWaivers()
+	for _, m := range f.moves {
+		if never := []added{{Formula: task.Never}}; m.Command.Verb == adventure.Drop {
+			f.add(Edit{Kind: Require, Part: m.Origin, Conds: never})
+			f.add(Edit{Kind: Require, Part: task.Origin{Kind: task.DropGuard, Index: everyItem}, Conds: never})
+		}
+	}
 	if f.task.Capacity < task.Unlimited {
-		f.addLeast(Edit{Kind: RaiseCapacity}, f.weightOfAll()-f.task.Capacity)
+		f.addUpTo(Edit{Kind: RaiseCapacity}, f.weightOfAll()-f.task.Capacity)
 	}
 	slices.SortStableFunc(f.edits, byCost)
 	return f.edits
 }
 
-func (s *search) faultOf(d *draft) *fault {
-	x := s.solverFor(d)
-	f, stuck := &fault{search: s, draft: d, task: x.Task(), before: x}, x.Task().Start
-	if d.win != nil {
-		_, commands := s.replay(x.Start(), s.traps[d.open[0]])
-		fatal, err := x.Fatal(s.budget.Within(s.effort), commands)
-		if !s.isDecided(d, err) || fatal < 1 {
-			return nil
-		}
-		for o, next := range f.task.Trace(stuck, commands[:fatal]) {
-			f.moves, stuck = append(f.moves, o), next
-		}
-		before, _ := solver.Play(x.Start(), commands[:fatal-1])
-		f.before = x.From(before)
-	}
-	m := relax.New(f.task.From(stuck))
-	s.budget.Spend(11 * m.Work())
-	f.reach = m.Reach(relax.Assumptions{})
-	if !f.reach.Meets(f.task.Goal) {
-		f.blamed = f.reach.Blame(s.budget, f.task.Goal)
-	}
-	return f
-}
-
 func (f *fault) add(e Edit) {
-	if f.script.canEdit(e) && !slices.Contains(f.edits, e) && !slices.ContainsFunc(f.draft.edits, e.clashes) {
+	if f.allows(e) && !slices.ContainsFunc(f.edits, e.repeats) {
 		f.edits = append(f.edits, e)
 	}
 }
 
-// addLeast adds an edit with the least amount, up to a limit, that mends the fault. If none does, the amount is 1.
-func (f *fault) addLeast(e Edit, most int) {
-	var commands []*adventure.Command
-	for _, m := range f.moves {
-		commands = append(commands, m.Command)
+func (f *fault) addUpTo(e Edit, most int) {
+	if e.N = most; most > 0 {
+		f.add(e)
 	}
+}
+
+// least returns the least amount of an edit, up to its own, that mends the fault in a draft. If none does, it returns 1.
+func (f *fault) least(d *draft, e Edit) int {
+	most := e.N
 	mends := func(n int) bool {
 		e.N = n
-		x := f.solverFor(&draft{edits: with(f.draft.edits, e)})
-		end, _ := f.replay(x.Start(), commands)
-		winnable, _ := x.From(end).Winnable(f.budget.Within(f.effort)) // unknown counts as no
+		x := f.solverFor(with(d.edits, e))
+		if x == nil || f.trap != nil {
+			return x != nil && !f.isTrap(x, *f.trap)
+		}
+		winnable, _ := x.Winnable(f.budget.Within(f.effort)) // unknown counts as no
 		return winnable
 	}
-	if most < 1 || !f.script.canEdit(e) {
-		return
-	}
 	// Amounts are doubled first, since the least is small as a rule, and large ones make a level slow to solve.
-	least := 1
-	for low, high := 0, 1; low < most && most > 1; low, high = high, min(2*high, most) {
+	for low, high := 0, 1; low < most; low, high = high, min(2*high, most) {
 		if mends(high) {
-			least = low + 1 + sort.Search(high-low-1, func(i int) bool { return mends(low + 1 + i) })
-			break
+			return low + 1 + sort.Search(high-low-1, func(i int) bool { return mends(low + 1 + i) })
 		}
 	}
-	e.N = least
-	f.add(e)
+	return 1
 }
 
 func (f *fault) weightOfAll() (total int) {
@@ -131,10 +146,9 @@ func (f *fault) demand(item task.Item) (n int) {
 		}
 	}
 	note(f.task.Goal)
-	for _, i := range f.reach.Facts[f.reach.Held(item)].Readers {
-		step := &f.reach.Steps[i]
-		note(step.Need)
-		if spent := task.CountIn(step.Spends, item); step.IsTrigger() {
+	for o := range f.task.All() {
+		note(o.Own())
+		if spent := task.CountIn(o.Spends, item); o.Origin.Kind == task.EveryGo {
 			n += 2 * f.task.Rooms * spent
 		} else {
 			n += spent
@@ -220,7 +234,7 @@ func firstOf[T any](list []T, n int) []T { return list[:min(n, len(list))] }
 // proposeSupply brings an item within reach, by moving one or adding some.
 func (f *fault) proposeSupply(item task.Item) {
 	if f.task.Items[item].IsCounter {
-		f.addLeast(Edit{Kind: RaiseCounter, Part: task.Origin{Kind: task.Counter, Index: int(item)}, Item: item}, f.demand(item))
+		f.addUpTo(Edit{Kind: RaiseCounter, Part: task.Origin{Kind: task.Counter, Index: int(item)}, Item: item}, f.demand(item))
 		return
 	}
 	if f.task.Goal.HasTest(func(test *task.Formula) bool { return test.Kind == task.Count && test.Item == item && !test.Negated }) {
@@ -229,7 +243,7 @@ func (f *fault) proposeSupply(item task.Item) {
 	var far, near []task.Room
 	for room := range task.Room(len(f.level.Rooms)) {
 		switch {
-		case f.solver.Task().Start.Count(room, item) == 0:
+		case !slices.Contains(f.level.Rooms[room].Items, item):
 		case !f.reach.Enters(room):
 			far = append(far, room)
 		case f.blamed == nil || len(f.moves) > 0:
@@ -245,7 +259,7 @@ func (f *fault) proposeSupply(item task.Item) {
 			}
 		}
 		if !isUnique || isSpent {
-			f.addLeast(Edit{Kind: AddItem, Item: item, Room: room}, f.demand(item))
+			f.addUpTo(Edit{Kind: AddItem, Item: item, Room: room}, f.demand(item))
 		}
 	}
 }
@@ -260,7 +274,7 @@ func (f *fault) roomsFor(item task.Item) []task.Room {
 	}
 	if len(f.moves) > 0 {
 		add(f.reach.Task.Start.At)
-		add(f.before.Task().Start.At)
+		add(f.before.At)
 	}
 	for _, step := range f.reach.Facts[f.reach.Held(item)].Readers {
 		if len(rooms) < 3*f.breadth() && (f.blamed == nil || !f.reach.Done[step]) {
@@ -289,9 +303,13 @@ func (f *fault) proposeWaivers() {
 		}
 		parts = append(parts, part)
 		for _, paid := range price {
-			// An operator that gives anything, or gives this back, would then make things out of nothing.
-			if len(o.Gives)+len(o.Puts) == 0 && slices.Equal(price, o.Spends) {
-				f.addLeast(Edit{Kind: Waive, Part: part, Item: paid.Item}, waivable(f.task.Level, part, paid.Item))
+			// The price of anything that is got may be lowered, but not to nothing, and a tool is no price.
+			most := waivable(f.task.Level, part, paid.Item)
+			if len(o.Gives)+len(o.Puts) > 0 {
+				most--
+			}
+			if slices.Equal(price, o.Spends) {
+				f.addUpTo(Edit{Kind: Waive, Part: part, Item: paid.Item}, most)
 			}
 		}
 		for _, flag := range o.Clears {

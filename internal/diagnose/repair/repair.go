@@ -1,17 +1,18 @@
 // Package repair mends an adventure level that cannot be won, or in which a player can get stuck.
 //
-// Start with [Find]. It works from counterexamples. The solver shows a way to get stuck; the edits that
-// could close that way are each tried on the level; and what is still wrong with the best of them is
-// the next counterexample. A set of edits with none left is written as text, loaded again, and proved.
+// Start with [Find]. To forbid every fatal step leaves a winnable level safe, and takes away no win, so the work is to
+// keep a repair short and natural. The solver lists the traps, each is closed by one edit, and that goes on until none
+// is left. The edits are then written as text, which is loaded again and proved.
 //
 // The files, in the order in which to read them:
 //
-//	edit      the kinds of edit, and what each does to a level
-//	search    which sets of edits are tried, in what order
-//	propose   the edits that could close one trap
-//	conditions the conditions that such an edit may add
-//	measure   what a repair does to the puzzle, by which repairs are ranked
-//	text      edits as changes to a script that keep its comments and layout
+//	edit, rules            the kinds of edit, what each does to a level, and which of them the designer allows
+//	draft                  a level with some edits, and what is known of it
+//	search                 closing one trap after another
+//	conditions             the condition that forbids a fatal step
+//	propose                the other edits that could close a trap, or give a level a win
+//	measure                what a repair does to the puzzle, by which repairs are ranked
+//	text, statement, loop  edits as changes to a script that keep its comments and layout
 package repair
 
 import (
@@ -21,6 +22,7 @@ import (
 
 	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/grammar"
+	"github.com/latch/latch/internal/base/prose"
 	"github.com/latch/latch/internal/games/adventure/source"
 	"github.com/latch/latch/internal/games/game"
 	"github.com/latch/latch/internal/plan/budget"
@@ -32,6 +34,9 @@ type Script struct {
 	// Root is the file that new statements go into.
 	Root *grammar.File
 	Map  *source.Map
+	// Opening, if set, is a scenario's first state, and Played has its commands. The level is mended from where they end.
+	Opening *adventure.State
+	Played  []*adventure.Command
 	// Wins has the commands of the scenarios that win from the level's start. A repair must let each of them win.
 	Wins [][]*adventure.Command
 	// Reload loads the script with some changes. It reports false if they do it harm: if it then has
@@ -46,61 +51,78 @@ type Reloaded struct {
 	Failing []string
 }
 
-// A Repair is a set of edits that is proved to leave a level winnable and safe. None of them can be left out.
+// A Repair is a set of edits that is proved to leave a level winnable, and to close some or all of its traps.
 type Repair struct {
 	Edits []Edit
 	// Fix has the same as changes to the text, with a title that says what they do.
 	game.Fix
 	Impact
 	Failing []string // see [Reloaded]
+	// Remaining has the fatal commands that were to be closed, and are not. There may be more unless IsListed.
+	Remaining []Fatality
+	IsListed  bool
+}
+
+// IsWhole reports whether the repair is proved to close all that it was to.
+func (r Repair) IsWhole() bool { return r.IsListed && len(r.Remaining) == 0 }
+
+// A Fatality is a fatal command and its room, in words that are the same in every version of a level.
+type Fatality struct{ Command, Room string }
+
+// FatalityOf returns that of a trap of a level.
+func FatalityOf(l *adventure.Level, trap solver.Trap) Fatality {
+	return Fatality{source.Spell(l, trap.Last())[0], l.RoomTitle(trap.Room)}
 }
 
 // A Result is what is wrong with a level, and how to mend it.
 type Result struct {
-	// Safety is that of the level as it is. It has one trap at most.
+	// Safety is that of the level as it is. Its traps are those that were to be closed.
 	Safety solver.Safety
-	// Repairs is ranked: the first changes the puzzle least.
+	// Repairs is ranked: the first changes the puzzle least. If it is not whole, it is the only one.
 	Repairs []Repair
 }
 
-// Options say how hard to look.
+// Options say what to mend, by what means, and how hard to look.
 type Options struct {
 	// Most is how many repairs are wanted.
 	Most int
+	// Spares, if set, picks the traps that may stay.
+	Spares func(Fatality) bool
+	Rules
 	// Polish is the work that is spent on looking for smaller and gentler repairs once there is one.
 	Polish int
-	// Patience is the work that is spent in all on a small level. A level that is slow to solve gets more.
+	// Patience bounds the work of one proof.
 	Patience int
 }
 
-// Find looks for repairs of the level that a solver starts in. There is an error only if none was found,
-// and the budget ran out or some edits made the level too hard to decide.
+// Find looks for repairs of the level that a solver starts in. There is an error only if the rules name what the level
+// does not have, or if no repair was found and the budget ran out or some edits made the level too hard to decide.
 func Find(b *budget.Budget, x *solver.Solver, script Script, options Options) (Result, error) {
-	began := b.Spent()
-	safety, err := x.Traps(b, solver.TrapOptions{Most: 1})
-	if err != nil || safety.Safe() {
-		return Result{Safety: safety}, err
+	s := &search{Options: options, script: script, budget: b, level: x.Start().Level(), offered: map[string]bool{}}
+	var err error
+	if s.kept, err = options.resolve(s.level); err != nil {
+		return Result{}, err
 	}
-	// An edit may make the level far harder to decide. Such drafts are passed over, unless no other will do.
-	cost, timed := b.Spent()-began, b.Share(0.9)
-	s := newSearch(timed.Within(options.Patience+500*cost), x, script, options)
-	for s.effort = leastEffort + 4*cost; s.budget.Err() == nil; s.effort *= 5 {
-		s.run(safety)
-		if len(s.repairs) > 0 || !s.hasGivenUp {
-			break
-		}
+	if err := s.begin(x); err != nil || s.root.Safety.Safe() {
+		return Result{Safety: s.root.Safety}, err
 	}
+	s.run()
 	switch {
 	case len(s.repairs) > 0:
-		return Result{Safety: safety, Repairs: best(s.repairs, options.Most)}, nil
-	case timed.Err() == nil && s.hasGivenUp:
-		return Result{Safety: safety}, budget.ErrEffort
+		return Result{s.root.Safety, best(s.repairs, options.Most)}, nil
+	case b.Err() == nil && s.failure != nil:
+		return Result{Safety: s.root.Safety}, s.failure
 	}
-	return Result{Safety: safety}, timed.Err()
+	return Result{Safety: s.root.Safety}, b.Err()
 }
 
 // best ranks repairs, and leaves out each that is only a variation on a better one.
 func best(repairs []Repair, most int) (chosen []Repair) {
+	if !slices.ContainsFunc(repairs, Repair.IsWhole) {
+		return []Repair{slices.MinFunc(repairs, func(a, b Repair) int {
+			return cmp.Or(cmp.Compare(len(a.Remaining), len(b.Remaining)), cmp.Compare(a.upheaval(), b.upheaval()))
+		})}
+	}
 	slices.SortStableFunc(repairs, func(a, b Repair) int {
 		return cmp.Or(
 			cmp.Compare(a.upheaval(), b.upheaval()),
@@ -110,7 +132,7 @@ func best(repairs []Repair, most int) (chosen []Repair) {
 	})
 	for _, r := range repairs {
 		isVariation := slices.ContainsFunc(chosen, func(other Repair) bool { return haveSameTargets(r.Edits, other.Edits) })
-		if !isVariation && len(chosen) < most {
+		if r.IsWhole() && !isVariation && len(chosen) < most {
 			chosen = append(chosen, r)
 		}
 	}
@@ -126,11 +148,15 @@ func haveSameTargets(a, b []Edit) bool {
 	return len(a) == len(b)
 }
 
-// title makes one sentence of what edits do.
+// title makes one sentence of what edits do. Of many, it names the first few.
 func title(l *adventure.Level, edits []Edit) string {
-	parts := make([]string, len(edits))
-	for i, e := range edits {
-		parts[i] = e.Describe(l)
+	const mostNamed = 4
+	var parts []string
+	for _, e := range edits {
+		parts = append(parts, e.Describe(l))
+	}
+	if rest := len(parts) - (mostNamed - 1); rest > 1 {
+		parts = append(parts[:mostNamed-1], "and make "+prose.Count(rest, "more edit"))
 	}
 	text := strings.Join(parts, "; ")
 	return strings.ToUpper(text[:1]) + text[1:]

@@ -2,408 +2,348 @@ package repair
 
 import (
 	"cmp"
+	"iter"
+	"maps"
+	"math"
 	"slices"
 
-	"github.com/latch/latch/engine"
 	"github.com/latch/latch/engine/adventure"
+	"github.com/latch/latch/internal/games/game"
 	"github.com/latch/latch/internal/plan/budget"
 	"github.com/latch/latch/internal/plan/relax"
 	"github.com/latch/latch/internal/plan/solver"
 	"github.com/latch/latch/internal/plan/task"
 )
 
-// The search has two parts. A dive takes the first edit that closes each trap in turn, which soon gives
-// some repair even where it takes dozens of edits. Then sweeps go through sets of one edit, of two, and so on,
-// keeping only the most promising few at each size, and more of them each time round. A sweep that never
-// has to leave a set out is a breadth-first search, so what it finds is smallest.
-//
-// Proving a level safe is slow, but replaying a trap is quick. So every trap that turns up is kept, and the
-// solver is asked about a set of edits only once all of those are closed. How many are open is also what ranks the sets.
+// A search first mends the level by conditions, as far as they are short. Then, for the sake of a choice, it
+// begins afresh with each other edit that closes the first trap, and goes on by edits of that kind where it can.
 type search struct {
 	Options
-	budget *budget.Budget
-	solver *solver.Solver // of the level as it is
-	level  *adventure.Level
 	script Script
+	level  *adventure.Level
+	kept   map[task.Origin]bool
+	root   *draft
+	before *baseline // made when it is first needed
 
-	conds  map[string]*condition  // by their text, so that equal edits compare equal
-	named  []*task.Formula        // the level's defined conditions
-	traps  [][]*adventure.Command // found in any draft
-	drafts map[string]*draft      // by the key of their edits
-	before *baseline              // made when it is first needed
+	budget *budget.Budget
+	// effort bounds a question about one state, proofEffort one about all, and spaceEffort the making of diagrams.
+	effort, proofEffort, spaceEffort int
+	hasDiagrams                      bool  // of some draft
+	failure                          error // why a question has gone unanswered
 
+	offered map[string]bool // by the key of the edits
 	repairs []Repair
-	// effort bounds each question about a draft, and hasGivenUp says that it was too little for one.
-	effort     int
-	hasGivenUp bool
-}
-
-// A draft is a set of edits, and what is known about the level with them.
-type draft struct {
-	edits []Edit
-	// win is nil if the level cannot be won. Then distance counts the facts that are out of reach even in
-	// the relaxed game, or is 0 if the goal is not, and idle counts the edits that have not lessened it.
-	win            []*adventure.Command
-	distance, idle int
-	// open has the known traps that are still traps, among the first so many that have been replayed.
-	open     []int
-	replayed int
-
-	isRejected, isSafe, isOffered, isRepair bool
-	children                                []*draft // nil until it is expanded
+	// undecided is the first draft that has been too hard to prove.
+	undecided *draft
 }
 
 // The limits of the search.
 const (
-	leastEffort    = 60 * budget.Millisecond
-	mostEdits      = 400
-	mostIdle       = 2 // edits in a row that leave a level unwinnable, and bring nothing within reach
-	widestSweep    = 256
-	mostRepairs    = 12 // that are proved and measured at one size
-	mostVariations = 3  // of those, with the same targets
+	leastEffort = 60 * budget.Millisecond
+	// Diagrams are worth waiting for on a level of up to so many rules and rooms. On larger ones they seldom end.
+	smallSize, smallEffort, largeEffort = 400, 6000 * budget.Millisecond, 100 * budget.Millisecond
+	mostRounds                          = 60
+	mostAttempts                        = 6 // at one fatal command
+	mostIdle                            = 2 // edits in a row that leave a level unwinnable, and bring nothing within reach
 )
 
-func newSearch(b *budget.Budget, x *solver.Solver, script Script, options Options) *search {
-	s := &search{
-		Options: options, budget: b, solver: x, level: x.Start().Level(), script: script,
-		conds: map[string]*condition{},
-	}
-	s.named = definitions(x.Task())
-	return s
-}
-
-func (s *search) run(safety solver.Safety) {
-	s.drafts, s.hasGivenUp = map[string]*draft{}, false
-	root := &draft{}
-	if safety.Winnable {
-		win, _ := s.solver.Any(s.budget) // it is known by now
-		root.win, root.open, root.replayed = win.Commands, []int{0}, 1
-		if len(s.traps) == 0 {
-			s.traps = append(s.traps, safety.Traps[0].Commands)
-		}
-	} else if s.isBeyondRepair() {
-		return
-	} else {
-		root.distance = s.distance(s.solver.Task())
-	}
-	s.dive(root)
+// begin examines the level as it is. What that takes sets the scale for all later questions.
+func (s *search) begin(x *solver.Solver) error {
+	s.root = &draft{Solver: x}
 	began := s.budget.Spent()
-	isOver := func() bool {
-		return s.budget.Err() != nil || len(s.repairs) > 0 && s.budget.Spent()-began > s.Polish
+	first, err := x.Traps(s.budget, solver.TrapOptions{Most: 1, Hasty: true})
+	if s.root.Safety = first; err != nil || first.Safe() {
+		return err
 	}
-	for width := 2; width <= widestSweep && !isOver(); width *= 4 {
-		if isComplete := s.sweep(root, width, isOver); isComplete {
-			return
-		}
+	s.proofEffort, s.spaceEffort = math.MaxInt/2, min(s.Patience, largeEffort)
+	if s.size() <= smallSize {
+		s.spaceEffort = min(s.Patience, smallEffort)
+	}
+	if first.Winnable {
+		err = s.examine(s.root)
+	}
+	cost := s.budget.Spent() - began
+	s.effort, s.proofEffort = leastEffort+cost, leastEffort+3*cost+min(s.Patience, s.Polish)
+	if err == nil && s.root.Safety.Winnable && !s.root.Safety.Safe() {
+		s.before = s.baselineOf(x)
+		s.root.wins = append([][]*adventure.Command{s.before.win.Commands}, s.script.Wins...)
+	}
+	return cmp.Or(err, s.budget.Err())
+}
+
+func (s *search) run() {
+	if s.root.wins == nil && s.isBeyondRepair() {
+		return
+	}
+	began := s.budget.Spent()
+	if s.root.wins != nil {
+		s.try(s.root, "")
+	}
+	if s.root.wins != nil && !s.hasWhole() && s.hasDiagrams {
+		s.try(s.root, Require)
+	}
+	s.tryOthers(s.budget.Spent() - began)
+	if s.proofEffort += s.Patience; !s.hasWhole() && s.undecided != nil {
+		s.try(s.undecided, "")
 	}
 }
 
-// dive closes one trap after another, each with the first edit that will do.
-func (s *search) dive(d *draft) {
-	for d != nil && !d.isSafe && len(d.edits) < mostEdits {
-		d = s.advance(d)
+// tryOthers begins afresh with each edit that closes a trap. It does more work while there is no repair, the more that has cost.
+func (s *search) tryOthers(cost int) {
+	whole, began := s.budget, s.budget.Spent()
+	defer func() { s.budget = whole }()
+	renew := func() bool {
+		left := s.Polish - (whole.Spent() - began)
+		if !s.hasWhole() {
+			left += 4*s.Polish + 4*s.effort + cost/2
+		}
+		s.budget = whole.Within(left)
+		return left > 0 && whole.Err() == nil
 	}
-	if d != nil && d.isSafe {
-		s.offer(s.prune(d))
+	faults := []*solver.Trap{nil}
+	for i := range s.root.Safety.Traps {
+		faults = append(faults[:i], &s.root.Safety.Traps[i])
 	}
-}
-
-// advance returns a draft with one more edit that closes the first open trap, or comes nearest to a win. It returns nil if there is none.
-func (s *search) advance(d *draft) (next *draft) {
-	for _, e := range s.propose(d) {
-		if s.budget.Err() != nil {
-			return nil
-		}
-		child := s.extend(d, e)
-		if d.win != nil && slices.Contains(child.open, d.open[0]) {
-			continue
-		}
-		switch s.prove(child, 1); {
-		case child.isRejected:
-		case child.win != nil:
-			return child
-		case next == nil || child.compare(next) < 0:
-			next = child
-		}
-	}
-	return next
-}
-
-// sweep goes through the sizes, for as long as they may give a better repair. It reports whether it has left no draft out.
-func (s *search) sweep(root *draft, width int, isOver func() bool) (isComplete bool) {
-	isComplete = true
-	beam := []*draft{root}
-	for size := 1; len(beam) > 0 && size <= s.largestSize(); size++ {
-		var next []*draft
-		for _, d := range beam {
-			next = append(next, s.expand(d, isOver)...)
-		}
-		next = s.rank(next)
-		for _, d := range next {
-			if !isOver() && s.isWanted(d) {
-				if s.prove(d, 4); d.isSafe {
-					s.offer(s.prune(d))
-				}
+	tried := map[string]bool{}
+	for i := 0; i < len(faults) && renew() && (i == 0 || !s.hasWhole() || len(best(s.repairs, 1)[0].Edits) > 1); i++ {
+		for d := range s.remedies(s.faultOf(s.root, faults[i]), s.root, kinds...) {
+			if key := keyOf(s.level, d.edits); !tried[key] {
+				tried[key] = true
+				s.try(d, d.edits[0].Kind)
+			}
+			if !renew() {
+				return
 			}
 		}
-		if isOver() {
-			return false
-		} else if size >= s.largestSize() {
-			break
-		}
-		beam = slices.DeleteFunc(s.rank(next), func(d *draft) bool { return d.isSafe })
-		if len(beam) > width {
-			beam, isComplete = beam[:width], false
-		}
 	}
-	return isComplete
 }
 
-// largestSize returns the most edits that a repair can have, and still rank with the best so far.
-func (s *search) largestSize() int {
-	size := mostEdits
-	for _, r := range s.repairs {
-		size = min(size, r.upheaval()/upheavalOfEdit)
+func (s *search) hasWhole() bool { return slices.ContainsFunc(s.repairs, Repair.IsWhole) }
+
+// try mends a draft as far as it can, by edits of one kind where those will do, and offers what comes of that.
+func (s *search) try(d *draft, kind Kind) {
+	whole := s.budget
+	s.budget = whole.Share(0.75) // some time is kept for proving a part of a repair
+	began := whole.Spent()
+	if d = s.makeWinnable(d); d != nil {
+		d = s.makeSafe(d, kind)
 	}
-	return size
+	if d != nil && d.Safety.Safe() {
+		d = s.plainly(d)
+		s.budget = s.budget.Within(s.Polish/2 + (whole.Spent()-began)/4)
+		d = s.prune(d)
+	}
+	if s.budget = whole; d != nil && len(d.edits) > 0 && (d.Safety.Safe() || !s.hasWhole()) {
+		s.offer(d)
+	}
 }
 
-// isWanted reports whether it would be worth knowing that a draft is a repair.
-func (s *search) isWanted(d *draft) bool {
-	peers, variations := 0, 0
-	for _, r := range s.repairs {
-		if len(r.Edits) == len(d.edits) {
-			peers++
+// makeWinnable adds the edit that brings most within reach, until there is a win. It returns nil if that leads nowhere.
+func (s *search) makeWinnable(d *draft) *draft {
+	for idle := 0; d != nil && d.wins == nil; {
+		var next *draft
+		before := s.distance(d)
+		least := before + 1
+		for child := range s.remedies(s.faultOf(d, nil), d, kinds...) {
+			if child.wins != nil {
+				return child
+			} else if distance := s.distance(child); distance < least {
+				next, least = child, distance
+			}
 		}
-		if haveSameTargets(r.Edits, d.edits) {
-			variations++
+		if idle++; least < before {
+			idle = 0
 		}
-	}
-	return peers < mostRepairs && variations < mostVariations
-}
-
-// rank sorts drafts, the most promising first, and leaves out repeats and those that are rejected.
-func (s *search) rank(drafts []*draft) []*draft {
-	seen := map[*draft]bool{}
-	drafts = slices.DeleteFunc(drafts, func(d *draft) bool {
-		isRepeat := seen[d]
-		seen[d] = true
-		return isRepeat || d.isRejected
-	})
-	slices.SortStableFunc(drafts, (*draft).compare)
-	return drafts
-}
-
-func (d *draft) compare(other *draft) int {
-	switch {
-	case d.win == nil && other.win != nil:
-		return 1
-	case d.win != nil && other.win == nil:
-		return -1
-	}
-	return cmp.Or(
-		cmp.Compare(d.distance, other.distance),
-		cmp.Compare(len(d.open), len(other.open)),
-		cmp.Compare(totalCost(d.edits), totalCost(other.edits)),
-	)
-}
-
-// expand returns the drafts with one more edit.
-func (s *search) expand(d *draft, isOver func() bool) []*draft {
-	if d.children == nil {
-		if s.prove(d, 4); d.isSafe || d.isRejected {
+		if d = next; idle > mostIdle || idle > 0 && least > 0 {
 			return nil
 		}
-		d.children = []*draft{}
-		for _, e := range s.propose(d) {
-			if isOver() {
-				break
-			}
-			d.children = append(d.children, s.extend(d, e))
-		}
-	}
-	for _, child := range d.children {
-		if child.win != nil && !child.isRejected && !child.isSafe && child.replayed < len(s.traps) && !isOver() {
-			s.replayTraps(child, s.solverFor(child))
-		}
-	}
-	return d.children
-}
-
-// extend returns the draft that has one more edit than another.
-func (s *search) extend(parent *draft, e Edit) *draft {
-	d, isNew := s.draftOf(with(parent.edits, e), parent.win)
-	switch {
-	case !isNew || d.win != nil || d.isRejected:
-	case parent.win != nil:
-		d.isRejected = true
-	case d.distance >= parent.distance:
-		d.idle = parent.idle + 1
-		d.isRejected = d.distance > 0 || d.idle > mostIdle
 	}
 	return d
 }
 
-// draftOf returns the draft for some edits. A new one is tested as far as that is quick. The win is one that may still work.
-func (s *search) draftOf(edits []Edit, win []*adventure.Command) (d *draft, isNew bool) {
-	key := keyOf(s.level, edits)
-	if d := s.drafts[key]; d != nil {
-		return d, false
+// makeSafe closes a winnable draft's traps, and then those that are left or new, for as long as it can.
+// It returns the last draft that it has examined, or nil. It gives up on one that could not rank with the repairs in hand.
+func (s *search) makeSafe(d *draft, kind Kind) (last *draft) {
+	attempts := map[Fatality]int{}
+	for round := 0; d != nil && round < mostRounds && s.canRank(len(d.edits)); round++ {
+		if d != s.root && !s.load(d) {
+			break
+		} else if d != s.root && !s.isDecided(s.examine(d)) {
+			s.undecided = cmp.Or(s.undecided, d)
+			break
+		}
+		last, d = d, s.closeTraps(d, kind, attempts)
 	}
-	d = &draft{edits: edits}
-	s.drafts[key] = d
-	x := s.solverFor(d)
-	breaks := func(win []*adventure.Command) bool {
-		end, _ := s.replay(x.Start(), win)
-		return !end.Won()
-	}
-	if x == nil || x.Start().Won() || slices.ContainsFunc(s.script.Wins, breaks) {
-		d.isRejected = true
-		return d, true
-	}
-	if end, done := s.replay(x.Start(), win); end.Won() {
-		d.win = done
-	} else if result, err := x.Any(s.budget.Within(s.effort)); s.isDecided(d, err) && result.Winnable {
-		d.win = result.Commands
-	}
-	if d.win != nil {
-		s.replayTraps(d, x)
-	} else if !d.isRejected {
-		d.distance = s.distance(x.Task())
-	}
-	return d, true
+	return last
 }
 
-// isDecided reports whether a question about a draft was answered. If not, the draft is given up.
-func (s *search) isDecided(d *draft, err error) bool {
-	if err != nil {
-		d.isRejected = true
-		s.hasGivenUp = s.hasGivenUp || s.budget.Err() == nil
-	}
-	return err == nil
+// canRank reports whether a repair of so many edits might be shown beside those in hand.
+func (s *search) canRank(edits int) bool {
+	better := slices.DeleteFunc(slices.Clone(s.repairs), func(r Repair) bool { return !r.IsWhole() || r.upheaval() >= edits*upheavalOfEdit })
+	return len(better) == 0 || len(best(better, s.Most)) < s.Most && edits <= 2*len(better[0].Edits)+2
 }
 
-// size is what the work of making a version of the level grows with.
-func (s *search) size() int { return len(s.solver.Task().Rules) + len(s.level.Rooms) }
-
-// solverFor returns nil if the edits make no valid level. Such a draft is rejected as it is made.
-func (s *search) solverFor(d *draft) *solver.Solver {
-	s.budget.Spend(2000 + 150*s.size())
-	level, err := apply(s.level, d.edits)
-	if err != nil {
+// closeTraps returns a draft with an edit against each trap of another that it has one for, or nil if that is none.
+func (s *search) closeTraps(d *draft, kind Kind, attempts map[Fatality]int) *draft {
+	if d.Safety.Safe() {
 		return nil
 	}
-	x := solver.New(level.Start())
-	if end, done := s.replay(x.Start(), d.win); end.Won() {
-		x.Learn(x.Start(), done)
-	}
-	return x
-}
-
-// replayTraps finds out which of the traps that are new to a draft are still traps with its edits.
-func (s *search) replayTraps(d *draft, x *solver.Solver) {
-	for ; d.replayed < len(s.traps); d.replayed++ {
-		trap := s.traps[d.replayed]
-		end, done := s.replay(x.Start(), trap)
-		if len(done) == 0 || end.Won() || done[len(done)-1].String() != trap[len(trap)-1].String() {
-			continue // the way is barred
+	eased, forbidder := d, s.newForbidder(d)
+	conditions, isSeen := map[task.Origin]Edit{}, map[task.Origin]bool{}
+	for _, trap := range d.Safety.Traps {
+		f, key := s.faultOf(d, &trap), FatalityOf(s.level, trap)
+		if s.budget.Err() != nil {
+			return nil
+		} else if attempts[key]++; isSeen[f.fatal().Origin] || attempts[key] > mostAttempts || eased != d && !s.isTrap(eased.Solver, trap) {
+			continue
 		}
-		if winnable, err := x.From(end).Winnable(s.budget.Within(s.effort)); !s.isDecided(d, err) {
-			return
-		} else if !winnable {
-			d.open = append(d.open, d.replayed)
-		}
-	}
-}
-
-// replay plays commands of another version of the level for as long as they are accepted, and returns those that were.
-// It passes over a take or a drop that is refused, since the item may have been moved.
-func (s *search) replay(start *adventure.State, commands []*adventure.Command) (end *adventure.State, done []*adventure.Command) {
-	s.budget.Spend(20 * len(commands))
-	end = start.Clone().(*adventure.State)
-	for _, cmd := range commands {
-		if end.Won() {
-			break
-		}
-		if cmd = commandIn(start.Level(), cmd); end.Accepts(cmd) {
-			end.Do(cmd, &engine.Step{}) // only a spent budget is an error, and this step has no budget
-			done = append(done, cmd)
-		} else if cmd.Verb != adventure.Take && cmd.Verb != adventure.Drop {
-			break
-		}
-	}
-	return end, done
-}
-
-// prove has the solver decide a draft that can be won and has no known trap. It is then safe, rejected, or has up to so many traps.
-func (s *search) prove(d *draft, most int) {
-	if d.win == nil || d.isSafe || d.isRejected || len(d.open) > 0 {
-		return
-	}
-	x := s.solverFor(d)
-	if s.replayTraps(d, x); len(d.open) > 0 || d.isRejected {
-		return
-	}
-	safety, err := x.Traps(s.budget.Within(s.effort), solver.TrapOptions{Most: most})
-	d.isSafe = s.isDecided(d, err) && safety.Safe()
-	for _, trap := range safety.Traps {
-		d.open, s.traps = append(d.open, len(s.traps)), append(s.traps, trap.Commands)
-	}
-	d.replayed = len(s.traps)
-}
-
-// prune leaves out of a safe draft each edit that it can do without.
-func (s *search) prune(d *draft) *draft {
-	for isShrinking := true; isShrinking; {
-		isShrinking = false
-		for i := 0; i < len(d.edits) && len(d.edits) > 1; i++ {
-			smaller, _ := s.draftOf(slices.Delete(slices.Clone(d.edits), i, i+1), d.win)
-			if s.prove(smaller, 1); smaller.isSafe {
-				d, isShrinking = smaller, true
-				i--
+		isSeen[f.fatal().Origin] = true
+		ease := func(kinds ...Kind) bool {
+			for child := range s.remedies(f, eased, kinds...) {
+				eased = child
+				return true
 			}
+			return false
+		}
+		forbid := func(e Edit, ok bool) bool {
+			if e.trap = &trap; ok {
+				conditions[e.Part] = e
+			}
+			return ok
+		}
+		if kind != "" && kind != Require && ease(kind) {
+			continue
+		}
+		// A way back is better than a door that is shut for good, or than a condition that has not been enough.
+		e, isShort := forbidder.short(f)
+		isPoor := f.fatal().Origin.Kind == task.Door && (e.shuts() || attempts[key] > 1 && forbidder.space == nil)
+		switch {
+		case isPoor && ease(TwoWay):
+		case forbid(e, isShort):
+		case kind != Require && ease(lasting...):
+		case forbid(forbidder.long(f)):
+		default:
+			ease(kinds...)
+		}
+	}
+	if len(conditions) == 0 || eased != d && forbidder.space != nil { // the conditions may be other, now that the level is
+		return changed(d, eased)
+	}
+	edits := eased.edits
+	for _, e := range slices.SortedFunc(maps.Values(conditions), byPart) {
+		edits = with(edits, e)
+	}
+	if next := s.newDraft(edits, eased); next != nil && next.wins != nil {
+		return next
+	}
+	return changed(d, eased)
+}
+
+// lasting has the kinds of edit that do not tend to move a trap elsewhere.
+var lasting = slices.DeleteFunc(slices.Clone(kinds), func(kind Kind) bool { return kind == MoveItem })
+
+// changed returns a later draft, or nil if it is the same as an earlier one.
+func changed(earlier, later *draft) *draft {
+	if earlier == later {
+		return nil
+	}
+	return later
+}
+
+// remedies yields a draft with each further edit, of some kinds, that closes a fault's trap and leaves a win.
+// For a level that has no win, it yields those that give it one, and then the others.
+func (s *search) remedies(f *fault, d *draft, kinds ...Kind) iter.Seq[*draft] {
+	return func(yield func(*draft) bool) {
+		var unwinnable []*draft
+		for _, e := range f.propose() {
+			if s.budget.Err() != nil {
+				return
+			} else if !slices.Contains(kinds, e.Kind) || slices.ContainsFunc(d.edits, e.clashes) {
+				continue
+			}
+			if e.trap = f.trap; e.N > 1 {
+				e.N = f.least(d, e)
+			}
+			switch child := s.newDraft(with(d.edits, e), d); {
+			case child == nil:
+			case child.wins == nil && f.trap == nil:
+				unwinnable = append(unwinnable, child)
+			case child.wins != nil && (f.trap == nil || !s.isTrap(child.Solver, *f.trap)) && !yield(child):
+				return
+			}
+		}
+		for _, child := range unwinnable {
+			if !yield(child) {
+				return
+			}
+		}
+	}
+}
+
+// plainly returns a safe draft in which each condition that no player can meet says so, or else the draft itself.
+func (s *search) plainly(d *draft) *draft {
+	if !s.hasDiagrams {
+		return d
+	}
+	if edits := s.newForbidder(d).plainly(); keyOf(s.level, edits) != keyOf(s.level, d.edits) {
+		if plain := s.newDraft(edits, d); s.isSafe(plain) {
+			return plain
 		}
 	}
 	return d
 }
 
-// offer writes a safe draft as text, proves the level that the text gives, and keeps it as a repair if it does no harm.
+func (s *search) isSafe(d *draft) bool {
+	return d != nil && d.wins != nil && s.load(d) && s.examine(d) == nil && d.Safety.Safe()
+}
+
+// prune leaves out of a safe draft each edit that it can do without, as far as the budget goes.
+func (s *search) prune(d *draft) *draft {
+	for i := 0; i < len(d.edits) && len(d.edits) > 1 && s.budget.Err() == nil; i++ {
+		e, smaller := d.edits[i], s.newDraft(slices.Delete(slices.Clone(d.edits), i, i+1), d)
+		if smaller != nil && (e.trap == nil || !s.isTrap(smaller.Solver, *e.trap)) && s.isSafe(smaller) {
+			d, i = smaller, i-1
+		}
+	}
+	return d
+}
+
+// offer keeps a draft that has been examined as a repair, if the level that its text gives is proved better, and it hands over no goal.
 func (s *search) offer(d *draft) {
-	if d.isOffered || s.budget.Err() != nil {
+	key := keyOf(s.level, d.edits)
+	if s.offered[key] || s.budget.Err() != nil {
 		return
 	}
-	d.isOffered = true
-	if plain := s.prune(s.plainly(d)); plain != d {
-		if s.offer(plain); plain.isRepair {
+	s.offered[key] = true
+	proof := d
+	if d.Start() != d.text.Start {
+		if proof = (&draft{Solver: solver.New(d.text.Start)}); !s.isDecided(s.examine(proof)) {
 			return
 		}
 	}
-	changes, ok := s.script.changes(s.level, d.edits)
-	if !ok {
+	r := Repair{Edits: d.edits, Fix: game.Fix{Edits: d.changes}}
+	for _, trap := range proof.Safety.Traps {
+		r.Remaining = append(r.Remaining, FatalityOf(proof.Start().Level(), trap))
+	}
+	isClosed := func(trap solver.Trap) bool { return !slices.Contains(r.Remaining, FatalityOf(s.level, trap)) }
+	if !proof.Safety.Winnable || s.root.wins != nil && !slices.ContainsFunc(s.root.Safety.Traps, isClosed) {
 		return
 	}
-	s.budget.Spend(3000 * s.size())
-	reloaded, ok := s.script.Reload(changes)
-	if !ok {
-		return
+	r.Title, r.Failing, r.IsListed = title(s.level, d.edits), d.text.Failing, proof.Safety.Complete
+	if !r.IsWhole() {
+		r.Title += " (traps remain)"
 	}
-	safety, err := solver.New(reloaded.Start).Traps(s.budget.Within(4*s.effort), solver.TrapOptions{Most: 1})
-	if !s.isDecided(d, err) || !safety.Safe() {
-		return
-	}
-	if impact := s.measure(d); !s.handsGoal(d, impact) {
-		r := Repair{Edits: d.edits, Impact: impact, Failing: reloaded.Failing}
-		r.Title, r.Fix.Edits = title(s.level, d.edits), changes
-		s.repairs, d.isRepair = append(s.repairs, r), true
+	if r.Impact = s.measure(d); !s.handsGoal(d, r.Impact) {
+		s.repairs = append(s.repairs, r)
 	}
 }
 
-// distance counts the facts that are out of reach in the relaxed game, or returns 0 if the goal is not.
-func (s *search) distance(t *task.Task) (lacking int) {
-	m := relax.New(t)
+// distance counts the rules that are out of reach in the relaxed game, or returns 0 if the goal is not.
+func (s *search) distance(d *draft) (lacking int) {
+	m := relax.New(d.Task())
 	s.budget.Spend(11 * m.Work())
 	reach := m.Reach(relax.Assumptions{})
-	if reach.Meets(t.Goal) {
+	if reach.Meets(m.Task.Goal) {
 		return 0
 	}
 	for _, step := range m.Steps {
@@ -417,7 +357,7 @@ func (s *search) distance(t *task.Task) (lacking int) {
 // isBeyondRepair reports whether the goal would be out of reach even with every item in hand and every door two-way.
 func (s *search) isBeyondRepair() bool {
 	var edits []Edit
-	m := relax.New(s.solver.Task())
+	m := relax.New(s.root.Task())
 	for _, door := range m.OneWayDoors() {
 		if m.WayBack(door) == nil {
 			edits = append(edits, Edit{Kind: TwoWay, Part: door.Origin})

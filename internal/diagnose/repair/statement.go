@@ -77,8 +77,8 @@ func (s *statement) removeCheck(check *grammar.Check) {
 	s.removeOpening(first)
 }
 
-// require adds a condition to a door, a recipe or an action.
-func (s *statement) require(cond string) {
+// require adds a condition to a door, a recipe or an action. HasOr says that it needs brackets beside another.
+func (s *statement) require(cond string, hasOr bool) {
 	var check *grammar.Check
 	opening := len(s.words) - 1 // the word that a new check follows
 	switch d := s.node().(type) {
@@ -96,6 +96,9 @@ func (s *statement) require(cond string) {
 	first, last := s.rangeOf(&check.Cond)
 	if len(check.Cond.Any) > 1 {
 		s.before[first], s.after[last] = "(", ")"
+	}
+	if hasOr {
+		cond = "(" + cond + ")"
 	}
 	s.after[last] += " and " + cond
 }

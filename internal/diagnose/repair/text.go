@@ -13,15 +13,17 @@ import (
 	"github.com/latch/latch/internal/plan/task"
 )
 
-// canEdit reports whether there is a place in the text for an edit. A statement in a loop stands for several parts, and is left alone.
+// canEdit reports whether there is a place in the text for an edit. In a loop only conditions and ways back are changed, and in a nested one nothing.
 func (s *Script) canEdit(e Edit) bool {
-	switch e.Part.Kind {
-	case task.Door, task.Recipe, task.Action, task.Placement, task.Counter:
-		origins := s.Map.Origins[e.Part]
-		return len(origins) > 0 && !origins[0].Expanded
+	if !s.isInLoop(e) {
+		return !slices.Contains(editedInPlace, e.Part.Kind) || len(s.Map.Origins[e.Part]) > 0
 	}
-	return true
+	_, _, ok := s.roundOf(e.Part)
+	return ok && (e.Kind == Require || e.Kind == TwoWay || e.Kind == OpenWayBack)
 }
+
+// editedInPlace has the parts whose own statement is changed. A lock or a guard gets a new one.
+var editedInPlace = []task.Statement{task.Door, task.Recipe, task.Action, task.Placement, task.Counter}
 
 // A writer turns edits into changes to the text.
 type writer struct {
@@ -33,24 +35,32 @@ type writer struct {
 }
 
 // changes returns what edits do to the text. It reports false if one of them cannot be written.
-func (s *Script) changes(l *adventure.Level, edits []Edit) (changes []game.Edit, ok bool) {
+// MayDelete lets it leave out of a loop a name whose statements are all forbidden.
+func (s *Script) changes(l *adventure.Level, edits []Edit, mayDelete bool) (changes []game.Edit, ok bool) {
 	w := &writer{Script: s, level: l, ok: true}
-	var required []task.Origin
+	var plain []Edit
+	var loops []loop
+	rounds := map[loop]map[int][]Edit{}
 	for _, e := range edits {
-		if e.Kind != Require {
-			w.write(e)
-		} else if !slices.Contains(required, e.Part) {
-			required = append(required, e.Part)
+		if !s.isInLoop(e) {
+			plain = append(plain, e)
+			continue
 		}
+		in, round, _ := s.roundOf(e.Part) // the edit was allowed
+		if rounds[in] == nil {
+			loops, rounds[in] = append(loops, in), map[int][]Edit{}
+		}
+		rounds[in][round] = append(rounds[in][round], e)
 	}
-	for _, part := range required {
-		var conds []string
-		for _, e := range edits {
-			if e.Kind == Require && e.Part == part {
-				conds = append(conds, l.Describe(e.Cond.written))
-			}
-		}
-		w.require(part, strings.Join(conds, " and "))
+	for _, in := range loops {
+		changes = append(changes, in.rewrite(w, rounds[in], mayDelete))
+	}
+	return append(changes, w.edit(plain)...), w.ok
+}
+
+func (w *writer) edit(edits []Edit) (changes []game.Edit) {
+	for _, e := range edits {
+		w.write(e)
 	}
 	for _, e := range edits { // after all removals, which decide where there is a list to add to
 		if e.Kind == AddItem || e.Kind == MoveItem {
@@ -63,7 +73,7 @@ func (s *Script) changes(l *adventure.Level, edits []Edit) (changes []game.Edit,
 	if len(w.lines) > 0 {
 		changes = append(changes, w.insertLines())
 	}
-	return changes, w.ok
+	return changes
 }
 
 func (w *writer) statement(o game.Origin) *statement {
@@ -78,6 +88,8 @@ func (w *writer) statementOf(part task.Origin) *statement { return w.statement(w
 
 func (w *writer) write(e Edit) {
 	switch e.Kind {
+	case Require:
+		w.require(e.Part, e.cond())
 	case TwoWay:
 		stmt := w.statementOf(e.Part)
 		stmt.replace(stmt.words[stmt.indexOf(stmt.node().(*grammar.DoorDecl).From)+1], "<->")
@@ -105,6 +117,9 @@ func (w *writer) write(e Edit) {
 		if counter.Max < counter.Start+e.N {
 			stmt.replace(*decl.Max, strconv.Itoa(counter.Start+e.N))
 		}
+	case RaiseCap:
+		stmt := w.statementOf(e.Part)
+		stmt.replace(*stmt.node().(*grammar.CounterDecl).Max, strconv.Itoa(w.level.Items[e.Item].Counter.Max+e.N))
 	case RaiseCapacity:
 		stmt := w.statementOf(task.Origin{Kind: task.Capacity})
 		stmt.replace(stmt.node().(*grammar.CapacityDecl).N, strconv.Itoa(w.level.Capacity+e.N))
@@ -154,13 +169,13 @@ func (w *writer) remove(stmt *statement, list []grammar.Token, item task.Item, n
 }
 
 // require adds a condition to a part.
-func (w *writer) require(part task.Origin, cond string) {
-	l := w.level
+func (w *writer) require(part task.Origin, c adventure.Cond) {
+	l, cond := w.level, w.level.Describe(c)
 	switch part.Kind {
 	case task.Lock:
 		// The first lock line on a numbered room replaces its own lock, so that must be spelt out.
 		if locks := l.Rooms[part.Index].Locks; len(locks) > 0 && len(w.Map.Origins[part]) == 0 {
-			cond = l.Describe(locks[0].Cond) + " and " + cond
+			cond = l.Describe(adventure.Cond{Op: adventure.All, Args: []adventure.Cond{locks[0].Cond, c}})
 		}
 		w.addLine("lock %s: %s", name.Quote(l.Rooms[part.Index].Name), cond)
 	case task.TakeGuard:
@@ -176,7 +191,7 @@ func (w *writer) require(part task.Origin, cond string) {
 			w.addLine("guard drop %s: %s", name.Quote(l.Items[part.Index].Name), cond)
 		}
 	default:
-		w.statementOf(part).require(cond)
+		w.statementOf(part).require(cond, c.Op == adventure.Any && len(c.Args) > 1)
 	}
 }
 

@@ -22,14 +22,23 @@ import (
 
 func (a *app) fixCommand() *cobra.Command {
 	var write bool
+	var only []string
+	var options analysis.RepairOptions
 	cmd := a.analyse(&cobra.Command{
 		Use:   "fix FILE",
 		Short: "Find small repairs for a level that is unwinnable or has traps",
 		Long: `Fix shows up to three repairs, each as a diff with what it does to the shortest
 win. Each is proved to leave the level winnable and safe, and the one that changes
-the puzzle least comes first. The exit code is 0 if the level is sound or a repair
-was found, 1 if none was, and 3 if a budget ran out first.`,
-		PreRunE: func(_ *cobra.Command, args []string) error {
+the puzzle least comes first. If not every trap can be closed, it shows the repair
+that it has, and what remains. The exit code is 0 if the level is sound or a whole
+repair was found, 1 if none was, and 3 if a budget ran out before any.`,
+		PreRunE: func(cmd *cobra.Command, args []string) error {
+			if cmd.Flags().Changed("trap") && options.Trap < 1 {
+				return errors.New("--trap takes the number of a cause that latch traps shows, from 1")
+			}
+			for _, kind := range only {
+				options.Only = append(options.Only, analysis.EditKind(kind))
+			}
 			if write && args[0] == "-" {
 				return errors.New("--write cannot rewrite standard input")
 			}
@@ -38,8 +47,11 @@ was found, 1 if none was, and 3 if a budget ran out first.`,
 			}
 			return nil
 		},
-	}, func(x *solverRun) error { return x.fix(write) })
+	}, func(x *solverRun) error { return x.fix(options, write) })
 	cmd.Flags().BoolVarP(&write, "write", "w", false, "apply the first repair, and keep comments and layout")
+	cmd.Flags().IntVar(&options.Trap, "trap", 0, "close only the `N`th cause that latch traps shows")
+	cmd.Flags().StringSliceVar(&only, "only", nil, "make only edits of this `KIND`, such as add-condition or two-way; may be repeated")
+	cmd.Flags().StringArrayVar(&options.Keep, "keep", nil, "leave the action, item, room or door (\"a -> b\") with this `NAME` as it is; may be repeated")
 	return cmd
 }
 
@@ -62,6 +74,15 @@ type repairJSON struct {
 	NoLongerNeeded []string   `json:"no_longer_needed"`
 	Closes         []string   `json:"closes"`
 	Failing        []string   `json:"failing_scenarios"`
+	// Whole says that nothing remains of what was to be closed.
+	Whole     bool                `json:"whole"`
+	Remaining []remainingJSON     `json:"remaining"`
+	Breaks    []analysis.Breakage `json:"breaks"`
+}
+
+type remainingJSON struct {
+	Command string `json:"command"`
+	Room    string `json:"room"`
 }
 
 type editJSON struct {
@@ -69,8 +90,8 @@ type editJSON struct {
 	Text string `json:"text"`
 }
 
-func (x *solverRun) fix(write bool) error {
-	result, err := x.advisor.Repairs(x.ctx, analysis.Thoroughly)
+func (x *solverRun) fix(options analysis.RepairOptions, write bool) error {
+	result, err := x.advisor.Repairs(x.ctx, options)
 	if cause := context.Cause(x.guard.ctx); errors.Is(cause, errInterrupted) {
 		return cause
 	} else if err != nil && !errors.Is(err, engine.ErrBudget) {
@@ -85,8 +106,8 @@ func (x *solverRun) fix(write bool) error {
 			return err
 		}
 	}
-	x.show(report, func() { x.printRepairs(report, result, err) })
-	return cmp.Or(err, answer(report.Verdict == analysis.Safe || len(result.Repairs) > 0))
+	x.show(report, func() { x.printRepairs(report, result, options.Trap, err) })
+	return cmp.Or(err, answer(report.Verdict == analysis.Safe || len(result.Repairs) > 0 && result.Repairs[0].IsWhole()))
 }
 
 func (x *solverRun) repairJSON(r analysis.Repair) repairJSON {
@@ -95,6 +116,10 @@ func (x *solverRun) repairJSON(r analysis.Repair) repairJSON {
 		Title: r.Title, Diff: analysis.Patch(r.Fix, 3),
 		Length: r.After.Commands, Shortest: r.After.IsShortest && (r.Before.IsShortest || r.Before.Commands == 0),
 		NowNeeded: list(r.NowNeeded), NoLongerNeeded: list(r.NoLongerNeeded), Closes: list(r.Closes), Failing: list(r.Failing),
+		Whole: r.IsWhole(), Remaining: []remainingJSON{}, Breaks: append([]analysis.Breakage{}, x.advisor.Breaks(x.ctx, r.Fix)...),
+	}
+	for _, f := range r.Remaining {
+		out.Remaining = append(out.Remaining, remainingJSON(f))
 	}
 	if r.Before.Commands > 0 {
 		out.LengthBefore = &r.Before.Commands
@@ -105,7 +130,7 @@ func (x *solverRun) repairJSON(r analysis.Repair) repairJSON {
 	return out
 }
 
-func (x *solverRun) printRepairs(report fixReport, result analysis.Repairs, err error) {
+func (x *solverRun) printRepairs(report fixReport, result analysis.Repairs, trap int, err error) {
 	switch report.Verdict {
 	case analysis.Safe:
 		x.say("The level is winnable and safe, so there is nothing to repair.\n")
@@ -118,11 +143,21 @@ func (x *solverRun) printRepairs(report fixReport, result analysis.Repairs, err 
 	default:
 		x.say("A player can get stuck: %s.\n", x.advisor.Headline(result.Safety.Traps[0]))
 	}
+	var breaks [][]analysis.Breakage
+	for _, r := range report.Repairs {
+		breaks = append(breaks, r.Breaks)
+	}
+	state := "winnable and safe"
+	if len(result.Repairs) > 0 && !result.Repairs[0].IsWhole() {
+		state = "winnable, but not every trap could be closed"
+	} else if trap > 0 {
+		state = fmt.Sprintf("winnable, with trap %d closed", trap)
+	}
 	switch {
 	case len(report.Written) > 0:
-		x.say("%s\nApplied to %s. The level is now winnable and safe.\n", analysis.DescribeRepairs(x.advisor, result.Repairs[:1]), prose.And(report.Written))
+		x.say("%s\nApplied to %s. The level is now %s.\n", analysis.DescribeRepairs(x.advisor, result.Repairs[:1], breaks), prose.And(report.Written), state)
 	case len(result.Repairs) > 0:
-		x.say("%s\nEach repair is proved to leave the level winnable and safe. --write applies the first.\n", analysis.DescribeRepairs(x.advisor, result.Repairs))
+		x.say("%s\nEach repair is proved to leave the level %s. --write applies the first.\n", analysis.DescribeRepairs(x.advisor, result.Repairs, breaks), state)
 	case err != nil:
 		x.say("No repair was found within the budget.\n")
 	default:

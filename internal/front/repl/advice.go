@@ -169,7 +169,7 @@ func (r *repl) printFatalStep(ctx context.Context, advisor *analysis.Advisor) er
 }
 
 func (r *repl) fix(ctx context.Context, advisor *analysis.Advisor, _ string) error {
-	result, err := advisor.Repairs(ctx, analysis.Thoroughly)
+	result, err := advisor.Repairs(ctx, analysis.RepairOptions{})
 	switch {
 	case err != nil:
 		r.printf("No repair was found: %v.\n", err)
@@ -177,8 +177,10 @@ func (r *repl) fix(ctx context.Context, advisor *analysis.Advisor, _ string) err
 		r.printf("The level is winnable and safe, so there is nothing to repair.\n")
 	case len(result.Repairs) == 0:
 		r.printf("No repair was found. Type `why` or `traps` to see what is wrong.\n")
+	case !result.Repairs[0].IsWhole():
+		r.printf("Not every trap could be closed.\n%s", analysis.DescribeRepairs(advisor, result.Repairs, nil))
 	default:
-		r.printf("Each of these is proved to make the level winnable and safe.\n%s", analysis.DescribeRepairs(advisor, result.Repairs))
+		r.printf("Each of these is proved to make the level winnable and safe.\n%s", analysis.DescribeRepairs(advisor, result.Repairs, nil))
 	}
 	return nil
 }

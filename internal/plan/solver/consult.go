@@ -52,6 +52,8 @@ type consultation struct {
 	claim func() string
 	// patience, if set, bounds the work that a search may spend on preparing once the others have ended.
 	patience func() int
+	// headStart is further work that the first search does before the others join in.
+	headStart int
 
 	racing  int // how many contenders have not ended
 	failure error
@@ -81,7 +83,7 @@ const leadTurns = 8
 func (c *consultation) contenders() (race []contender) {
 	for i, e := range c.entrants(c.query, Racing) {
 		race = append(race, func(b *budget.Budget) bool {
-			if i > 0 && e.Delay != nil && !b.Wait(e.Delay(c.root(), c.query.Question)) {
+			if i > 0 && e.Delay != nil && !b.Wait(c.headStart+e.Delay(c.root(), c.query.Question)) {
 				return false
 			} else if len(c.query.Without) == 0 && c.query.From == c.root().Start {
 				b.Lead(e.Lead, leadTurns)
@@ -107,7 +109,7 @@ func (c *consultation) raceBeside(b *budget.Budget, e *entrant) bool {
 	defer p.stop()
 	delay := e.Delay(c.root(), c.query.Question)
 	isWanted := func() bool { return c.racing > 0 || c.patience == nil || p.due < c.patience() }
-	prepare := func(own *budget.Budget) bool { return own.Wait(delay) && p.keepPace(own, b, isWanted) }
+	prepare := func(own *budget.Budget) bool { return own.Wait(c.headStart+delay) && p.keepPace(own, b, isWanted) }
 	isSettled := b.Race(append(c.contenders(), prepare)...)
 	if e.isReady(c.query) {
 		return c.run(b, e) || b.Race(c.contenders()...)

@@ -58,12 +58,15 @@ func (c *trapList) consult(onlyShortest bool) {
 	asking.claim = func() string { return map[bool]string{true: "safe"}[c.Safe()] }
 	asking.patience = func() int {
 		switch found := len(c.Safety.Traps); {
-		case found >= c.Most:
+		case found >= c.Most, found > 0 && c.Hasty:
 			return 0
 		case found > 0 && !c.Thorough:
 			return listEffort
 		}
 		return math.MaxInt
+	}
+	if c.Hasty {
+		asking.headStart = listEffort
 	}
 	asking.settle(c.budget)
 	c.failure = budget.Graver(c.failure, asking.failure)

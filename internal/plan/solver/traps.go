@@ -33,6 +33,8 @@ type TrapOptions struct {
 	NoDrops bool
 	// Thorough spends most of the budget, if need be, on finding the shortest traps once some have been found.
 	Thorough bool
+	// Hasty settles for the traps that the first search finds, and spends nothing on shorter ways to them.
+	Hasty bool
 }
 
 // Safety is what is known about getting stuck.
@@ -77,7 +79,7 @@ func (x *Solver) Traps(b *budget.Budget, options TrapOptions) (Safety, error) {
 		}
 	}
 	c.consult(false)
-	if c.isKnown && c.shortest < c.wanted() && c.fault == nil {
+	if c.isKnown && !c.Hasty && c.shortest < c.wanted() && c.fault == nil {
 		c.consult(true)
 	}
 	slices.SortStableFunc(c.Safety.Traps, func(a, b Trap) int { return cmp.Compare(len(a.Commands), len(b.Commands)) })

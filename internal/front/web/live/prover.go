@@ -188,7 +188,7 @@ func (p *Prover) traps(ctx context.Context, send func(Reply)) {
 }
 
 func (p *Prover) repairs(ctx context.Context) *Repairs {
-	result, err := p.advisor.Repairs(ctx, analysis.Briefly)
+	result, err := p.advisor.Repairs(ctx, analysis.RepairOptions{})
 	repairs, places := &Repairs{Found: []Repair{}}, web.NewPlaces(p.program.Sources())
 	for _, r := range result.Repairs {
 		fix, _ := fixOf(places, r.Fix) // a repair edits only the program's own sources
