@@ -120,7 +120,7 @@ func BenchmarkRepairs(b *testing.B) {
 		"worlds/planets-zebeth-1", "worlds/prime-hunters-1", "worlds/zero-mission-1",
 	} {
 		b.Run(path.Base(level), func(b *testing.B) {
-			src, err := grammar.ReadFile(testkit.Shared(b, "data/real/"+level+".latch"))
+			src, err := grammar.ReadFile(testkit.Shared(b, "real/"+level+".latch"))
 			if err != nil {
 				b.Fatal(err)
 			}

@@ -77,7 +77,7 @@ func (f *fault) propose() []Edit {
 		f.proposeSupply(item)
 	}
 	for item := range f.task.Counters() {
-		if most := f.task.Items[item].Max; most < task.Unlimited && len(f.task.Level.Makers(item)) > 0 {
+		if most := f.task.Items[item].Max; most < task.Unlimited && len(props.SupplyOf(f.task).Makers(item)) > 0 {
 			f.addUpTo(Edit{Kind: RaiseCap, Part: task.Origin{Kind: task.Counter, Index: int(item)}, Item: item}, f.demand(item)-most)
 		}
 	}

@@ -100,12 +100,14 @@ type Options struct {
 func Find(b *budget.Budget, x *solver.Solver, script Script, options Options) (Result, error) {
 	s := &search{Options: options, script: script, budget: b, level: x.Start().Level(), offered: map[string]bool{}}
 	var err error
-	if s.kept, err = options.resolve(s.level); err != nil {
+	if s.kept, err = options.resolve(x.Task()); err != nil {
 		return Result{}, err
 	}
 	if err := s.begin(x); err != nil || s.root.Safety.Safe() {
 		return Result{Safety: s.root.Safety}, err
 	}
+	b = b.Share(0.9) // some time is kept for showing what has been found
+	s.budget = b
 	s.run()
 	switch {
 	case len(s.repairs) > 0:

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/base/name"
 	"github.com/latch/latch/internal/plan/task"
 )
@@ -14,48 +13,46 @@ import (
 type Rules struct {
 	// Only, if it has any, has the kinds that may be used.
 	Only []Kind
-	// Keep names what must stay as it is: an action, an item, a counter, a door as "a -> b", or a room with its doors and items.
+	// Keep names what must stay as it is: an action, a recipe's command, an item, a counter, a door as "a -> b", or a room with its doors and items.
 	Keep []string
 }
 
 // resolve returns the parts that are kept. For an item that is its take guard, and for a room its lock.
-func (r Rules) resolve(l *adventure.Level) (map[task.Origin]bool, error) {
+func (r Rules) resolve(t *task.Task) (map[task.Origin]bool, error) {
 	for _, kind := range r.Only {
 		if !slices.Contains(kinds, kind) {
 			return nil, fmt.Errorf("there is no kind of edit %s; the kinds are %s", kind, strings.Trim(fmt.Sprint(kinds), "[]"))
 		}
 	}
-	parts := map[string][]task.Origin{}
-	add := func(text string, kind task.Statement, index int) {
-		parts[name.Key(text)] = append(parts[name.Key(text)], task.Origin{Kind: kind, Index: index})
-	}
-	for i, action := range l.Actions {
-		add(action.Name, task.Action, i)
+	l, parts := t.Level, map[string][]task.Origin{}
+	add := func(part task.Origin, texts ...string) {
+		for _, text := range texts {
+			parts[name.Key(text)] = append(parts[name.Key(text)], part)
+		}
 	}
 	for i, item := range l.Items {
-		add(item.Name, task.TakeGuard, i)
+		add(task.Origin{Kind: task.TakeGuard, Index: i}, item.Name)
 	}
 	for i, room := range l.Rooms {
-		add(room.Name, task.Lock, i)
+		add(task.Origin{Kind: task.Lock, Index: i}, room.Name)
 	}
-	for i, door := range l.Doors {
-		from, to := l.Rooms[door.From].Name, l.Rooms[door.To].Name
-		for _, text := range []string{from, to, from + "->" + to, from + "<->" + to, to + "<->" + from} {
-			add(text, task.Door, i)
-		}
-		if door.BothWays {
-			add(to+"->"+from, task.Door, i)
+	for _, o := range t.Rules {
+		if o.Origin.Kind == task.Door {
+			from, to := l.Rooms[o.From].Name, l.Rooms[o.To].Name
+			add(o.Origin, from, to, from+"->"+to, from+"<->"+to, to+"<->"+from)
+		} else {
+			add(o.Origin, o.Command.String())
 		}
 	}
 	kept := map[task.Origin]bool{}
 	for _, text := range r.Keep {
-		found := parts[name.Key(text)]
+		found := slices.Concat(parts[name.Key(text)], parts[name.Key(name.Phrase(text))])
 		for _, arrow := range []string{"<->", "->"} {
-			if from, to, isDoor := strings.Cut(text, arrow); isDoor && found == nil {
+			if from, to, isDoor := strings.Cut(text, arrow); isDoor && len(found) == 0 {
 				found = parts[name.Key(strings.TrimSpace(from)+arrow+strings.TrimSpace(to))]
 			}
 		}
-		if found == nil {
+		if len(found) == 0 {
 			return nil, fmt.Errorf(`the level has no action, item, room or door %s to keep; a door is written "a -> b"`, name.Quote(text))
 		}
 		for _, part := range found {
@@ -67,6 +64,10 @@ func (r Rules) resolve(l *adventure.Level) (map[task.Origin]bool, error) {
 
 // allows reports whether an edit is within the rules, and has a place in the text.
 func (s *search) allows(e Edit) bool {
+	return (len(s.Only) == 0 || slices.Contains(s.Only, e.Kind)) && s.script.canEdit(e) && !s.touchesKept(e)
+}
+
+func (s *search) touchesKept(e Edit) bool {
 	touched := []task.Origin{e.Part}
 	item := func(i int) task.Origin { return task.Origin{Kind: task.TakeGuard, Index: i} }
 	room := func(r task.Room) task.Origin { return task.Origin{Kind: task.Lock, Index: int(r)} }
@@ -83,11 +84,10 @@ func (s *search) allows(e Edit) bool {
 			touched = append(touched, item(i))
 		}
 	}
-	for i := 0; i < len(s.level.Doors) && e.Part.Kind == task.Lock; i++ {
-		if door := s.level.Doors[i]; room(door.To) == e.Part || door.BothWays && room(door.From) == e.Part {
-			touched = append(touched, task.Origin{Kind: task.Door, Index: i})
+	for _, o := range s.root.Task().Rules {
+		if o.Origin.Kind == task.Door && room(o.To) == e.Part { // a lock would change the doors that lead there
+			touched = append(touched, o.Origin)
 		}
 	}
-	isKept := slices.ContainsFunc(touched, func(part task.Origin) bool { return s.kept[part] })
-	return !isKept && (len(s.Only) == 0 || slices.Contains(s.Only, e.Kind)) && s.script.canEdit(e)
+	return slices.ContainsFunc(touched, func(part task.Origin) bool { return s.kept[part] })
 }

@@ -201,7 +201,7 @@ func (w *writer) addLine(format string, args ...any) {
 	}
 }
 
-// place puts items in a room: at the end of its list in the script itself, or else on a new line.
+// place puts items in a room: at the end of its list in the file that they come from or the script itself, or else on a new line.
 func (w *writer) place(e Edit) {
 	l, title := w.level, name.Quote(w.level.Items[e.Item].Name)
 	text := strings.TrimSpace(strings.Repeat(" "+title, max(1, e.N)))
@@ -211,10 +211,16 @@ func (w *writer) place(e Edit) {
 	if e.Kind == AddItem && !w.Map.Stacks[e.Item] && (e.N > 1 || exists(l, e.Item)) {
 		w.addLine("stack %s", title)
 	}
-	for stmt := range w.Root.Block.All() {
-		room, ok := w.Root.Node(stmt).(*grammar.RoomDecl)
-		if ok && room.Room.Key() == name.Key(l.Rooms[e.Room].Name) && w.statement(game.Origin{File: w.Root, Stmt: stmt}).addItems(room, text) {
-			return
+	files := []*grammar.File{w.Root}
+	if e.Kind == MoveItem { // the other levels that include its file must not lose it
+		files = []*grammar.File{w.Map.Origins[e.Part][0].File, w.Root}
+	}
+	for _, file := range files {
+		for stmt := range file.Block.All() {
+			room, ok := file.Node(stmt).(*grammar.RoomDecl)
+			if ok && room.Room.Key() == name.Key(l.Rooms[e.Room].Name) && w.statement(game.Origin{File: file, Stmt: stmt}).addItems(room, text) {
+				return
+			}
 		}
 	}
 	w.lines = append(w.lines, fmt.Sprintf("room %s: %s", name.Quote(l.Rooms[e.Room].Name), text))
