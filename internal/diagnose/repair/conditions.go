@@ -77,9 +77,7 @@ func (x *forbidder) shortest(ways []*task.Operator) *task.Formula {
 func (x *forbidder) long(f *fault) (Edit, bool) {
 	return x.require(f, func(ways []*task.Operator) *task.Formula {
 		uses := x.uses(ways)
-		if len(uses) == 0 {
-			return task.Never
-		} else if x.space == nil {
+		if len(uses) == 0 || x.space == nil {
 			return nil
 		}
 		_, loses := x.outcomes(ways)

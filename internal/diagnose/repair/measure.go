@@ -45,7 +45,7 @@ const (
 )
 
 // costOfPoint is how much of a condition's cost, past that of one word, makes a point.
-const costOfPoint = 4
+const costOfPoint = 6
 
 // upheaval says in one number how much a repair changes the puzzle.
 func (r Repair) upheaval() int {

@@ -65,7 +65,7 @@ func (f *fault) relax() {
 	}
 }
 
-// propose returns the edits that may close the trap, or make the level winnable, other than a condition on the fatal step.
+// propose returns the edits that may close the trap, or make the level winnable, other than a condition that the fatal step may meet.
 // The gentlest come first. An amount is the most that could be of use: see [fault.least].
 func (f *fault) propose() []Edit {
 	if f.edits != nil {
@@ -82,9 +82,12 @@ func (f *fault) propose() []Edit {
 		}
 	}
 	f.proposeWaivers()
-	for _, m := range f.moves {
-		if never := []added{{Formula: task.Never}}; m.Command.Verb == adventure.Drop {
+	for i, m := range f.moves {
+		never := []added{{Formula: task.Never}}
+		if m.Command.Verb == adventure.Drop || i == len(f.moves)-1 {
 			f.add(Edit{Kind: Require, Part: m.Origin, Conds: never})
+		}
+		if m.Command.Verb == adventure.Drop {
 			f.add(Edit{Kind: Require, Part: task.Origin{Kind: task.DropGuard, Index: everyItem}, Conds: never})
 		}
 	}

@@ -61,6 +61,8 @@ type Repair struct {
 	// Remaining has the fatal commands that were to be closed, and are not. There may be more unless IsListed.
 	Remaining []Fatality
 	IsListed  bool
+	// closed counts the level's own traps that are not among them.
+	closed int
 }
 
 // IsWhole reports whether the repair is proved to close all that it was to.
@@ -122,7 +124,7 @@ func Find(b *budget.Budget, x *solver.Solver, script Script, options Options) (R
 func best(repairs []Repair, most int) (chosen []Repair) {
 	if !slices.ContainsFunc(repairs, Repair.IsWhole) {
 		return []Repair{slices.MinFunc(repairs, func(a, b Repair) int {
-			return cmp.Or(cmp.Compare(len(a.Remaining), len(b.Remaining)), cmp.Compare(a.upheaval(), b.upheaval()))
+			return cmp.Or(cmp.Compare(b.closed, a.closed), cmp.Compare(len(a.Remaining), len(b.Remaining)), cmp.Compare(a.upheaval(), b.upheaval()))
 		})}
 	}
 	slices.SortStableFunc(repairs, func(a, b Repair) int {

@@ -325,8 +325,13 @@ func (s *search) offer(d *draft) {
 	for _, trap := range proof.Safety.Traps {
 		r.Remaining = append(r.Remaining, FatalityOf(proof.Start().Level(), trap))
 	}
-	isClosed := func(trap solver.Trap) bool { return !slices.Contains(r.Remaining, FatalityOf(s.level, trap)) }
-	if !proof.Safety.Winnable || s.root.wins != nil && !slices.ContainsFunc(s.root.Safety.Traps, isClosed) {
+	for _, trap := range s.root.Safety.Traps {
+		// A list that is not complete may only have missed it.
+		if !slices.Contains(r.Remaining, FatalityOf(s.level, trap)) && (proof.Safety.Complete || !s.isTrap(d.Solver, trap)) {
+			r.closed++
+		}
+	}
+	if !proof.Safety.Winnable || s.root.wins != nil && r.closed == 0 {
 		return
 	}
 	r.Title, r.Failing, r.IsListed = title(s.level, d.edits), d.text.Failing, proof.Safety.Complete
