@@ -76,11 +76,10 @@ func (s *search) run() {
 		return
 	}
 	began := s.budget.Spent()
-	if s.root.wins != nil {
-		s.try(s.root, "")
-	}
-	if s.root.wins != nil && !s.hasWhole() && s.hasDiagrams {
-		s.try(s.root, Require)
+	if d := s.makeWinnable(s.root); d != nil {
+		if s.try(d, ""); !s.hasWhole() && s.hasDiagrams {
+			s.try(d, Require)
+		}
 	}
 	s.tryOthers(s.budget.Spent() - began)
 	if s.proofEffort += s.Patience; !s.hasWhole() && s.undecided != nil {
@@ -98,7 +97,7 @@ func (s *search) tryOthers(cost int) {
 			left += 4*s.Polish + 4*s.effort + cost/2
 		}
 		s.budget = whole.Within(left)
-		return left > 0 && whole.Err() == nil
+		return left > 0 && whole.Err() == nil && s.canRank(1)
 	}
 	faults := []*solver.Trap{nil}
 	for i := range s.root.Safety.Traps {
@@ -179,7 +178,7 @@ func (s *search) makeSafe(d *draft, kind Kind) (last *draft) {
 
 // canRank reports whether a repair of so many edits might be shown beside those in hand.
 func (s *search) canRank(edits int) bool {
-	better := slices.DeleteFunc(slices.Clone(s.repairs), func(r Repair) bool { return !r.IsWhole() || r.upheaval() >= edits*upheavalOfEdit })
+	better := slices.DeleteFunc(slices.Clone(s.repairs), func(r Repair) bool { return !r.IsWhole() || r.upheaval() > edits*upheavalOfEdit })
 	return len(better) == 0 || len(best(better, s.Most)) < s.Most && edits <= 2*len(better[0].Edits)+2
 }
 
