@@ -51,6 +51,7 @@ func TestAsWebAssembly(t *testing.T) {
 	if runtime.GOARCH == "wasm" {
 		t.Skip("this is that run")
 	}
+	testkit.Long(t)
 	testkit.Program(t, "node")
 	root, err := exec.Command("go", "env", "GOROOT").Output()
 	if err != nil {

@@ -71,6 +71,14 @@ func Size(few, many int) int {
 	return few
 }
 
+// Long skips a slow test, unless LATCH_LONG is set.
+func Long(t testing.TB) {
+	t.Helper()
+	if os.Getenv("LATCH_LONG") == "" {
+		t.Skip("this test is slow, and runs with LATCH_LONG=1")
+	}
+}
+
 // First returns the first seed of a random test.
 func First() uint64 { return *first }
 

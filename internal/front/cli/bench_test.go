@@ -133,3 +133,15 @@ func BenchmarkRealGames(b *testing.B) {
 		}
 	}
 }
+
+// BenchmarkProofs times each of the questions whose answers [TestWholeGamesAreDecided] checks.
+func BenchmarkProofs(b *testing.B) {
+	latch := testkit.Build(b, ".")
+	for _, p := range proofs {
+		b.Run(p.name(), func(b *testing.B) {
+			job := append([]string{latch}, p.args(b)...)
+			beside(b, job, []string{latch, "check", job[len(job)-1]})
+			b.ReportMetric(peakMiB(b, job...), "MiB")
+		})
+	}
+}

@@ -55,6 +55,9 @@ func BenchmarkWorlds(b *testing.B) {
 	planner(b)
 	latch := testkit.Build(b, ".")
 	paths, _ := filepath.Glob(filepath.Join(testkit.Shared(b, "real/worlds"), "*-1.latch"))
+	for _, port := range []string{"kq5", "mansion", "pirate-nodeath", "pirate"} {
+		paths = append(paths, testkit.Shared(b, "real/ports/"+port+".latch"))
+	}
 	fmt.Println("| World | Planner, s | Its win | `--any`, s | Its win | Win after 5 s | Lower bound |\n|---|--:|--:|--:|--:|--:|--:|")
 	for _, path := range paths {
 		theirs, theirTime := forAny.plan(b, levels.Open(b, path))
