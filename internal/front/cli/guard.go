@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
 	"sync"
@@ -119,6 +120,18 @@ const leastMemory = 32 << 20
 // collectWithin has the collector work to stay within a memory budget. Its limit is soft:
 // the last third is for an array that grows before the collector has run.
 func collectWithin(bytes int64) { debug.SetMemoryLimit(max(bytes/3*2, leastMemory)) }
+
+// collectBySize has the collector leave a small heap alone, as that saves time, and keep a large one close to what is in use.
+// It looks again after each collection.
+var collectBySize = sync.OnceFunc(paceCollector)
+
+func paceCollector() {
+	const slack = 48 << 20
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	debug.SetGCPercent(int(min(400, max(40, 100*slack/(live[0].Value.Uint64()+1)))))
+	runtime.AddCleanup(new(*int), func(struct{}) { paceCollector() }, struct{}{})
+}
 
 // limitMemory gives the command as a whole a memory budget. The solver counts its
 // own memory, and stops first; this limit is for everything else.

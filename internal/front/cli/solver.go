@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -107,8 +106,7 @@ func (x *solverRun) replaceGoal() error {
 
 // begin has the advisor show its progress on a terminal.
 func (x *solverRun) begin() {
-	// Most of what a search holds stays in use, so collecting early gains little, until memory runs short.
-	debug.SetGCPercent(400)
+	collectBySize()
 	x.quiet = func() {}
 	x.advisor.Notice = func(text string) {
 		x.quiet()

@@ -31,13 +31,13 @@ func (c *cache) get(k key) (Set, bool) {
 	return e.result, e.key == k
 }
 
-// remember adds an entry, unless the forest has stopped. A crowded cache doubles while the forest has memory to spare.
+// remember adds an entry, unless the forest has stopped. A cache that has been filled twice over doubles, while the forest has memory to spare.
 func (f *Forest) remember(c *cache, k key, result Set) Set {
 	const least, entryBytes = 64, 16
 	if f.isStopped {
 		return Empty
 	}
-	if c.added++; c.entries == nil || 2*c.added > len(c.entries) && int64(f.bytes) < f.budget.MaxMemory/6 {
+	if c.added++; c.entries == nil || c.added > 2*len(c.entries) && int64(f.bytes) < f.budget.MaxMemory/6 {
 		old := c.entries
 		c.entries, c.added = make([]entry, max(least, 2*len(old))), len(old)/4
 		for _, e := range old {

@@ -10,7 +10,8 @@ type entrant struct {
 	Strategy
 	search.Search
 	// failure is why a search that prepares has failed to, whatever the time that it is given.
-	failure error
+	failure   error
+	preparing *preparation
 }
 
 // entrants returns the searches that take a turn on a query.
@@ -70,7 +71,7 @@ func (c *consultation) settle(outer *budget.Budget) bool {
 	for _, e := range c.entrants(c.query, Beside) {
 		if c.failure = e.failure; e.isReady(c.query) && c.run(b, e) {
 			return true
-		} else if !e.isReady(c.query) && e.failure == nil {
+		} else if !e.isReady(c.query) && e.failure == nil && (e.preparing == nil || !e.preparing.isDone) {
 			return c.raceBeside(b, e)
 		}
 	}
@@ -105,17 +106,25 @@ func (c *consultation) contenders() (race []contender) {
 // raceBeside runs the race while a search prepares on another core. If that is ready first, it answers.
 // If the race ends first with a claim that no replay can check, it gets a bounded share of work to confirm that.
 func (c *consultation) raceBeside(b *budget.Budget, e *entrant) bool {
-	p := &preparation{entrant: e, root: c.root(), query: c.query}
-	defer p.stop()
-	delay := e.Delay(c.root(), c.query.Question)
+	defer c.prepareFor(c.query)()
+	p, delay := e.preparing, e.Delay(c.root(), c.query.Question)
+	if p.job != nil {
+		delay = 0
+	}
+	pace := 1
+	if c.query.Question == search.Traps {
+		pace = 2 // a search for traps begins many small searches, and so takes about twice as long over its work
+	}
 	isWanted := func() bool { return c.racing > 0 || c.patience == nil || p.due < c.patience() }
-	prepare := func(own *budget.Budget) bool { return own.Wait(c.headStart+delay) && p.keepPace(own, b, isWanted) }
+	prepare := func(own *budget.Budget) bool {
+		return own.Wait(c.headStart+delay) && p.keepPace(own, b, pace, isWanted)
+	}
 	isSettled := b.Race(append(c.contenders(), prepare)...)
-	if e.isReady(c.query) {
-		return c.run(b, e) || b.Race(c.contenders()...)
+	if p.isDone {
+		return e.isReady(c.query) && c.run(b, e) || b.Race(c.contenders()...)
 	}
 	c.failure = p.err
-	if claim, share := c.claim(), b.Spent()/confirmationShare; isSettled && claim != "" && p.confirms(b, share, delay) {
+	if claim, share := c.claim(), b.Spent()/confirmationShare; isSettled && claim != "" && p.confirms(b, share, delay) && e.isReady(c.query) {
 		isAnswered := c.run(b, e)
 		if c.claim() == claim {
 			return true

@@ -20,6 +20,21 @@ type preparation struct {
 	search search.Preparer
 	result error // the job's own, until it has ended
 	err    error
+	isDone bool
+}
+
+// prepareFor lets all consultations share one preparation for a query, until the result is called.
+func (x *Solver) prepareFor(q search.Query) (end func()) {
+	for _, e := range x.entrants(q, Beside) {
+		if e.preparing == nil {
+			e.preparing = &preparation{entrant: e, root: x.root(), query: q}
+			return func() {
+				e.preparing.stop()
+				e.preparing = nil
+			}
+		}
+	}
+	return func() {}
 }
 
 func (p *preparation) start(b *budget.Budget) {
@@ -33,10 +48,10 @@ func (p *preparation) stop() {
 	}
 }
 
-// keepPace is the preparation's part in a race, and reports whether it has got ready. A little less work is due to it
-// than the race does, so that the race seldom has to wait. When no other search is at work, it has the race's budget to itself.
-func (p *preparation) keepPace(own, race *budget.Budget, isWanted func() bool) bool {
-	for began := race.Spent(); isWanted(); {
+// keepPace is the preparation's part in a race, and reports whether it has got ready. So much work is due to it
+// for each unit that the race does. When no other search is at work, it has the race's budget to itself.
+func (p *preparation) keepPace(own, race *budget.Budget, pace int, isWanted func() bool) bool {
+	for began, due := race.Spent(), p.due; isWanted(); {
 		if p.job == nil {
 			p.start(own)
 		}
@@ -45,7 +60,7 @@ func (p *preparation) keepPace(own, race *budget.Budget, isWanted func() bool) b
 			p.err = own.Err()
 			return false
 		}
-		if p.due = (race.Spent() - began) * 3 / 4; p.job.EndsWithin(p.due) {
+		if p.due = max(p.due, due+pace*(race.Spent()-began)); p.job.EndsWithin(p.due) {
 			return p.accept()
 		}
 	}
@@ -62,7 +77,7 @@ func (p *preparation) confirms(b *budget.Budget, work, least int) bool {
 
 func (p *preparation) accept() bool {
 	if p.err = p.result; p.err == nil {
-		p.entrant.Search = p.search
+		p.entrant.Search, p.isDone = p.search, true
 	} else if errors.Is(p.err, budget.ErrEffort) || errors.Is(p.err, budget.ErrMemory) {
 		p.entrant.failure = p.err
 	}

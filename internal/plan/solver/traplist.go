@@ -15,10 +15,9 @@ import (
 
 // A fatality is a command in a room.
 type fatality struct {
-	verb     adventure.Verb
-	command  string
-	room     task.Room
-	operator *task.Operator // stands for the room, in a list by rule
+	verb    adventure.Verb
+	command string
+	room    task.Room
 }
 
 // A trapList gathers the traps that the searches find. Some find traps at any depth,
@@ -153,9 +152,6 @@ func (c *trapList) add(b *budget.Budget, found search.Trap) {
 	}
 	trap := Trap{commands, before.At, found.IsShortest}
 	key := fatality{verb: trap.Last().Verb, command: trap.Last().String(), room: trap.Room}
-	if o := c.task.OperatorFor(before, trap.Last()); c.ByRule && !o.IsCarrying() && o.From == task.NoRoom {
-		key.room, key.operator = task.NoRoom, o
-	}
 	i, known := c.index[key]
 	if known && c.Safety.Traps[i].Shortest {
 		return

@@ -27,8 +27,6 @@ func (t Trap) Last() *adventure.Command { return t.Commands[len(t.Commands)-1] }
 type TrapOptions struct {
 	// Most is how many, each with another fatal command or room.
 	Most int
-	// ByRule counts traps as one if the same rule carries out their fatal command, in whatever room.
-	ByRule bool
 	// NoDrops is for a player who drops things only when the bag is full or a condition asks for it.
 	NoDrops bool
 	// Thorough spends most of the budget, if need be, on finding the shortest traps once some have been found.
@@ -55,11 +53,15 @@ func (s Safety) Safe() bool { return s.Winnable && s.Complete && len(s.Traps) ==
 
 // Traps looks for traps from the solver's start. There is an error only if it has neither found one, nor proved that there is none.
 func (x *Solver) Traps(b *budget.Budget, options TrapOptions) (Safety, error) {
-	question := search.AnyWin
-	if q := (search.Query{Question: search.Traps, From: x.Task().Start, TrapOptions: &search.TrapOptions{}}); !options.NoDrops &&
-		slices.ContainsFunc(x.entrants(q, Beside), func(e *entrant) bool { return e.isReady(q) }) {
+	var drops *props.Drops
+	if options.NoDrops {
+		drops = props.DropsOf(x.Task())
+	}
+	q, question := search.Query{Question: search.Traps, From: x.Task().Start, TrapOptions: &search.TrapOptions{Drops: drops}}, search.AnyWin
+	if slices.ContainsFunc(x.entrants(q, Beside), func(e *entrant) bool { return e.isReady(q) }) {
 		question = search.Winnable // the diagrams need no win to look along, and may be slow to write one out
 	}
+	defer x.prepareFor(q)()
 	win, err := x.findWin(b, question, nil)
 	if !win.Winnable || x.isWon() {
 		return Safety{Winnable: win.Winnable, Complete: err == nil}, err
@@ -67,10 +69,7 @@ func (x *Solver) Traps(b *budget.Budget, options TrapOptions) (Safety, error) {
 	if err := x.overflow(nearLimit); err != nil {
 		return Safety{Winnable: true}, err
 	}
-	c := &trapList{Solver: x, TrapOptions: options, Safety: Safety{Winnable: true}, index: map[fatality]int{}, budget: b.Part()}
-	if options.NoDrops {
-		c.drops = props.DropsOf(x.task)
-	}
+	c := &trapList{Solver: x, TrapOptions: options, Safety: Safety{Winnable: true}, drops: drops, index: map[fatality]int{}, budget: b.Part()}
 	c.plays = [][]*adventure.Command{win.Commands}
 	if x.task.Start.Equal(x.root().Start) {
 		c.plays = nil
