@@ -117,7 +117,7 @@ func levelCount() uint64 { return uint64(testkit.Size(30, 60)) }
 func BenchmarkRepairs(b *testing.B) {
 	for _, level := range []string{
 		"ports/kq5", "ports/mansion", "ports/pirate-few-drops", "stories/enchanter", "made/rooms300-key-short", "made/rooms300-left-behind",
-		"worlds/planets-zebeth-1", "worlds/prime-hunters-1", "worlds/zero-mission-1",
+		"worlds/planets-zebeth-1", "worlds/prime-hunters-1", "worlds/zero-mission-1", "worlds/fusion-1",
 	} {
 		b.Run(path.Base(level), func(b *testing.B) {
 			src, err := grammar.ReadFile(testkit.Shared(b, "real/"+level+".latch"))
