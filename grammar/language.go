@@ -16,9 +16,10 @@ const (
 	Pursuit     Language = "pursuit"
 	Fungorium   Language = "fungorium"
 	Stonecutter Language = "stonecutter"
+	Ink         Language = "ink"
 )
 
-var languages = []Language{Adventure, Pursuit, Fungorium, Stonecutter}
+var languages = []Language{Adventure, Pursuit, Fungorium, Stonecutter, Ink}
 
 // A syntax is what one game adds to the statements that all games have.
 type syntax struct {
@@ -39,6 +40,8 @@ func (l Language) syntax() *syntax {
 		return fungoriumSyntax()
 	case Stonecutter:
 		return stonecutterSyntax()
+	case Ink:
+		return inkSyntax()
 	}
 	return &syntax{}
 }

@@ -30,6 +30,7 @@ var imports = map[string]string{
 	"plan/budget":          "engine",
 	"plan/task":            "engine/adventure",
 	"plan/props":           "engine/adventure plan/task",
+	"plan/story":           "engine engine/ink plan/budget",
 	"plan/mdd":             "plan/budget",
 	"plan/search/greedy":   "engine/adventure plan/budget plan/task plan/props plan/search plan/shorten",
 	"plan/search/symbolic": "engine/adventure plan/budget plan/task plan/props plan/search plan/mdd",
@@ -48,13 +49,14 @@ var imports = map[string]string{
 	"games/picture":         "engine",
 	"games/fungorium/...":   "engine engine/fungorium grammar games/game games/picture games/fungorium/...",
 	"games/pursuit/...":     "engine engine/pursuit grammar games/game games/picture games/pursuit/...",
+	"games/ink":             "engine engine/ink grammar games/game games/picture plan/budget plan/story",
 	"games/stonecutter/...": "engine engine/stonecutter grammar games/game games/picture",
 	"games/adventure/...": "engine engine/adventure grammar games/game games/picture games/adventure/... " +
 		"plan/budget plan/task plan/props plan/solver diagnose/explain diagnose/reason",
 
 	"interp":       "engine grammar games games/game games/picture",
 	"report/...":   "engine grammar games/game interp report/...",
-	"analysis/...": "engine engine/adventure grammar games games/game games/picture games/adventure/source interp report/render plan/... diagnose/... analysis/...",
+	"analysis/...": "engine engine/adventure engine/ink grammar games games/game games/picture games/adventure/source interp report/render plan/... diagnose/... analysis/...",
 	"front/...": "engine engine/adventure engine/fungorium engine/pursuit engine/stonecutter/... " +
 		"grammar examples games/... interp report/... analysis/... front/...",
 	".":           "front/cli",

@@ -9,6 +9,9 @@ import (
 // Format returns a script in canonical form. It reads no other file, and
 // resolves no names, so its errors are only those of [grammar.ParseScript].
 func Format(src *grammar.Source) (string, error) {
+	if games.ScriptFor(src) != src {
+		return "", grammar.Errors{{Span: grammar.Span{Source: src}, Code: game.CodeInvalid, Message: "this is no script, so it cannot be formatted"}}
+	}
 	file, errs := grammar.ParseScript(src)
 	if len(errs) > 0 {
 		return "", errs

@@ -36,6 +36,9 @@ func (p *Probe) resolve() error {
 	err := r.aside(func() { cond = (&compiler{r: r}).condition(site, tree) })
 	if err == nil {
 		p.of, p.cond, p.bare = p.d.program, cond, false
+		if cond.join == leaf && cond.test.Subject != nil {
+			p.bare, cond.test.Fact = true, cond.test.Subject
+		}
 		return nil
 	}
 	// It is no condition, but it may be a fact such as "room 2".

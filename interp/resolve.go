@@ -84,7 +84,11 @@ func newResolver(src *grammar.Source, config Config, parser *grammar.Parser) *re
 		slots:   map[string]*levelStmt{},
 	}
 	r.log = game.Log{Index: config.Index, Open: r.open}
-	r.root = r.parse(src, nil)
+	script := games.ScriptFor(src)
+	if script != src {
+		r.opened[safefile.Real(src.Name)] = src // it may have come from a pipe or an editor
+	}
+	r.root = r.parse(script, nil)
 	r.game = cmp.Or(games.For(r.root.Language()), games.Default())
 	r.parser.Language = r.game.Language()
 	r.binding = r.game.New(game.Options{AllowExec: config.AllowExec, Timeout: config.Timeout, MaxMemory: config.MaxMemory})

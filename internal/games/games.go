@@ -6,6 +6,7 @@ import (
 	"github.com/latch/latch/internal/games/adventure"
 	"github.com/latch/latch/internal/games/fungorium"
 	"github.com/latch/latch/internal/games/game"
+	"github.com/latch/latch/internal/games/ink"
 	"github.com/latch/latch/internal/games/pursuit"
 	"github.com/latch/latch/internal/games/stonecutter"
 )
@@ -16,6 +17,7 @@ var table = []*game.Game{
 	pursuit.Game(),
 	fungorium.Game(),
 	stonecutter.Game(),
+	ink.Game(),
 }
 
 // Default returns the game of a script that names none.
@@ -28,6 +30,19 @@ func Names() []string {
 		names[i] = g.Name
 	}
 	return names
+}
+
+// ScriptFor returns the script that a file stands for, if it is no script but some game's own kind of file. Else it returns the file.
+func ScriptFor(file *grammar.Source) *grammar.Source {
+	for _, g := range table {
+		if g.Adopt == nil {
+			continue
+		}
+		if text, ok := g.Adopt(file); ok {
+			return &grammar.Source{Name: file.Name, Text: text}
+		}
+	}
+	return file
 }
 
 // For returns the game whose scripts are in a language, or nil.

@@ -22,7 +22,8 @@ func (a *app) chartCommand() *cobra.Command {
 		Use:   "chart FILE",
 		Short: "Draw a puzzle's dependency chart, or its rooms",
 		Long: `Chart draws what leads to what in an adventure level, stage by stage, with needed
-and optional items told apart. Its SVG is laid out by Graphviz's dot.
+and optional items told apart, or a story's knots and the diverts that can be
+taken. Its SVG is laid out by Graphviz's dot.
 
 With --map it draws an adventure's rooms, or Fungorium's board, on a grid that
 follows the doors' directions. That needs no Graphviz.`,
@@ -93,6 +94,10 @@ func (x *solverRun) chart(format string) error {
 	if unknown != nil {
 		unknown = fmt.Errorf("the chart does not tell needed items from optional ones: %w", unknown)
 	}
+	return cmp.Or(x.printChart(c, format), unknown)
+}
+
+func (x *solverRun) printChart(c *analysis.Chart, format string) error {
 	x.quiet()
 	switch {
 	case x.json:
@@ -103,9 +108,9 @@ func (x *solverRun) chart(format string) error {
 		x.guard.catchSignals()
 		svg, err := c.SVG(x.guard.ctx)
 		x.printf("%s", svg)
-		return cmp.Or(err, unknown)
+		return err
 	default:
 		x.printf("%s", c.DOT())
 	}
-	return unknown
+	return nil
 }

@@ -273,6 +273,8 @@ func (d *differ) compare(ctx context.Context, argA, argB string) (*comparison, e
 		startA, _ := a.program.State() // both have just been played
 		startB, _ := b.program.State()
 		c.Puzzle = append(c.Puzzle, analysis.Compare(ctx, startA, startB, d.advice)...)
+	} else if analysis.IsStory(a.program) && len(c.Declarations) > 0 {
+		c.Puzzle = append(c.Puzzle, analysis.CompareStories(ctx, a.program, b.program, d.advice)...)
 	}
 	return c, context.Cause(ctx)
 }

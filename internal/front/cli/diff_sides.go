@@ -64,9 +64,12 @@ func (d *differ) document(arg string) (doc *document, scenario string, err error
 }
 
 // isSaved tells a saved outcome from a script, by its name or, as a pipe has none, by its opening brace.
-// Before that there may be a byte-order mark, and in UTF-16 a zero.
+// Before that there may be a byte-order mark, and in UTF-16 a zero. An ink story is JSON too, but stands for a script.
 func isSaved(path string, in *bufio.Reader) bool {
 	head, _ := in.Peek(64)
+	if bytes.Contains(bytes.ReplaceAll(head, []byte{0}, nil), []byte(`"inkVersion"`)) || strings.HasSuffix(path, ".ink.json") {
+		return false
+	}
 	return strings.EqualFold(filepath.Ext(path), ".json") || bytes.HasPrefix(bytes.TrimLeft(head, "\ufeff\xff\x00 \t\r\n"), []byte("{"))
 }
 

@@ -45,6 +45,9 @@ func exampleNames() []string {
 // example returns the text of an example, whose name may lack its game.
 func example(title string) (string, error) {
 	title = strings.TrimSuffix(name.Key(title), scriptSuffix)
+	if text, err := examples.FS.ReadFile("ink/" + path.Base(title)); err == nil { // a story's source or export
+		return string(text), nil
+	}
 	var known []string
 	for _, full := range exampleNames() {
 		if title == full || title == path.Base(full) {

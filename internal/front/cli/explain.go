@@ -21,7 +21,9 @@ func (a *app) explainCommand() *cobra.Command {
 the actions and flags that every win needs, the stages in which it opens up and
 the least capacity that wins, or says why it cannot be won. For each scenario it
 names the first command after which no win was left. The exit code is 0 if the
-level is winnable.`,
+level is winnable.
+
+For an ink story it lists the endings, and the knots and choices that no play meets.`,
 	}, (*solverRun).explain)
 }
 

@@ -67,6 +67,14 @@ var families = map[string]family{
 		commands: []string{"wait 4", "wait 4", "wait", "end", "shoot A B", "grow A C", "move i B"},
 		cases:    80,
 	},
+	"ink": {
+		lines: [][]string{
+			{counter(1, "Again"), counter(2, "Again"), counter(1, "More")},
+			{"seed 1", "seed 2"},
+		},
+		commands: []string{"choose 1", "choose 1", `choose "Again"`, "choose 2", "roll 2"},
+		cases:    40,
+	},
 	"stonecutter": {
 		lines: [][]string{
 			{`language other runs "sh -c '. $0' {}"; cycle sh -> other`},
@@ -75,6 +83,13 @@ var families = map[string]family{
 		commands: []string{"wish", "wish 2", "wish 4", "verify 1", "verify"},
 		cases:    10,
 	},
+}
+
+// counter returns a story with one choice that sets a variable at random, and one that ends it.
+func counter(least int, again string) string {
+	return fmt.Sprintf("story `"+`{"inkVersion":21,"root":[["ev","str","^%s","/str","/ev",{"*":".^.c-0","flg":4},{"*":".^.c-1","flg":0},`+
+		`{"c-0":["ev",%d,3,"rnd","/ev",{"VAR=":"n","re":true},{"->":"0"},null],"c-1":["end",null]}],"done",`+
+		`{"global decl":["ev",0,{"VAR=":"n"},"/ev","end",null]}]}`+"`", again, least)
 }
 
 // counting returns a program that ends in a digit from 0 to 3, which each wish replaces.

@@ -161,7 +161,7 @@ func (a *app) transcribe(ctx context.Context, session *interp.Session) error {
 
 // advise suggests the command to run next, after a scenario that did not win.
 func (a *app) advise(program *interp.Program, session *interp.Session, path string, hasCommands bool) {
-	if session.Passed() || session.State().Outcome().Success || !analysis.HasSolver(program) {
+	if session.Passed() || session.State().Outcome().Success || !analysis.HasSolver(program) && !analysis.IsStory(program) {
 		return
 	}
 	if !hasCommands {

@@ -22,7 +22,7 @@ func (a *app) solveCommand() *cobra.Command {
 	cmd := a.analyse(&cobra.Command{
 		Use:   "solve FILE",
 		Short: "Find a shortest win, or prove that there is none",
-		Long: `Solve prints a shortest win of an adventure level, as a scenario to paste, or
+		Long: `Solve prints a shortest win of an adventure or a story, as a scenario to paste, or
 proves that there is none. When a budget runs out it gives the best win and the
 lower bound that it has, and exits 3.`,
 	}, func(x *solverRun) error { return x.solve(anyWin, without) })

@@ -68,6 +68,9 @@ func (a *app) analyse(cmd *cobra.Command, run func(*solverRun) error) *cobra.Com
 		if err != nil {
 			return err
 		}
+		if analysis.IsStory(x.program) {
+			return x.explore(cmd, args[0])
+		}
 		if !analysis.HasSolver(x.program) {
 			return fmt.Errorf("%s is for adventure levels, and %s is a %s script", cmd.Name(), args[0], x.program.Game())
 		}
@@ -100,21 +103,26 @@ func (x *solverRun) replaceGoal() error {
 	if x.goal == "" {
 		return errors.New(`--goal needs a condition, such as "at vault"`)
 	}
-	x.config.Amendments = []*grammar.Source{{Name: "--goal", Text: "goal " + x.goal}}
+	x.config.Amendments = []*grammar.Source{{Name: game.GoalFlag, Text: "goal " + x.goal}}
 	return nil
 }
 
 // begin has the advisor show its progress on a terminal.
 func (x *solverRun) begin() {
-	collectBySize()
-	x.quiet = func() {}
+	x.advisor.Progress = x.watchProgress()
 	x.advisor.Notice = func(text string) {
 		x.quiet()
 		fmt.Fprintln(x.stderr, "latch:", text)
 	}
+}
+
+// watchProgress returns what shows the progress on a terminal, or nil.
+func (x *solverRun) watchProgress() (show func(analysis.Progress)) {
+	collectBySize()
+	x.quiet = func() {}
 	if f, ok := x.stderr.(*os.File); ok && render.IsTerminal(f) {
 		began, next := time.Now(), 300*time.Millisecond
-		x.advisor.Progress = func(p analysis.Progress) {
+		show = func(p analysis.Progress) {
 			if spent := time.Since(began); spent > next {
 				next = spent + 100*time.Millisecond
 				fmt.Fprintf(f, "\r\x1b[K%.0fs of %v, %s", spent.Seconds(), x.config.Timeout, describeProgress(p))
@@ -122,6 +130,7 @@ func (x *solverRun) begin() {
 			}
 		}
 	}
+	return show
 }
 
 func describeProgress(p analysis.Progress) string {
@@ -149,8 +158,8 @@ func (x *solverRun) show(answer any, inWords func()) {
 	}
 }
 
-// printScenario prints commands as a scenario to paste, under a name that the script does not use.
-func (x *solverRun) printScenario(title string, commands []*adventure.Command, expect string) {
+// opening returns a scenario up to its expectation, under a name that the script does not use.
+func (x *solverRun) opening(title string, lines []string) string {
 	taken := func(title string) bool {
 		return slices.ContainsFunc(x.program.Scenarios(), func(s string) bool { return name.Key(s) == title })
 	}
@@ -161,9 +170,15 @@ func (x *solverRun) printScenario(title string, commands []*adventure.Command, e
 		title += " after " + name.Quote(x.scenario)
 	}
 	opening := "scenario " + title + " {\n"
-	for _, cmd := range x.advisor.Spell(commands...) {
+	for _, cmd := range lines {
 		opening += "  " + cmd + "\n"
 	}
+	return opening
+}
+
+// printScenario prints commands as a scenario to paste.
+func (x *solverRun) printScenario(title string, commands []*adventure.Command, expect string) {
+	opening := x.opening(title, x.advisor.Spell(commands...))
 	scenario := opening + "  expect " + expect + "\n}\n"
 	if x.goal != "" && x.advisor.EndingMatters() && x.advisor.Fails(x.ctx, scenario) {
 		x.say("# Under the level's own goal, play ends otherwise, so this cannot expect `%s`.\n", expect)

@@ -25,6 +25,9 @@ or proves that the level is safe. Each has its fatal commands, and a scenario
 that is a shortest one unless it says otherwise. --json has an entry for each
 fatal command and room.
 
+For an ink story it prints a way to each run-time error, and to each loop with no
+way to an ending.
+
 With --missable it lists instead the rooms and items that a player can lose for
 good while a win is still left, each with a way to lose it.`,
 	}, func(x *solverRun) error {

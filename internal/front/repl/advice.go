@@ -24,7 +24,9 @@ func (r *repl) advisor() (*analysis.Advisor, error) {
 		return r.advice.advisor, nil
 	}
 	advisor, err := analysis.NewAdvisor(r.Program(), game.Options{Timeout: r.Config.Timeout, MaxMemory: r.Config.MaxMemory})
-	if errors.Is(err, analysis.ErrNoSolver) {
+	if analysis.IsStory(r.Program()) {
+		return nil, errors.New("that is for adventure levels; a story has hint, solve, traps and why")
+	} else if errors.Is(err, analysis.ErrNoSolver) {
 		return nil, fmt.Errorf("the %s game has no solver", r.game().Name)
 	}
 	if err != nil {
@@ -151,7 +153,7 @@ func (r *repl) why(ctx context.Context, advisor *analysis.Advisor, _ string) err
 }
 
 // printFatalStep says why no win is left, and names the command that lost the last one, if the solver finds it in time.
-func (r *repl) printFatalStep(ctx context.Context, advisor *analysis.Advisor) error {
+func (r *repl) printFatalStep(ctx context.Context, advisor analysis.Diagnoser) error {
 	played := &analysis.Walkthrough{Start: r.FirstState()}
 	if err := r.History(r.Steps(), func(_ int, step *interp.Step) { played.Add(step) }); err != nil {
 		return err

@@ -14,6 +14,7 @@ import (
 	"github.com/latch/latch/internal/base/prose"
 	"github.com/latch/latch/internal/base/safefile"
 	"github.com/latch/latch/internal/base/watch"
+	"github.com/latch/latch/internal/games"
 	"github.com/latch/latch/internal/report/render"
 	"github.com/latch/latch/interp"
 )
@@ -171,6 +172,9 @@ func (r *repl) saveAs(ctx context.Context, text string) error {
 	}
 	streams := safefile.Streams{Out: r.Out, Err: r.Err}
 	replacesScript := streams.Replaces(path) && safefile.Same(path, r.path)
+	if root := r.Program().Sources()[0]; replacesScript && games.ScriptFor(root) != root {
+		return fmt.Errorf("%s is the story itself; save under another name, such as play.latch", path)
+	}
 	r.out.Flush()
 	if streams.Replaces(path) {
 		question := path + " exists. Replace it?"

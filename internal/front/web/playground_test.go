@@ -91,6 +91,11 @@ func TestPlayground(t *testing.T) {
 		b.visit("about:blank")
 		b.visit(url + fragment)
 	}
+	b.run("a story is dropped on it", func(b tab) {
+		visit(b, "")
+		b.dropsStory()
+		b.eval("localStorage.clear()")
+	})
 	b.run("the first load is small, and has its notices", func(b tab) {
 		var all bytes.Buffer
 		w := gzip.NewWriter(&all)

@@ -24,6 +24,8 @@ type Level struct {
 	// Players names those for whom the computer can play.
 	Players   []string `json:"players,omitempty"`
 	HasSolver bool     `json:"hasSolver"`
+	// IsStory says that its proofs tell what no play meets, in place of needed items and repairs.
+	IsStory bool `json:"isStory,omitempty"`
 }
 
 // A File is a script's text. Its name is relative to the script's folder.

@@ -29,7 +29,7 @@ func RecordReplay(
 ) (*Replay, error) {
 	options.Detail = engine.Words
 	run, studio := program.Run(options), NewStudio(program, picture.Options{Atlas: &picture.Atlas{}})
-	advisor, _ := analysis.NewAdvisor(program, advice) // nil for a game that has no solver
+	advisor, _ := analysis.NewDiagnoser(program, advice) // nil for a game that has no solver
 	replay := &Replay{}
 	var titles []string
 	for _, title := range scenarios {
@@ -55,7 +55,7 @@ func RecordReplay(
 }
 
 // record plays a session to its end, and also returns the error that stopped it before that.
-func record(ctx context.Context, studio *Studio, session *interp.Session, advisor *analysis.Advisor) (run Run, stopped error) {
+func record(ctx context.Context, studio *Studio, session *interp.Session, advisor analysis.Diagnoser) (run Run, stopped error) {
 	recorder, first := studio.Begin(session)
 	run.Rows = []Row{first}
 	trail, isCut := NewTrail(session), false

@@ -50,7 +50,7 @@ func (t *Trail) Add(row int, step *interp.Step) {
 }
 
 // Diagnose says where and why the last win went. It returns nil if one is left.
-func (t *Trail) Diagnose(ctx context.Context, advisor *analysis.Advisor) *Diagnosis {
+func (t *Trail) Diagnose(ctx context.Context, advisor analysis.Diagnoser) *Diagnosis {
 	diagnosis, err := advisor.Diagnose(ctx, t.walkthrough)
 	switch fatal := diagnosis.Fatal; {
 	case err != nil:

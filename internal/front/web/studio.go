@@ -42,7 +42,8 @@ func (s *Studio) Level() *Level {
 	}
 	if !s.options.Fog {
 		l.Scenarios = append(l.Scenarios, s.program.Scenarios()...)
-		l.HasSolver = analysis.HasSolver(s.program)
+		l.IsStory = analysis.IsStory(s.program)
+		l.HasSolver = analysis.HasSolver(s.program) || l.IsStory
 	}
 	if seats := game.Of(s.program).Seats; seats != nil {
 		start, _ := s.program.State() // a run has begun, so there is no error

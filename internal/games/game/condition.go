@@ -33,6 +33,8 @@ type Test struct {
 	// Compound says that the fact was made up for this test, and is true if the test
 	// holds. Its value then tells nothing new, and its evidence says what is so.
 	Compound bool
+	// Subject, if set, is the fact that stands alone in the test, and counts as true or false although it may hold more.
+	Subject *Fact
 
 	quick func(engine.State) bool // from [Fact.Has], or nil
 }

@@ -38,12 +38,17 @@ type Game struct {
 	Remarks bool
 	// Verbatim says that its facts hold exact text, in which letter case counts.
 	Verbatim bool
+	// Adopt, if set, reports whether a file is of a kind that the game takes in place of a script, and returns a script that names it.
+	Adopt func(file *grammar.Source) (script string, ok bool)
 	// SavedAs, if set, returns the spelling that a saved outcome may have for a command.
 	SavedAs func(command string) string
 }
 
 // Language returns the grammar of the game's scripts.
 func (g *Game) Language() grammar.Language { return grammar.Language(g.Name) }
+
+// GoalFlag is the name of the source whose goal is only asked about, in place of the script's own.
+const GoalFlag = "--goal"
 
 // Options are chosen by the person who runs a script. The script cannot set them.
 type Options struct {

@@ -131,6 +131,8 @@ type Judgement struct {
 	// Win has the commands of the best win that is known.
 	Win        []string `json:"win,omitempty"`
 	IsShortest bool     `json:"isShortest,omitempty"`
+	// Choices is how many of a story's commands are choices, and not rolls.
+	Choices int `json:"choices,omitempty"`
 	// Note says why the outlook is unknown.
 	Note      string         `json:"note,omitempty"`
 	Diagnosis *web.Diagnosis `json:"diagnosis,omitempty"`
@@ -181,7 +183,7 @@ type Chart struct {
 	Legend []web.Key   `json:"legend"`
 }
 
-// Items names what every win holds at some time.
+// Items names what every win holds at some time, or for a story what no play meets.
 type Items struct {
 	Needed []string `json:"needed"`
 	// Note says why that is not known.

@@ -21,7 +21,10 @@ type Prover struct {
 	options Options
 	sources []*grammar.Source
 	program *interp.Program
-	advisor *analysis.Advisor
+	// One of these is set, and is also the diagnoser.
+	advisor   *analysis.Advisor
+	explorer  *analysis.Explorer
+	diagnoser analysis.Diagnoser
 }
 
 // NewProver returns a prover that has no script yet.
@@ -62,15 +65,20 @@ func (p *Prover) load(sources []*grammar.Source) error {
 	if err != nil {
 		return err
 	}
-	advisor, err := analysis.NewAdvisor(program, game.Options{Timeout: config.Timeout, MaxMemory: config.MaxMemory})
+	diagnoser, err := analysis.NewDiagnoser(program, game.Options{Timeout: config.Timeout, MaxMemory: config.MaxMemory})
 	if err != nil {
 		return err
 	}
-	p.sources, p.program, p.advisor = sources, program, advisor
+	p.sources, p.program, p.diagnoser = sources, program, diagnoser
+	p.advisor, _ = diagnoser.(*analysis.Advisor)
+	p.explorer, _ = diagnoser.(*analysis.Explorer)
 	return nil
 }
 
 func (p *Prover) answer(ctx context.Context, request Request, send func(Reply)) error {
+	if p.explorer != nil && (request.Kind == Traps || request.Kind == Needs) {
+		return p.explore(ctx, request.Kind, send)
+	}
 	switch request.Kind {
 	case Judge:
 		return p.judge(ctx, request, send)
@@ -120,6 +128,10 @@ func (p *Prover) judge(ctx context.Context, request Request, send func(Reply)) e
 		return c.stopped
 	}
 	state := c.session.State()
+	if p.explorer != nil {
+		p.judgeStory(ctx, state, trail, send)
+		return nil
+	}
 	result, err := p.advisor.Solve(ctx, state, analysis.SolveOptions{Any: true})
 	verdict := p.verdictOf(state, result, err)
 	send(Reply{Verdict: verdict})
@@ -161,7 +173,7 @@ func (p *Prover) check(ctx context.Context, play Play, send func(Reply)) error {
 	}
 	send(Reply{Expectations: expectations, Result: new(result)})
 	if !result.IsSuccess {
-		result.Diagnosis = trail.Diagnose(ctx, p.advisor)
+		result.Diagnosis = trail.Diagnose(ctx, p.diagnoser)
 		send(Reply{Result: &result})
 	}
 	return nil
@@ -203,15 +215,19 @@ func (p *Prover) repairs(ctx context.Context) *Repairs {
 	return repairs
 }
 
+func draw(chart *analysis.Chart, legend []web.Key) *Chart {
+	drawn := &Chart{Shapes: []web.Shape{}, Legend: legend}
+	for _, shape := range chart.Scene().Shapes() {
+		drawn.Shapes = append(drawn.Shapes, web.Draw(shape))
+	}
+	return drawn
+}
+
 // needs sends the chart, then the needed items, and then the chart with each item's role.
 func (p *Prover) needs(ctx context.Context, send func(Reply)) {
 	sendChart := func(share float64) {
 		chart, _ := p.advisor.Chart(ctx, share) // out of budget, fewer items have a role
-		drawn := &Chart{Shapes: []web.Shape{}, Legend: web.DrawLegend(analysis.ChartLegend())}
-		for _, shape := range chart.Scene().Shapes() {
-			drawn.Shapes = append(drawn.Shapes, web.Draw(shape))
-		}
-		send(Reply{Chart: drawn})
+		send(Reply{Chart: draw(chart, web.DrawLegend(analysis.ChartLegend()))})
 	}
 	sendChart(0)
 	needed, err := p.advisor.Needs(ctx)

@@ -6,6 +6,8 @@ import { button, byId, element, messageOf, openDialog, sentence } from "../viewe
 import { Listing } from "../viewer/listing.js";
 import { Live } from "../viewer/live.js";
 import { showNotice } from "../viewer/notices.js";
+import { freeName } from "./drafts.js";
+import { acceptDrops } from "./drop.js";
 import { Editor } from "./editor.js";
 import { unpack } from "./link.js";
 import { share } from "./share.js";
@@ -71,6 +73,10 @@ function startEditing(program, examples, shared) {
     clearTimeout(pauseTimer);
     pauseTimer = setTimeout(() => live.open(), PAUSE);
   };
+  acceptDrops((script) => {
+    shelf.open({ ...script, name: freeName(script.name) });
+    editor.onEdit();
+  });
   byId("tools").append(button("primary", () => share({ name: shelf.name, text: editor.text }), "Share"));
   if (shared) shelf.open(shared);
   else shelf.openLast();

@@ -18,6 +18,7 @@ export class Proofs {
   #playFromStart;
   #mend;
   #hasSolver = false;
+  #isStory = false;
   /** @type {Map<Kind, symbol>} the latest question of each kind */
   #asked = new Map();
   /** @type {Chart | undefined} */
@@ -52,6 +53,10 @@ export class Proofs {
     };
   }
 
+  get #needsTitle() {
+    return this.#isStory ? "No play meets" : "Every win needs";
+  }
+
   /** Drops the answers, and those to come. Nothing is asked until there is a level again. */
   clear() {
     this.#hasSolver = false;
@@ -68,8 +73,9 @@ export class Proofs {
    * @param {Mistake[]} warnings
    * @param {boolean} wantsChart
    */
-  setLevel({ hasSolver, files }, warnings, wantsChart) {
+  setLevel({ hasSolver, isStory = false, files }, warnings, wantsChart) {
     this.#hasSolver = hasSolver;
+    this.#isStory = isStory;
     this.#wantsChart = wantsChart;
     this.#sections.traps.replaceChildren();
     showPill("muted", "");
@@ -84,7 +90,7 @@ export class Proofs {
     if (!hasSolver) return;
 
     fill(this.#sections.traps, "Traps", working("Looking for ways to get stuck"));
-    fill(this.#sections.needs, "Every win needs", working("Proving"));
+    fill(this.#sections.needs, this.#needsTitle, working("Proving"));
     this.#ask("traps", NO_PLAY, 0, ({ safety, repairs, error }) => {
       if (error) fill(this.#sections.traps, "Traps", element("p", "faint", sentence(error)));
       if (safety) this.#showSafety(safety);
@@ -154,10 +160,10 @@ export class Proofs {
   }
 
   /** @param {Judgement} verdict */
-  #showVerdict({ outlook, win = [], isShortest, note }) {
+  #showVerdict({ outlook, win = [], choices, isShortest, note }) {
     const [style, words] = {
       won: ["good", "Won"],
-      winnable: ["good", `A win is ${isShortest ? "" : "at most "}${count(win.length, "step")} away`],
+      winnable: ["good", `A win is ${isShortest ? "" : "at most "}${choices ? count(choices, "choice") : count(win.length, "step")} away`],
       unwinnable: ["bad", "No win is left"],
       unknown: ["muted", "Unknown whether a win is left"],
     }[outlook];
@@ -183,6 +189,7 @@ export class Proofs {
     else if (outlook === "unwinnable") fill(section, "Traps", callout("bad", "The level cannot be won."));
     else if (isComplete) fill(section, "Traps", callout("good", "None. Whatever a player does, a win is left."));
     else fill(section, "Traps", callout("muted", "None was found, but the level is not proved safe."));
+    if (this.#isStory) return;
     if (traps.length > 0 || outlook === "unwinnable") fill(this.#sections.repairs, "Repairs", working("Looking for a small change"));
   }
 
@@ -200,8 +207,8 @@ export class Proofs {
   /** @param {Items} items */
   #showItems({ needed, note }) {
     const chips = element("div", "chips", ...needed.map((name) => element("span", "chip warn", name)));
-    const nothing = element("p", "faint", note ? sentence(`unknown: ${note}`) : "No one item.");
-    fill(this.#sections.needs, "Every win needs", needed.length > 0 ? chips : nothing);
+    const nothing = element("p", "faint", note ? sentence(`unknown: ${note}`) : this.#isStory ? "Nothing." : "No one item.");
+    fill(this.#sections.needs, this.#needsTitle, needed.length > 0 ? chips : nothing);
   }
 
   /** @param {Chart} chart */

@@ -62,6 +62,7 @@ export interface Level {
   legend: Key[];
   players?: string[];
   hasSolver: boolean;
+  isStory?: boolean;
 }
 
 export interface Sheet {
@@ -91,6 +92,7 @@ export interface Judgement {
   outlook: Verdict;
   win?: string[];
   isShortest?: boolean;
+  choices?: number;
   note?: string;
   diagnosis?: Diagnosis;
 }

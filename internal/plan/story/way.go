@@ -1,0 +1,62 @@
+package story
+
+import (
+	"slices"
+
+	"github.com/latch/latch/engine"
+	"github.com/latch/latch/engine/ink"
+)
+
+// A Way is a play from a search's start. Its first move is no choice, but has the rolls that have led to the start.
+type Way []Move
+
+// A Move is a choice, from 1, with the random results that follow it.
+type Move struct {
+	Choice int
+	Rolls  []int
+}
+
+// Choices returns how many choices a way has.
+func (w Way) Choices() int { return max(0, len(w)-1) }
+
+// Commands returns what a script plays to follow a way from a state.
+func (w Way) Commands(from *ink.State) (commands []engine.Command) {
+	for i, move := range w {
+		rolls := move.Rolls
+		switch {
+		case i == 0 && (!from.IsOpen() || len(w) > 1 && len(w[1].Rolls) > 0):
+			rolls = nil
+		case i == 1 && from.Turns() == 0 && len(rolls) > 0: // before the first choice, rolls count from the story's start
+			rolls = slices.Concat(w[0].Rolls, rolls)
+		}
+		if len(rolls) > 0 {
+			commands = append(commands, ink.Roll(rolls))
+		}
+		if i > 0 {
+			commands = append(commands, ink.Choose(move.Choice))
+		}
+	}
+	return commands
+}
+
+// mostPlayWork is more of a script's steps than any turn takes that a search has finished.
+const mostPlayWork = 100_000
+
+// Play returns the state after each of some commands, behind the one before them. It stops at a turn that does not finish.
+func Play(from *ink.State, commands []engine.Command) []*ink.State {
+	states := []*ink.State{from}
+	for _, cmd := range commands {
+		left := mostPlayWork
+		spend := func(work int) error {
+			if left -= work; left < 0 {
+				return ink.ErrEndless
+			}
+			return nil
+		}
+		if from = from.Clone().(*ink.State); from.Do(cmd, &engine.Step{Spend: spend}) != nil {
+			break
+		}
+		states = append(states, from)
+	}
+	return states
+}
