@@ -81,6 +81,9 @@ func Causes(b *budget.Budget, x *solver.Solver, options solver.TrapOptions, sour
 // gather looks as hard as the options say for the first few traps, and then briefly for the rest, since many may have one cause.
 func gather(b *budget.Budget, x *solver.Solver, finder *reason.Finder, options solver.TrapOptions) (solver.Safety, error) {
 	const glance = 40 * budget.Millisecond
+	if x.IsLarge() {
+		return x.Traps(b, options)
+	}
 	first, err := x.Traps(b.Within(glance), options)
 	if !first.Complete || slices.ContainsFunc(first.Traps, func(trap solver.Trap) bool { return !trap.Shortest }) {
 		finder.Space(b.Share(0.3), reason.Effort) // the reasons will want the diagrams, and with those the list takes no race

@@ -94,7 +94,7 @@ const Effort = 1500 * budget.Millisecond
 
 // Space returns the diagrams, or nil if they take more than some effort, which it spends only once.
 func (f *Finder) Space(b *budget.Budget, effort int) *symbolic.Space {
-	if f.isTooLarge {
+	if f.isTooLarge || f.solver.IsLarge() {
 		effort = 1 // another question may have brought them since
 	}
 	_, err := f.solver.Space(b.Within(effort))

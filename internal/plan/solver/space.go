@@ -27,3 +27,7 @@ func (x *Solver) Space(b *budget.Budget) (*symbolic.Space, error) {
 	}
 	return nil, budget.ErrEffort
 }
+
+// IsLarge reports whether the level has so many rules that its diagrams, or a list of all its traps, are seldom to be had in a moment.
+// They are then worth working out only for a question that needs them.
+func (x *Solver) IsLarge() bool { return len(x.Task().Rules) > 500 }
