@@ -1,9 +1,3 @@
-// Package astar finds optimal plans by A* (Hart, Nilsson and Raphael, 1968), any plan by weighted A*, and the shortest
-// traps by breadth-first search.
-//
-// What makes these tasks large is where things are dropped, so the search does not choose: an item stays in the bag until
-// its place is needed, and is then taken to lie in any room that the player has been in since it was last used.
-// docs/shortest.md says why that, and each heuristic and pruning rule, is sound.
 package astar
 
 import (

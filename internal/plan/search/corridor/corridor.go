@@ -1,9 +1,3 @@
-// Package corridor finds optimal plans for classic levels, and for others like them:
-// a few rooms on one corridor, keys and recipes, and at most one of each item.
-//
-// The method is that of package astar, which takes every other level: A*, with drops put off until the bag is full.
-// But here a set of items is one word, so that a state is a few words and a move a few instructions.
-// docs/shortest.md says why each heuristic and pruning rule is sound.
 package corridor
 
 import (

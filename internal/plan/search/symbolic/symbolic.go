@@ -1,16 +1,3 @@
-// Package symbolic works out every state of a task at once, as decision diagrams: those that can be reached, and those of them
-// from which a win is left. The task is solvable if the start is among the second, and safe if they are all there is.
-// A command is fatal where it leads out of them.
-//
-// The method is exact, and knows nothing of keys or levers. Its cost does not depend on the number of states, but on how regular
-// their sets are. The files, in the order in which to read them:
-//
-//	quotient                 the rooms and items that need not be told apart
-//	variables, order, tour   a state as values, and their order in the diagrams
-//	relations                formulas and operators as relations
-//	space                    the two sets
-//	traps, witness           the fatal commands, and commands that show them
-//	states, tally            the sets, for a diagnosis to ask its own questions of
 package symbolic
 
 import (
