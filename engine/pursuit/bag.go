@@ -2,6 +2,8 @@ package pursuit
 
 import (
 	"slices"
+
+	"github.com/latch/latch/internal/base/rulebook"
 )
 
 // An Item is something that a detective wins from a robot.
@@ -30,9 +32,11 @@ type prize struct {
 }
 
 // prizeAt returns what a robot that is born on a cell gives.
-func prizeAt(c Cell) prize {
+func prizeAt(c Cell, book *rulebook.Book) prize {
 	root := 0 // the digital root of row × column, whose product need not fit an int
-	if c.Row != 0 && c.Column != 0 {
+	if !book.PrizeByProduct {
+		root = (c.Row+c.Column-1)%9 + 1
+	} else if c.Row != 0 && c.Column != 0 {
 		root = (c.Row%9*(c.Column%9)+8)%9 + 1
 	}
 	p := prize{item: Item(root / 2)}
@@ -43,24 +47,22 @@ func prizeAt(c Cell) prize {
 	return p
 }
 
-const sherlockBagSize, watsonBagSize = 13, 15
-
 // BagSize returns how many items a mover can carry.
 func BagSize(who Who) int {
 	switch who {
 	case Sherlock:
-		return sherlockBagSize
+		return standard.Sherlock.BagSize
 	case Watson:
-		return watsonBagSize
+		return standard.Watson.BagSize
 	}
 	return 0
 }
 
 // A bag is a list of prizes, front first. It uses an array, so that an assignment copies it.
 type bag struct {
-	slots       [watsonBagSize]prize
+	slots       [rulebook.LargestBag]prize
 	count, size int
-	keepsOrder  bool // see State.overrule
+	book        *rulebook.Book
 }
 
 // add puts a prize at the front, and reports whether there was room.
@@ -68,9 +70,11 @@ func (b *bag) add(p prize) bool {
 	if b.count == b.size {
 		return false
 	}
-	copy(b.slots[1:], b.slots[:b.count])
-	b.slots[0] = p
-	b.count++
+	at := 0
+	if !b.book.AddsAtFront {
+		at = b.count
+	}
+	b.count = len(slices.Insert(b.slots[:b.count], at, p))
 	return true
 }
 
@@ -89,7 +93,7 @@ func (b *bag) take(match func(Item) bool) (p prize, found bool) {
 		return prize{}, false
 	}
 	p = b.slots[i]
-	if !b.keepsOrder {
+	if b.book.TakingSwaps {
 		b.slots[i], i = b.slots[0], 0
 	}
 	b.count = len(slices.Delete(b.slots[:b.count], i, i+1))

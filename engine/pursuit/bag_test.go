@@ -17,7 +17,7 @@ func TestPrizesFollowTheDigitalRoot(t *testing.T) {
 			if root >= 8 {
 				want += labels[(11*row+column)%4]
 			}
-			if got := prizeAt(Cell{row, column}).String(); got != want {
+			if got := prizeAt(Cell{row, column}, standard).String(); got != want {
 				t.Errorf("a robot born at (%d,%d) gives %s, want %s", row, column, got, want)
 			}
 		}

@@ -5,7 +5,8 @@
 // [Turn], [Round], [Play] and [Steer]. Nothing is left to chance.
 //
 // To read the rules, start with a turn in play.go; mover.go has the moves, and
-// meeting.go the fights. They are those of the 2024 programming assignment
+// meeting.go the fights; internal/base/rulebook has their numbers.
+// They are those of the 2024 programming assignment
 // "A Study in Pink", part 2, at Ho Chi Minh City University of Technology.
 package pursuit
 
@@ -14,6 +15,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/latch/latch/internal/base/rulebook"
 )
 
 // The limits on a level.
@@ -96,19 +99,24 @@ func (l *Level) Start() (*State, error) {
 	if err := l.validate(); err != nil {
 		return nil, fmt.Errorf("pursuit: %w", err)
 	}
+	return l.start(standard), nil
+}
+
+func (l *Level) start(book *rulebook.Book) *State {
 	s := &State{scene: scene{
 		level:    l,
+		book:     book,
 		criminal: criminal{at: l.Criminal},
-		sherlock: newDetective(Sherlock, l.Sherlock),
-		watson:   newDetective(Watson, l.Watson),
+		sherlock: newDetective(Sherlock, l.Sherlock, book, &book.Sherlock),
+		watson:   newDetective(Watson, l.Watson, book, &book.Watson),
 	}}
 	for _, r := range l.Robots {
-		s.robots = append(s.robots, newRobot(r))
+		s.robots = append(s.robots, newRobot(r, book))
 	}
 	if l.Movers == 0 && !s.Stopped() {
 		s.round = l.Rounds // rounds with no turns in them
 	}
-	return s, nil
+	return s
 }
 
 func (l *Level) validate() error {

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/latch/latch/engine"
+	"github.com/latch/latch/internal/base/rulebook"
 )
 
 // A Cell is a place on the grid, counted from 0 at the top left.
@@ -113,11 +114,11 @@ func (m *Maze) At(c Cell) Tile {
 
 // best returns the open cell with the least cost, of those at the offsets from
 // one. Of equal cells the first wins.
-func (m *Maze) best(from Cell, offsets []Cell, cost func(Cell) int) (best Cell, found bool) {
+func (m *Maze) best(from Cell, offsets []rulebook.Offset, passesFakeWalls bool, cost func(Cell) int) (best Cell, found bool) {
 	least := 0
 	for _, offset := range offsets {
-		to := from.plus(offset)
-		if c := cost(to); (!found || c < least) && m.At(to) != Wall {
+		to := from.plus(Cell(offset))
+		if c := cost(to); (!found || c < least) && (m.At(to) == Path || passesFakeWalls && m.At(to) == FakeWall) {
 			best, least, found = to, c, true
 		}
 	}

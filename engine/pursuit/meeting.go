@@ -1,11 +1,9 @@
 package pursuit
 
-import "github.com/latch/latch/internal/base/dispute"
-
 // meetOthers plays the meetings of a detective's turn, in the movers' order. The criminal
 // is first in that order and ends the chase, so a detective who finds him meets nobody else.
 func (c *chase) meetOthers(d *detective) {
-	if d.at == c.criminal.at && c.follows(dispute.CatchEndsMeetings) {
+	if d.at == c.criminal.at && c.book.CatchEndsMeetings {
 		return
 	}
 	if c.sherlock.at == c.watson.at && int(Watson) < c.Movers() {
@@ -30,7 +28,8 @@ func (c *chase) meetDetectives(who Who) {
 // swap has the detectives trade the cards that only the other can use, if both have some.
 func (c *chase) swap() {
 	sherlock, watson := &c.sherlock.bag, &c.watson.bag
-	if sherlock.has(PassingCard) && watson.has(ExcemptionCard) {
+	his, theirs := sherlock.has(PassingCard), watson.has(ExcemptionCard)
+	if c.book.Swaps && (his && theirs || !c.book.SwapNeedsBoth && (his || theirs)) {
 		first := c.hand(PassingCard, sherlock, watson)
 		second := c.hand(ExcemptionCard, watson, sherlock)
 		c.tell(func() string { return c.describeSwap(first, second) })
@@ -45,7 +44,7 @@ type gift struct {
 
 func (c *chase) hand(card Item, from, to *bag) gift {
 	g := gift{card: card}
-	for from.has(card) && (to.count < to.size || c.follows(dispute.FullBagLosesCards)) {
+	for from.has(card) && (to.count < to.size || c.book.FullBagLosesCards) {
 		p, _ := from.take(card.is)
 		g.given++
 		if !to.add(p) {
@@ -68,63 +67,48 @@ const (
 
 // fight returns the result of a detective's fight with a kind of robot, and how he would come out of a loss.
 func (d *detective) fight(kind RobotKind) (result, stats) {
-	winIf := func(wins bool) result {
-		if wins {
-			return won
-		}
-		return lost
-	}
-	type pair struct {
-		Who
-		RobotKind
-	}
-	switch (pair{d.who, kind}) {
-	case pair{Sherlock, RobotS}:
-		return winIf(d.exp > 400), d.scaled(100, 90)
-	case pair{Sherlock, RobotSW}:
-		return winIf(d.exp > 300 && d.hp > 335), d.scaled(85, 85)
-	case pair{Sherlock, RobotC}:
-		if d.exp > 500 {
-			return capture, d.stats
-		}
-		return eluded, d.stats
-	case pair{Watson, RobotS}:
+	f := &d.own.Fights[kind]
+	hasHP, hasEXP := d.hp >= f.HP, d.exp >= f.EXP
+	wins := hasHP && hasEXP || f.Either && (hasHP || hasEXP)
+	switch leads := d.who == Sherlock && kind == RobotC; {
+	case f.None:
 		return noFight, d.stats
-	case pair{Watson, RobotW}:
-		return winIf(d.hp > 350), d.scaled(95, 100)
-	case pair{Watson, RobotSW}:
-		return winIf(d.exp > 600 && d.hp > 165), d.scaled(85, 85)
+	case leads && wins:
+		return capture, d.stats
+	case leads:
+		return eluded, d.stats
+	case wins:
+		return won, d.stats
 	}
-	return won, d.stats
+	return lost, d.scaled(f.HPLeft, f.EXPLeft)
 }
 
 // canPlay reports whether an item is his own kind of card, and usable now.
 func (d *detective) canPlay(item Item) bool {
+	card := PassingCard
 	if d.who == Sherlock {
-		return item == ExcemptionCard && d.hp%2 == 1
+		card = ExcemptionCard
 	}
-	return item == PassingCard && d.hp%2 == 0
+	return item == card && d.own.PlaysCards && d.hp%2 == d.own.CardParity
 }
 
 // needs reports whether an item is a remedy that is usable now.
-func (v stats) needs(item Item) bool {
-	lowHP, lowEXP := v.hp <= 100, v.exp <= 350
-	return item == MagicBook && lowEXP || item == EnergyDrink && lowHP || item == FirstAid && (lowHP || lowEXP)
+func (d *detective) needs(item Item) bool {
+	lowHP, lowEXP := d.hp <= d.book.LowHP, d.exp <= d.book.LowEXP
+	return item == MagicBook && lowEXP || item == EnergyDrink && lowHP ||
+		item == FirstAid && (lowHP && lowEXP || d.book.FirstAidAtEither && (lowHP || lowEXP))
 }
 
-// after returns the stats after a remedy is used.
-func (v stats) after(remedy Item) stats {
+// after returns his stats after he has used a remedy.
+func (d *detective) after(remedy Item) stats {
 	switch remedy {
 	case MagicBook:
-		return v.scaled(100, 125)
+		return d.scaled(100, d.book.MagicBook)
 	case EnergyDrink:
-		return v.scaled(120, 100)
+		return d.scaled(d.book.EnergyDrink, 100)
 	}
-	return v.scaled(150, 100)
+	return d.scaled(d.book.FirstAid, 100)
 }
-
-// passingFee is the EXP that a PassingCard costs against a robot that is not on its label.
-const passingFee = 50
 
 // A meeting is what happened between a detective and a robot.
 type meeting struct {
@@ -149,11 +133,13 @@ func (c *chase) meet(d *detective, who Who) bool {
 	r := &c.robots[who-FirstRobot]
 	m := meeting{detective: d.who, robot: who, at: d.at, start: d.stats}
 
-	if unaided, _ := d.fight(r.Kind); unaided == lost || c.follows(dispute.CardAlwaysSpent) {
+	if unaided, _ := d.fight(r.Kind); unaided == lost || c.book.CardAlwaysSpent {
 		m.card, m.played = d.bag.take(d.canPlay)
 	}
 	if m.card.labelled && m.card.label != r.Kind {
-		d.exp = max(0, d.exp-passingFee)
+		d.exp = max(0, d.exp-c.book.PassingFee)
+	} else if m.card.item == PassingCard {
+		d.exp = max(0, d.exp-c.book.MatchingFee)
 	}
 	m.paid = d.stats
 
@@ -164,24 +150,28 @@ func (c *chase) meet(d *detective, who Who) bool {
 	}
 	switch {
 	case m.result == capture:
-		d.at, m.rewarded = c.criminal.at, !c.follows(dispute.NoItemOnCapture)
+		d.at, m.rewarded = c.criminal.at, c.book.ItemOnCapture
 	case m.result == eluded:
-		m.rewarded = c.follows(dispute.ItemWhenEluded)
+		m.rewarded = c.book.ItemWhenEluded
 	case m.result == won:
 		m.rewarded = true
 	case m.result == lost && !m.played:
 		d.stats = hurt
+	}
+	if !c.book.PrizeByBirthplace {
+		r.prize = prizeAt(r.At, c.book)
 	}
 	if m.rewarded {
 		m.kept = d.bag.add(r.prize)
 	}
 	m.fought = d.stats
 
-	if m.result != noFight || c.follows(dispute.RecoversWithoutFight) {
-		m.remedy, m.recovered = d.bag.take(d.needs)
-	}
-	if m.recovered {
-		d.stats = d.after(m.remedy.item)
+	if m.result != noFight || c.book.RecoversWithoutFight {
+		for range c.book.RemediesPerMeeting {
+			if remedy, found := d.bag.take(d.needs); found {
+				m.remedy, m.recovered, d.stats = remedy, true, d.after(remedy.item)
+			}
+		}
 	}
 	m.end = d.stats
 

@@ -3,6 +3,8 @@ package pursuit
 import (
 	"slices"
 	"strconv"
+
+	"github.com/latch/latch/internal/base/rulebook"
 )
 
 // Who is a mover's place in the order of turns.
@@ -41,7 +43,7 @@ type scene struct {
 	level            *Level
 	criminal         criminal
 	sherlock, watson detective
-	overruled        uint16 // a bit for each disputed rule that is played the other way
+	book             *rulebook.Book
 }
 
 // distanceToDetectives returns the sum of a cell's distances to the detectives.
@@ -58,13 +60,6 @@ type mover interface {
 	move(*scene)
 }
 
-// The cells that a mover chooses among, in the order in which ties go.
-var (
-	escapes    = []Cell{up, left, down, right}
-	approaches = []Cell{up, right, down, left}
-	jumps      = []Cell{{-2, 0}, {-1, 1}, {0, 2}, {1, 1}, {2, 0}, {1, -1}, {0, -2}, {-1, -1}}
-)
-
 type criminal struct {
 	at, last Cell // last is the cell that he last left, once he has moved
 	moves    int
@@ -73,7 +68,12 @@ type criminal struct {
 func (c *criminal) cell() Cell { return c.at }
 
 func (c *criminal) next(s *scene) (Cell, bool) {
-	return s.level.Maze.best(c.at, escapes, func(to Cell) int { return -s.distanceToDetectives(to) })
+	return s.level.Maze.best(c.at, s.book.Escapes, s.book.CriminalPassesFakeWalls, func(to Cell) int {
+		if !s.book.FleesBoth {
+			return -min(to.Distance(s.sherlock.at), to.Distance(s.watson.at))
+		}
+		return -s.distanceToDetectives(to)
+	})
 }
 
 func (c *criminal) move(s *scene) {
@@ -92,7 +92,8 @@ type detective struct {
 	letter  int       // the index in the rule of the next one
 	steered Direction // what replaces that letter, or 0
 
-	movesWithoutEXP bool // see State.overrule
+	book *rulebook.Book
+	own  *rulebook.Detective // his part of it
 }
 
 // stats are a detective's HP and EXP.
@@ -100,16 +101,25 @@ type stats struct{ hp, exp int }
 
 func (v stats) clamped() stats { return stats{min(max(v.hp, 0), MaxHP), min(max(v.exp, 0), MaxEXP)} }
 
-// scaled returns so many percent of each, rounded up.
-func (v stats) scaled(hp, exp int) stats {
-	return stats{(v.hp*hp + 99) / 100, (v.exp*exp + 99) / 100}.clamped()
+// scaled returns so many percent of his HP and of his EXP.
+func (d *detective) scaled(hp, exp int) stats {
+	v := stats{(d.hp*hp + d.book.Rounding) / 100, (d.exp*exp + d.book.Rounding) / 100}
+	if d.book.ClampsLater {
+		return v.clamped()
+	}
+	return v
 }
 
-func (d *detective) exhausted() bool { return d.hp == 0 || d.exp == 0 && !d.movesWithoutEXP }
+func (d *detective) exhausted() bool {
+	return d.hp == 0 && d.own.NeedsHP || d.exp == 0 && d.own.NeedsEXP
+}
 
-func newDetective(who Who, start Detective) detective {
-	d := detective{who: who, at: start.At, stats: stats{start.HP, start.EXP}.clamped(), rule: start.Rule}
-	d.bag.size = BagSize(who)
+func newDetective(who Who, start Detective, book *rulebook.Book, own *rulebook.Detective) detective {
+	d := detective{who: who, at: start.At, stats: stats{start.HP, start.EXP}, rule: start.Rule, book: book, own: own}
+	if book.ClampsAtStart {
+		d.stats = d.clamped()
+	}
+	d.bag = bag{size: own.BagSize, book: book}
 	for _, item := range slices.Backward(start.Bag) {
 		d.bag.add(prize{item: item})
 	}
@@ -125,7 +135,7 @@ func (d *detective) heading() (Direction, bool) {
 		return 0, false
 	case d.steered != 0:
 		return d.steered, true
-	case d.rule != "":
+	case d.letter < len(d.rule):
 		return Direction(d.rule[d.letter]), true
 	}
 	return 0, false
@@ -138,15 +148,19 @@ func (d *detective) next(s *scene) (Cell, bool) {
 	}
 	to := d.at.plus(way.offset())
 	tile := s.level.Maze.At(to)
-	return to, tile == Path || tile == FakeWall && (d.who == Sherlock || d.exp > Threshold(to))
+	return to, tile == Path || tile == FakeWall && d.exp > Threshold(to)+d.own.FakeWallMargin
 }
 
 func (d *detective) move(s *scene) {
-	if to, ok := d.next(s); ok {
+	to, goes := d.next(s)
+	if goes {
 		d.at = to
 	}
-	if !d.exhausted() && d.rule != "" {
-		d.letter = (d.letter + 1) % len(d.rule)
+	if !d.exhausted() && (goes || d.book.SpendsBlockedLetter) {
+		d.letter++
+	}
+	if d.letter >= len(d.rule) && d.book.RepeatsRule {
+		d.letter = 0
 	}
 	d.steered = 0
 }
@@ -156,22 +170,22 @@ type robot struct {
 	prize prize
 }
 
-func newRobot(r Robot) robot { return robot{r, prizeAt(r.At)} }
+func newRobot(r Robot, book *rulebook.Book) robot { return robot{r, prizeAt(r.At, book)} }
 
 func (r *robot) cell() Cell { return r.At }
 
 func (r *robot) next(s *scene) (Cell, bool) {
-	maze := &s.level.Maze
+	maze, book := &s.level.Maze, s.book
 	switch r.Kind {
 	case RobotS:
-		return maze.best(r.At, approaches, s.sherlock.at.Distance)
+		return maze.best(r.At, book.Approaches, book.RobotsPassFakeWalls, s.sherlock.at.Distance)
 	case RobotW:
-		return maze.best(r.At, approaches, s.watson.at.Distance)
+		return maze.best(r.At, book.Approaches, book.RobotsPassFakeWalls, s.watson.at.Distance)
 	case RobotSW:
-		return maze.best(r.At, jumps, s.distanceToDetectives)
+		return maze.best(r.At, book.Jumps, book.RobotsPassFakeWalls, s.distanceToDetectives)
 	}
 	// The criminal may have started on a wall.
-	return s.criminal.last, s.criminal.moves > 0 && maze.At(s.criminal.last) != Wall
+	return s.criminal.last, book.Trails && s.criminal.moves > 0 && maze.At(s.criminal.last) != Wall
 }
 
 func (r *robot) move(s *scene) {

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/latch/latch/engine"
-	"github.com/latch/latch/internal/base/dispute"
+	"github.com/latch/latch/internal/base/rulebook"
 )
 
 // A chase is a state while it carries out one command.
@@ -24,6 +24,10 @@ type chase struct {
 
 // Do implements [engine.State]. Each turn spends one unit of work.
 func (s *State) Do(cmd engine.Command, step *engine.Step) error {
+	if cmd, ok := cmd.(rulebook.Restart); ok {
+		s.restart(cmd.Book)
+		return nil
+	}
 	if s.Over() {
 		step.Refuse(GameOver, func() string { return "the chase is over: " + s.Ending() })
 		return nil
@@ -38,8 +42,6 @@ func (s *State) Do(cmd engine.Command, step *engine.Step) error {
 		err = c.run(cmd)
 	case Steer:
 		err = c.steer(cmd)
-	case dispute.Overrule:
-		s.overrule(cmd.Rule)
 	default:
 		err = fmt.Errorf("pursuit: %v is not one of this game's commands", cmd)
 	}
@@ -89,15 +91,15 @@ func (c *chase) turn() {
 	moved := c.At(who) != from
 	switch {
 	case who == Criminal: // he starts no fights
-	case !moved && !c.follows(dispute.MeetsWithoutMoving):
+	case !moved && !c.book.MeetsWithoutMoving:
 	case who.IsDetective():
 		c.meetOthers(c.detective(who))
 	default:
 		c.meetDetectives(who)
 	}
 	stopped := c.Stopped()
-	birthDue := who == Criminal && moved && c.criminal.moves%movesPerRobot == 0 && c.Movers() < c.level.Movers
-	if birthDue && (!stopped || !c.follows(dispute.NoBirthAtTheEnd)) {
+	birthDue := who == Criminal && moved && c.criminal.moves%c.book.MovesPerRobot == 0 && c.Movers()+c.book.UnusedPlaces < c.level.Movers
+	if birthDue && (!stopped || c.book.BirthAtTheEnd) {
 		c.addRobot()
 	}
 	if stopped {
@@ -109,19 +111,21 @@ func (c *chase) turn() {
 	}
 }
 
-const movesPerRobot = 3
-
 // addRobot puts a new robot on the cell that the criminal has just left.
 func (c *chase) addRobot() {
 	r := Robot{RobotSW, c.criminal.last}
+	if !c.book.BornBehind {
+		r.At = c.criminal.at
+	}
 	switch toSherlock, toWatson := r.At.Distance(c.sherlock.at), r.At.Distance(c.watson.at); {
-	case len(c.robots) == len(c.level.Robots):
+	case len(c.robots) == len(c.level.Robots) && c.book.FirstIsC:
 		r.Kind = RobotC
-	case toSherlock < toWatson:
+	case toSherlock == toWatson && c.book.TieHuntsBoth:
+	case toSherlock <= toWatson == c.book.HuntsTheNearer:
 		r.Kind = RobotS
-	case toWatson < toSherlock:
+	default:
 		r.Kind = RobotW
 	}
-	c.robots = append(c.robots, newRobot(r))
+	c.robots = append(c.robots, newRobot(r, c.book))
 	c.tell(func() string { return c.describeBirth(Who(c.Movers() - 1)) })
 }

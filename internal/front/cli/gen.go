@@ -9,6 +9,7 @@ import (
 	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/analysis"
 	"github.com/latch/latch/internal/base/prose"
+	"github.com/latch/latch/internal/games/pursuit/compare"
 )
 
 type genFlags struct {
@@ -20,6 +21,8 @@ type genFlags struct {
 	json           bool
 	game           string
 	players        count
+	chase          compare.Check
+	out            string
 }
 
 func (a *app) genCommand() *cobra.Command {
@@ -34,18 +37,23 @@ The exit code is 1 if no level can meet the request, and 3 if none was found.
 With --one-way or --small-keys the level is a series of short chapters, each with
 keys of its own. That is also the quick way to a large level with a long win.
 
-With --game fungorium it prints a board on which every seat starts alike.`,
+With --game fungorium it prints a board on which every seat starts alike.
+With --game pursuit it fills a folder with tests whose traces try every rule.`,
 		Example: `  latch gen --seed 7 --rooms 12 --length 30 --capacity 3 > level.latch
   latch gen --rooms 300 --length 600 --one-way 30 --small-keys 40 --safe > world.latch
-  latch gen --game fungorium --seed 7 --players 4 > board.latch`,
+  latch gen --game fungorium --seed 7 --players 4 > board.latch
+  latch gen --game pursuit --out tests`,
 		Args: takes(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if err := f.checkGame(cmd); err != nil {
 				return usageError(cmd, err)
 			}
-			if f.isFungorium() {
+			switch f.game {
+			case "fungorium":
 				a.generateBoard(&f)
 				return nil
+			case "pursuit":
+				return a.generateTests(&f)
 			}
 			r := analysis.LevelRequest{
 				Seed: uint64(f.seed), Rooms: int(f.rooms), Length: int(f.length), Capacity: adventure.Unlimited,

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"os"
 	"slices"
@@ -16,15 +15,17 @@ import (
 	"github.com/latch/latch/interp"
 )
 
+type pursuitFlags struct {
+	check                  compare.Check
+	verbose, trace, config bool
+	json, csv              bool
+	theirs                 string
+}
+
 func (a *app) pursuitCommand() *cobra.Command {
-	var (
-		stop                   stopRule
-		verbose, trace, config bool
-		theirs                 string
-		maxTurns               = interp.DefaultMaxSteps
-	)
+	var f pursuitFlags
 	cmd := &cobra.Command{
-		Use:   "pursuit FILE",
+		Use:   "pursuit FILE|FOLDER",
 		Short: "Run the pursuit assignment's configuration file, or check your output for it",
 		Long: `Pursuit plays a configuration file of the assignment "A Study in Pink", part 2,
 and prints what the assignment prints: the Step line of the turn that stopped
@@ -33,94 +34,93 @@ the chase, if one did, and the result. The exit code is 0 for any result.
 With --against it compares your program's output with that instead. It names
 the first line and turn that differ, and the rule to check. The exit code is
 0 if they are the same, and 1 if not. Given two folders, it pairs their files
-by the number in the name, and groups the failures by cause.`,
+by the number in the name, and groups the failures by cause. If the second has
+a folder for each student, it prints a table of passes and likely causes.
+
+Given only a folder of tests, it lists the rules that they leave untried.
+"latch gen --game pursuit" makes tests that leave none.`,
 		Example: `  latch pursuit sample.cfg --trace
   latch pursuit sample.cfg --trace --against mine.txt
-  latch pursuit inputs --trace --stop either-zero --against outputs`,
+  latch pursuit inputs --trace --stop either-zero --against outputs
+  latch pursuit tests --trace --against class --csv > grades.csv`,
 		Args: takes(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			format := assignment.Plain
-			switch {
-			case verbose && trace || config && (verbose || trace):
-				return usageError(cmd, errors.New("give only one of --verbose, --trace and --config"))
-			case config:
-				format = assignment.Settings
-			case verbose:
-				format = assignment.Verbose
-			case trace:
-				format = assignment.Trace
+			if err := f.settle(cmd, args[0]); err != nil {
+				return usageError(cmd, err)
 			}
-			if cmd.Flags().Changed("against") {
-				return a.against(cmd, compare.Check{Format: format, Stop: stop.StopRule, MaxTurns: maxTurns}, args[0], theirs)
+			if isFolder(args[0]) || isFolder(f.theirs) {
+				return a.pursuitFolder(&f, args[0])
 			}
 			c, err := a.readConfig(args[0])
-			if err != nil {
+			switch {
+			case err != nil:
 				return err
+			case f.theirs != "":
+				return a.against(f.check, c, f.theirs)
 			}
-			return assignment.Run(a.out, c, stop.StopRule, format, maxTurns)
+			return f.check.Print(a.out, c)
 		},
 	}
-	stop.register(cmd)
-	cmd.Flags().BoolVar(&verbose, "verbose", false, "print a Step line after every turn")
-	cmd.Flags().BoolVar(&trace, "trace", false, "print the movers, HP, EXP and bags after every turn, and no result")
-	cmd.Flags().BoolVar(&config, "config", false, "print the configuration string, and play nothing")
-	cmd.Flags().StringVar(&theirs, "against", "", "compare with the output in `THEIRS`: a file, a folder, or - for standard input")
-	cmd.Flags().Var((*count)(&maxTurns), "max-steps", "give up after `N` turns")
+	registerReadings(cmd, &f.check)
+	cmd.Flags().BoolVar(&f.verbose, "verbose", false, "print a Step line after every turn")
+	cmd.Flags().BoolVar(&f.trace, "trace", false, "print the movers, HP, EXP and bags after every turn, and no result")
+	cmd.Flags().BoolVar(&f.config, "config", false, "print the configuration string, and play nothing")
+	cmd.Flags().StringVar(&f.theirs, "against", "", "compare with the output in `THEIRS`: a file, a folder, or - for standard input")
+	cmd.Flags().BoolVar(&f.json, "json", false, "print a folder's results as JSON")
+	cmd.Flags().BoolVar(&f.csv, "csv", false, "print the table of students as CSV")
+	cmd.Flags().Var((*count)(&f.check.MaxTurns), "max-steps", "give up after `N` turns")
 	return cmd
 }
 
-// against compares an output with what a configuration prints, or does that for two folders.
-func (a *app) against(cmd *cobra.Command, check compare.Check, configPath, theirsPath string) error {
+// settle chooses the format, and reports flags that do not go with each other or with the path.
+func (f *pursuitFlags) settle(cmd *cobra.Command, path string) error {
 	switch {
-	case theirsPath == "":
-		return usageError(cmd, errors.New("--against needs the path of an output"))
-	case configPath == "-" && theirsPath == "-":
-		return usageError(cmd, errors.New("only one of the two files can be standard input"))
-	case isFolder(configPath) || isFolder(theirsPath):
-		for _, path := range []string{configPath, theirsPath} {
-			if _, err := os.Stat(path); !isFolder(path) && (err == nil || path == "-") {
-				return usageError(cmd, errors.New("give two files or two folders, not one of each"))
-			}
-		}
-		return a.againstFolder(check, configPath, theirsPath)
+	case f.verbose && f.trace || f.config && (f.verbose || f.trace):
+		return errors.New("give only one of --verbose, --trace and --config")
+	case f.config:
+		f.check.Format = assignment.Settings
+	case f.verbose:
+		f.check.Format = assignment.Verbose
+	case f.trace:
+		f.check.Format = assignment.Trace
 	}
-	config, err := a.readConfig(configPath)
+	isFile := func(path string) bool {
+		info, err := os.Stat(path)
+		return path == "-" || err == nil && !info.IsDir()
+	}
+	switch {
+	case cmd.Flags().Changed("against") && f.theirs == "":
+		return errors.New("--against needs the path of an output")
+	case path == "-" && f.theirs == "-":
+		return errors.New("only one of the two files can be standard input")
+	case isFolder(path) && isFile(f.theirs), isFile(path) && isFolder(f.theirs):
+		return errors.New("give two files or two folders, not one of each")
+	case f.json && f.csv:
+		return errors.New("give only one of --json and --csv")
+	case (f.json || f.csv) && isFile(path):
+		return errors.New("--json and --csv need a folder of tests")
+	case f.csv && f.theirs == "":
+		return errors.New("--csv needs --against")
+	}
+	return nil
+}
+
+// against compares an output with what a configuration prints.
+func (a *app) against(check compare.Check, config *assignment.Config, path string) error {
+	theirs, err := a.read(path)
 	if err != nil {
 		return err
 	}
-	theirs, err := a.read(theirsPath)
+	finding, err := check.Against(config, theirs.Text)
 	if err != nil {
 		return err
 	}
-	difference, err := check.Against(config, theirs.Text)
-	if err != nil {
-		return err
-	}
-	if difference == nil {
+	if finding == nil {
 		a.printf("%s is the same as Latch's output.\n", theirs.Name)
 		return nil
 	}
-	a.printf("%s", difference.Report(theirs.Name))
+	a.printf("%s", finding.Report(theirs.Name))
 	return exit(exitNo)
-}
-
-func (a *app) againstFolder(check compare.Check, configs, outputs string) error {
-	const mostErrors = 5 // two folders in the wrong order would give one for every file
-	suite, err := check.Folders(a.guard.ctx, configs, outputs)
-	if err != nil {
-		return err
-	}
-	var result worst
-	reported := 0
-	for _, one := range suite.Cases {
-		result.note(cmp.Or(one.Err, answer(!one.Fails())))
-		if one.Err != nil && reported < mostErrors {
-			a.report(one.Err)
-			reported++
-		}
-	}
-	a.printf("%s", suite.Report())
-	return result.err()
 }
 
 func (a *app) importCommand() *cobra.Command {
@@ -137,7 +137,7 @@ the whole chase until you add some.`,
 		RunE: func(_ *cobra.Command, args []string) error {
 			c, err := a.readConfig(args[0])
 			if err == nil {
-				a.printf("%s", c.Script(stop.StopRule))
+				a.printf("%s", c.Script(pursuit.StopRule(stop)))
 			}
 			return err
 		},
@@ -160,20 +160,38 @@ func (a *app) readConfig(path string) (*assignment.Config, error) {
 }
 
 // A stopRule is a flag that takes the name of one.
-type stopRule struct{ pursuit.StopRule }
+type stopRule pursuit.StopRule
 
 func (r *stopRule) register(cmd *cobra.Command) {
 	cmd.Flags().Var(r, "stop", "the HP at which the chase is lost: "+prose.Or(pursuit.StopRules()))
 	cmd.RegisterFlagCompletionFunc("stop", cobra.FixedCompletions(pursuit.StopRules(), cobra.ShellCompDirectiveNoFileComp))
 }
 
-func (r *stopRule) Type() string { return "RULE" }
+func (r *stopRule) Type() string   { return "RULE" }
+func (r *stopRule) String() string { return pursuit.StopRule(*r).String() }
 
 func (r *stopRule) Set(text string) error {
 	i := slices.Index(pursuit.StopRules(), strings.ToLower(text))
 	if i < 0 {
 		return errors.New("it must be " + prose.Or(pursuit.StopRules()))
 	}
-	r.StopRule = pursuit.StopRule(i)
+	*r = stopRule(i)
 	return nil
+}
+
+// registerReadings adds the flags that settle the disputed rules of a check, and gives it the default budget.
+func registerReadings(cmd *cobra.Command, check *compare.Check) {
+	check.MaxTurns = interp.DefaultMaxSteps
+	(*stopRule)(&check.Stop).register(cmd)
+	usage := "play disputed rules the other way; `NAMES` has commas between any of\n" +
+		strings.Join(prose.Wrap(compare.Disputes(), 70), "\n")
+	cmd.Flags().Func("reading", usage, func(names string) error {
+		for name := range strings.SplitSeq(names, ",") {
+			if err := check.Choose(strings.TrimSpace(name)); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	cmd.RegisterFlagCompletionFunc("reading", cobra.FixedCompletions(compare.Disputes(), cobra.ShellCompDirectiveNoFileComp))
 }

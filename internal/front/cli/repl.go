@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/latch/latch/engine/pursuit"
 	"github.com/latch/latch/grammar"
 	"github.com/latch/latch/internal/front/repl"
 	"github.com/latch/latch/internal/games/pursuit/assignment"
@@ -87,7 +88,7 @@ func (a *app) openLevel(name string, stop stopRule) (src *grammar.Source, isFile
 	if err != nil {
 		return nil, false, err
 	}
-	return &grammar.Source{Name: src.Name, Text: config.Script(stop.StopRule)}, name != "-", nil
+	return &grammar.Source{Name: src.Name, Text: config.Script(pursuit.StopRule(stop))}, name != "-", nil
 }
 
 func exampleSource(title string) (*grammar.Source, error) {

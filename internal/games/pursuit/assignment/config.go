@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/latch/latch/engine"
 	"github.com/latch/latch/engine/pursuit"
+	"github.com/latch/latch/internal/base/rulebook"
 )
 
 // A Config is a configuration file's values as they were written: unclamped,
@@ -63,6 +65,17 @@ func (c *Config) String() string {
 	return b.String() + closing + "\n"
 }
 
+// File returns the configuration as a file has it, which is without the counts of walls.
+func (c *Config) File() string {
+	var b strings.Builder
+	for _, f := range c.fields() {
+		if _, derived := f.value.(length); !derived {
+			fmt.Fprintf(&b, "%s=%s\n", f.key, f.value)
+		}
+	}
+	return b.String()
+}
+
 // Level returns the level that is configured. The file has no key for the stop rule.
 func (c *Config) Level(stop pursuit.StopRule) *pursuit.Level {
 	l := &pursuit.Level{
@@ -77,4 +90,13 @@ func (c *Config) Level(stop pursuit.StopRule) *pursuit.Level {
 		l.Maze.Add(cell, pursuit.FakeWall)
 	}
 	return l
+}
+
+// Start returns the chase before its first turn. A nil book is the standard one.
+func (c *Config) Start(stop pursuit.StopRule, book *rulebook.Book) (*pursuit.State, error) {
+	s, err := c.Level(stop).Start()
+	if err == nil && book != nil {
+		err = s.Do(rulebook.Restart{Book: book}, &engine.Step{})
+	}
+	return s, err
 }

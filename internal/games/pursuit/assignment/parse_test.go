@@ -140,7 +140,7 @@ func FuzzParse(f *testing.F) {
 			t.Fatalf("%s reads back as %v, error %v", c, again, err)
 		}
 		level := c.Level(pursuit.EitherOne)
-		if err := assignment.Run(io.Discard, c, level.Stop, assignment.Trace, 20); err != nil && !errors.Is(err, engine.ErrBudget) {
+		if err := assignment.Run(io.Discard, c, level.Stop, nil, assignment.Trace, 20); err != nil && !errors.Is(err, engine.ErrBudget) {
 			t.Fatal(err)
 		}
 		script := &grammar.Source{Name: "a.latch", Text: c.Script(level.Stop)}

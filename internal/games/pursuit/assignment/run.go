@@ -9,6 +9,7 @@ import (
 	"github.com/latch/latch/engine"
 	"github.com/latch/latch/engine/pursuit"
 	"github.com/latch/latch/internal/base/prose"
+	"github.com/latch/latch/internal/base/rulebook"
 )
 
 // A Format is one of the things that the assignment's program can print.
@@ -24,12 +25,12 @@ const (
 
 // Run prints what the assignment's program prints for a configuration. A chase
 // that takes more than maxTurns is an error that wraps [engine.ErrBudget].
-func Run(w io.Writer, c *Config, stop pursuit.StopRule, format Format, maxTurns int) error {
+func Run(w io.Writer, c *Config, stop pursuit.StopRule, book *rulebook.Book, format Format, maxTurns int) error {
 	if format == Settings {
 		_, err := io.WriteString(w, c.String())
 		return err
 	}
-	s, err := c.Level(stop).Start()
+	s, err := c.Start(stop, book)
 	if err != nil {
 		return err
 	}

@@ -19,7 +19,6 @@ import (
 	"github.com/latch/latch/engine"
 	"github.com/latch/latch/engine/pursuit"
 	"github.com/latch/latch/grammar"
-	"github.com/latch/latch/internal/base/dispute"
 	"github.com/latch/latch/internal/games/pursuit/assignment"
 	"github.com/latch/latch/internal/games/pursuit/compare"
 	"github.com/latch/latch/internal/testkit"
@@ -50,7 +49,7 @@ func randomConfig(seed uint64) *assignment.Config {
 
 func output(c *assignment.Config, check compare.Check) string {
 	var b strings.Builder
-	assignment.Run(&b, c, check.Stop, check.Format, check.MaxTurns)
+	check.Print(&b, c)
 	return b.String()
 }
 
@@ -130,18 +129,32 @@ func TestNamesTheTurnOfAFaultInAPublicTrace(t *testing.T) {
 	for folder, stop := range map[string]pursuit.StopRule{"trace_hp0": pursuit.EitherZero, "trace_hp1": pursuit.EitherOne} {
 		check, folder := trace, testkit.Shared(t, "pursuit/"+folder)
 		check.Stop = stop
-		suite, err := check.Folders(t.Context(), folder, folder)
-		if err != nil || len(suite.Cases) < 40 {
-			t.Fatalf("found %v, error %v", suite, err)
+		suite := grade(t, check, folder).Students[0]
+		if len(suite.Cases) < 40 {
+			t.Fatalf("found %d cases", len(suite.Cases))
 		}
 		for _, one := range suite.Cases {
-			if one.Err != nil || one.Fails() {
+			if one.Status() != compare.Same {
 				t.Fatalf("%s does not match: %v", one.Config, one.Err)
 			}
 			c, _, _ := assignment.Parse(read(t, one.Config))
 			checkPlantedFaults(t, check, c, read(t, one.Output).Text)
 		}
 	}
+}
+
+// grade compares the configurations in a folder with the outputs beside them.
+func grade(t testing.TB, check compare.Check, folder string) *compare.Class {
+	t.Helper()
+	tests, err := check.ReadTests(folder)
+	if err != nil {
+		t.Fatal(err)
+	}
+	class, err := tests.Grade(t.Context(), folder)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return class
 }
 
 func read(t testing.TB, path string) *grammar.Source {
@@ -185,27 +198,19 @@ func TestNamesTheFieldAndItsRule(t *testing.T) {
 	}
 }
 
-// overruled returns what a program prints that reads one dispute the other way.
-func overruled(c *assignment.Config, format assignment.Format, rule dispute.Rule) string {
-	s, _ := c.Level(pursuit.BothZero).Start()
-	s.Do(dispute.Overrule{Rule: rule}, &engine.Step{})
-	var text []byte
-	for !s.Over() {
-		text = format.PlayTurn(text, s)
-	}
-	return string(format.AppendResult(text, s))
-}
-
 func TestNamesTheDisputedRule(t *testing.T) {
 	for _, format := range []assignment.Format{assignment.Plain, assignment.Verbose, assignment.Trace} {
 		check, found := compare.Check{Format: format, MaxTurns: maxTurns}, 0
 		for seed := range uint64(40) {
-			for _, rule := range dispute.All() {
-				c := randomConfig(seed)
-				got := report(t, check, c, overruled(c, format, rule))
-				ours, other := rule.Readings()
-				if got != "" && !strings.Contains(got, fmt.Sprintf("In Latch, %s. If instead %s, their whole output matches.", ours, other)) {
-					t.Fatalf("seed %d, with %q: %s", seed, other, got)
+			for _, name := range compare.Disputes() {
+				c, other := randomConfig(seed), check
+				if err := other.Choose(name); err != nil {
+					t.Fatal(err)
+				}
+				got, back := report(t, check, c, output(c, other)), report(t, other, c, output(c, check))
+				if want := "--reading " + name + ", their whole output matches."; got != "" &&
+					!(strings.Contains(got, "With "+want) && strings.Contains(back, "With no "+want)) {
+					t.Fatalf("seed %d, with %s: %s\nand the other way round: %s", seed, name, got, back)
 				}
 				found += min(1, len(got))
 			}
@@ -249,10 +254,7 @@ func TestOneBugMakesOneGroup(t *testing.T) {
 	folder := writeSuite(t, 100, func(c *assignment.Config) string {
 		return strings.ReplaceAll(output(c, trace), "type=SW", "type=W")
 	})
-	suite, err := trace.Folders(t.Context(), folder, folder)
-	if err != nil {
-		t.Fatal(err)
-	}
+	suite := grade(t, trace, folder).Students[0]
 	if got := suite.Report(); !strings.Contains(got, " cases: a new robot's type\n") || strings.Count(got, "\n\n") != 1 {
 		t.Error(got)
 	}
@@ -314,15 +316,11 @@ func BenchmarkFolder(b *testing.B) {
 				began := time.Now()
 				for i := range cases {
 					c, _, _ := assignment.Parse(read(b, filepath.Join(folder, fmt.Sprintf("%d.cfg", i))))
-					assignment.Run(io.Discard, c, trace.Stop, trace.Format, maxTurns)
+					trace.Print(io.Discard, c)
 				}
 				running += time.Since(began)
 				began = time.Now()
-				suite, err := trace.Folders(b.Context(), folder, folder)
-				if err != nil {
-					b.Fatal(err)
-				}
-				suite.Report()
+				grade(b, trace, folder).Students[0].Report()
 				comparing += time.Since(began)
 			}
 			b.ReportMetric(running.Seconds()/float64(b.N), "s/running")

@@ -41,6 +41,7 @@ const (
 	layout     part = "layout"      // the line is written another way, or is another line altogether
 	endsEarly  part = "early end"   // their chase stops, and ours goes on
 	endsLate   part = "late end"    // our chase stops, and theirs goes on
+	empty      part = "empty"       // their output has nothing in it
 	cutShort   part = "cut short"   // their output breaks off where no chase can stop
 	extraLines part = "extra lines" // their output has more after its proper end
 )
@@ -89,16 +90,16 @@ const firstMoverRow = 4
 // findField says what differs in a line.
 func findField(m *mismatch, format assignment.Format) field {
 	switch {
+	case m.theirsEnded && m.line == 1:
+		return field{part: empty}
 	case m.theirsEnded && format == assignment.Trace && m.from.rest == "", isStep(m.ours) && isResult(m.theirs):
 		return field{part: endsEarly}
 	case m.theirsEnded:
 		return field{part: cutShort}
-	case m.oursEnded && format == assignment.Trace && isBanner(m.theirs), isResult(m.ours) && isStep(m.theirs):
+	case m.oursEnded && format == assignment.Trace && (isBanner(m.theirs) || m.from.kindOf(m.theirs) == "round"), isResult(m.ours) && isStep(m.theirs):
 		return field{part: endsLate}
 	case m.oursEnded:
 		return field{part: extraLines}
-	case squeeze(m.ours) == squeeze(m.theirs):
-		return field{part: layout}
 	case isResult(m.ours) && isResult(m.theirs):
 		return field{part: result, ours: m.ours, theirs: m.theirs}
 	}
@@ -109,6 +110,9 @@ func findField(m *mismatch, format assignment.Format) field {
 	}
 	for _, forms := range lineForms {
 		ours, theirs := scan(m.ours, forms), scan(m.theirs, forms)
+		if ours != nil && theirs == nil {
+			theirs = scan(respell(m.theirs, m.ours), forms)
+		}
 		for i := range min(len(ours), len(theirs)) {
 			if f := ours[i]; f.text != theirs[i].text {
 				if f.who == pursuit.FirstRobot {
@@ -128,12 +132,13 @@ type value struct {
 	text string
 }
 
-// scan returns the values in a line, or nil if the line is not laid out as the forms say.
+// scan returns the values in a line, or nil if the line is not laid out as the forms say. Spaces do not count.
 func scan(line string, forms []form) (values []value) {
+	line = squeeze(line)
 	for _, f := range forms {
 		lead, pattern, _ := strings.Cut(f.layout, "{")
 		var found bool
-		if line, found = strings.CutPrefix(line, lead); !found {
+		if line, found = strings.CutPrefix(line, squeeze(lead)); !found {
 			return nil
 		}
 		for pattern != "" {
@@ -142,7 +147,7 @@ func scan(line string, forms []form) (values []value) {
 			separator, pattern, _ = strings.Cut(pattern, "{")
 			if separator == "" { // the value runs to the end of the line
 				text, line = line, ""
-			} else if text, line, found = strings.Cut(line, separator); !found {
+			} else if text, line, found = strings.Cut(line, squeeze(separator)); !found {
 				return nil
 			}
 			values = append(values, value{part(name), f.who, text})
@@ -154,15 +159,15 @@ func scan(line string, forms []form) (values []value) {
 	return values
 }
 
-func isStep(line string) bool   { return strings.HasPrefix(line, "Step: ") }
+func isStep(line string) bool   { return strings.HasPrefix(letters(line), "step") }
 func isBanner(line string) bool { return strings.Contains(line, "AFTER MOVE") }
 
 func isResult(line string) bool {
-	return line == "The criminal escaped" || line == "Sherlock caught the criminal" || line == "Watson caught the criminal"
+	return strings.HasSuffix(letters(line), "criminalescaped") || strings.HasSuffix(letters(line), "caughtthecriminal")
 }
 
-// squeeze leaves out of a line its spaces and its letter case.
-func squeeze(line string) string { return strings.ToLower(strings.Join(strings.Fields(line), "")) }
+// squeeze leaves out of a line its spaces.
+func squeeze(line string) string { return strings.Join(strings.Fields(line), "") }
 
 // lookalike returns the flag that prints an output like this one, or "" if it may well be of the format that was checked.
 func lookalike(output string, checked assignment.Format) string {

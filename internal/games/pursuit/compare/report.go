@@ -2,31 +2,53 @@ package compare
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 
 	"github.com/latch/latch/engine"
 	"github.com/latch/latch/engine/pursuit"
-	"github.com/latch/latch/internal/base/dispute"
 	"github.com/latch/latch/internal/base/prose"
 	"github.com/latch/latch/internal/games/pursuit/assignment"
 )
 
-// Report tells the difference in full. The name is that of their output.
-func (d *Difference) Report(name string) string {
+// Report tells the finding in full. The name is that of their output.
+func (f *Finding) Report(name string) string {
+	if f.Layout == nil {
+		return f.Logic.report(name)
+	}
+	slip := f.Layout.headline(name) + "\n" + f.Layout.bothLines()
+	if f.Logic == nil {
+		return slip + "\nApart from its layout, their output is the same.\n"
+	}
+	return slip + "\nApart from its layout, their output first differs here:\n" + f.Logic.report(name)
+}
+
+func (d *Difference) report(name string) string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "%s\n%s", d.headline(name), d.bothLines())
 	if d.lookalike != "" {
 		return b.String()
 	}
-	writeList(&b, "What happens in this turn", d.events())
-	var rules []string
-	for _, r := range d.rules() {
+	if d.field.part != empty {
+		writeList(&b, "What happens in this turn", d.events())
+	}
+	var mistakes, disputes, rules []string
+	best := d.bestReadings()
+	for _, e := range best {
+		if e.flag == "" {
+			mistakes = append(mistakes, fmt.Sprintf("%s. Played that way, %s.", capitalize(e.text), e.matches()))
+		} else {
+			disputes = append(disputes, fmt.Sprintf("%s. With %s, %s.", capitalize(e.text), e.flag, e.matches()))
+		}
+	}
+	for _, r := range d.rulesToCheck(best) {
 		rules = append(rules, capitalize(r.name)+": "+r.text)
 	}
+	writeList(&b, "The likely mistake", mistakes)
 	writeList(&b, "The rules to check", rules)
-	writeList(&b, "Disputed rules", d.disputes())
+	writeList(&b, "Disputed rules", disputes)
 	if d.turns > 1 {
 		fmt.Fprintf(&b, "\nTo stop before this turn in the REPL: break round = %d and turn = %d\n", d.before.Round(), int(d.before.Due()))
 	}
@@ -58,6 +80,8 @@ func (d *Difference) headline(name string) string {
 			return place + "no turn stops the chase, but theirs has a Step line"
 		}
 		return place + "the chase stops here, but theirs goes on"
+	case empty:
+		return name + ": their output is empty"
 	case cutShort:
 		return place + "their output breaks off"
 	case extraLines:
@@ -157,64 +181,36 @@ func describeBag(items []string) string {
 	return "the bag " + strings.Join(items, ", ")
 }
 
-// disputes says which other readings explain their output. Failing that, it says which disputed rules have a say in the line.
-func (d *Difference) disputes() (notes []string) {
-	for _, r := range d.better {
-		matches := "their whole output matches"
-		if r.until > 0 {
-			matches = fmt.Sprintf("their output matches until line %d", r.until)
-		}
-		if r.isStop {
-			notes = append(notes, fmt.Sprintf("The stop rule is disputed. With --stop %s, %s.", r.stop, matches))
-			continue
-		}
-		ours, other := r.dispute.Readings()
-		notes = append(notes, fmt.Sprintf("In Latch, %s. If instead %s, %s.", ours, other, matches))
-	}
-	if notes != nil || !d.hasTurn() {
-		return notes
-	}
-	for _, disputed := range dispute.All() {
-		if d.decidesLine(disputed) {
-			ours, _ := disputed.Readings()
-			notes = append(notes, fmt.Sprintf("In Latch, %s. That affects this line, but the other reading does not match theirs either.", ours))
-		}
-	}
-	if notes == nil {
-		return []string{"None of them explains this, and no other --stop does."}
-	}
-	return notes
+// bestReadings returns the readings that match the most of their output.
+func (d *Difference) bestReadings() []explanation {
+	return slices.DeleteFunc(slices.Clone(d.better), func(e explanation) bool { return e.until < d.better[0].until })
 }
 
-// decidesLine reports whether our line would be another if this turn played a dispute the other way.
-func (d *Difference) decidesLine(disputed dispute.Rule) bool {
-	line := func(s *pursuit.State) string {
-		lines := strings.Split(string(d.format.PlayTurn(nil, s)), "\n")
-		return lines[min(d.row, len(lines)-1)]
+func (e explanation) matches() string {
+	if e.until == wholly {
+		return "their whole output matches"
 	}
-	return line(overruled(d.before, disputed)) != line(clone(d.before))
+	return fmt.Sprintf("their output matches until line %d", e.until)
 }
 
-// causes returns the names of what may be at fault, the likeliest first. There is at least one.
-func (d *Difference) causes() (names []string) {
-	if d.lookalike != "" {
-		return []string{"another kind of output"}
-	}
-	for _, r := range d.better {
-		if r.isStop {
-			names = append(names, "another stop rule: --stop "+r.stop.String())
-		} else {
-			ours, _ := r.dispute.Readings()
-			names = append(names, "a disputed rule: "+ours)
+// rulesToCheck returns the rules that some readings get wrong and, unless those explain everything, all that decide the line.
+func (d *Difference) rulesToCheck(best []explanation) (rules []rule) {
+	add := func(r rule) {
+		if !slices.Contains(rules, r) {
+			rules = append(rules, r)
 		}
 	}
-	if names != nil {
-		return names
+	for _, e := range best {
+		if e.flag == "" {
+			add(e.rule)
+		}
 	}
-	for _, r := range d.rules() {
-		names = append(names, r.name)
+	if len(best) == 0 || best[0].until != wholly || d.field.part == empty {
+		for _, r := range d.rules() {
+			add(r)
+		}
 	}
-	return names
+	return rules
 }
 
 // writeList writes a title and its sentences, wrapped to 80 columns, unless there are none.

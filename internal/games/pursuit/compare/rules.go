@@ -20,6 +20,9 @@ type rule struct {
 var (
 	layoutRule = rule{"the layout of the output", "Each line must be written exactly as shown, with nothing printed in between."}
 	cutRule    = rule{"an output that breaks off", "No chase can stop here, so their program may have crashed or run out of time."}
+	emptyRule  = rule{"an empty output", "Their program printed nothing. It may have crashed, or written to another file."}
+	roundRule  = rule{"percentages", "A percentage of HP or EXP is rounded up, and then held to 500 or to 900."}
+	wallRule   = rule{"walls", "Nobody enters a wall or leaves the grid."}
 	startRule  = rule{"reading the configuration", "Values come from the configuration file. HP is then held to 0–500, and EXP to 0–900."}
 	configRule = rule{"the configuration string", "It shows each value as the file gives it, with every listed cell, and in a fixed order."}
 	orderRule  = rule{"the order of turns",
@@ -87,17 +90,21 @@ type pairing struct {
 	robot     pursuit.RobotKind
 }
 
-func stopRule(level *pursuit.Level) rule {
-	when := map[pursuit.StopRule]string{
-		pursuit.BothZero: "both have HP 0", pursuit.EitherZero: "either has HP 0", pursuit.EitherOne: "either has exactly HP 1",
-	}[level.Stop]
+// givingUp says when each stop rule holds.
+var givingUp = [...]string{
+	pursuit.BothZero: "both have HP 0", pursuit.EitherZero: "either has HP 0", pursuit.EitherOne: "either has exactly HP 1",
+}
+
+func stopRule(stop pursuit.StopRule) rule {
 	return rule{"when the chase stops", "It stops after NUM_STEPS rounds, or after any turn that leaves a detective on the criminal's " +
-		fmt.Sprintf("cell. With --stop %s it also stops when %s. This is tested before the first turn too.", level.Stop, when)}
+		fmt.Sprintf("cell. With --stop %s it also stops when %s. This is tested before the first turn too.", stop, givingUp[stop])}
 }
 
 // rules returns the rules that decide the field in this turn, the likeliest to be at fault first. There is at least one.
 func (d *Difference) rules() []rule {
 	switch f := d.field; {
+	case f.part == empty:
+		return []rule{emptyRule}
 	case f.part == cutShort:
 		return []rule{cutRule}
 	case f.part == layout, f.part == extraLines, f.part == index:
@@ -112,8 +119,10 @@ func (d *Difference) rules() []rule {
 		return []rule{hiddenRule}
 	}
 	switch d.field.part {
-	case endsEarly, endsLate:
-		return []rule{stopRule(d.after.Level())}
+	case endsEarly:
+		return []rule{cutRule, stopRule(d.after.Level().Stop)}
+	case endsLate:
+		return []rule{stopRule(d.after.Level().Stop)}
 	case result:
 		return []rule{resultRule}
 	case round, turn:

@@ -1,0 +1,166 @@
+package compare
+
+import (
+	"cmp"
+	"context"
+	"slices"
+)
+
+// A Cause is what a program is likely to get wrong.
+type Cause struct {
+	Rule    string `json:"rule"`
+	Reading string `json:"reading,omitempty"` // what it does instead, if that is known
+	Flag    string `json:"flag,omitempty"`    // which accepts that, if the rule is disputed
+}
+
+func (r reading) cause() Cause { return Cause{r.rule.name, r.text, r.flag} }
+
+func (c Cause) String() string {
+	if c.Flag != "" {
+		return "disputed: " + c.Reading + " (" + c.Flag + ")"
+	}
+	return cmp.Or(c.Reading, c.Rule)
+}
+
+// A failure is one difference in a case. A missing output has none.
+type failure struct {
+	of *Case
+	*Difference
+}
+
+// A group is the failures that have one cause.
+type group struct {
+	Cause
+	failures []failure
+}
+
+// numbers returns those of the group's cases, in order.
+func (g *group) numbers() (numbers []string) {
+	for _, f := range g.failures {
+		numbers = append(numbers, f.of.Number)
+	}
+	slices.SortFunc(numbers, byValue)
+	return slices.Compact(numbers)
+}
+
+// A suspect is a possible cause of a failure. Unless it is a reading, it has only a rule.
+type suspect = explanation
+
+// findCauses sorts the failures by cause.
+//
+// One failure may have several possible causes, such as a fight and the item used after it. A bug shows
+// up in all of its failures, while the bystanders vary. So the cause that most of the failures share takes
+// them all. If it is a reading, they are compared again by that, so that one bug does not hide the next.
+func (s *Suite) findCauses(ctx context.Context) {
+	var open []failure
+	for i := range s.Cases {
+		switch one := &s.Cases[i]; {
+		case one.Status() == Missing:
+			s.blame(Cause{Rule: "there is no output"}, failure{of: one})
+		case one.Finding != nil && one.Finding.Layout != nil:
+			s.blame(Cause{Rule: layoutRule.name}, failure{one, one.Finding.Layout})
+		}
+		if one := &s.Cases[i]; one.Status() == Different {
+			open = append(open, failure{one, one.Finding.Logic})
+		}
+	}
+	var found []group
+	check, refuted, explained := s.tests.check, map[string]bool{}, map[*Case]bool{}
+	for len(open) > 0 && ctx.Err() == nil {
+		suspects := make([][]suspect, len(open))
+		for i, f := range open {
+			suspects[i] = s.suspects(f, refuted)
+		}
+		likeliest, tied := vote(suspects)
+		if likeliest.change != nil {
+			check = check.with(likeliest.reading)
+			refuted[likeliest.text] = true // so that it is taken up only once
+		}
+		g, rest := group{Cause: likeliest.cause()}, []failure(nil)
+		for i, f := range open {
+			if !slices.ContainsFunc(suspects[i], func(e suspect) bool { return e.cause() == g.Cause }) {
+				rest = append(rest, f)
+				continue
+			}
+			g.failures = append(g.failures, f)
+			if likeliest.change == nil {
+				continue
+			}
+			switch again, err := f.of.compare(check); {
+			case err != nil:
+			case again == nil || again.Logic == nil:
+				explained[f.of] = true
+			case again.Logic.line > f.line:
+				rest = append(rest, failure{f.of, again.Logic})
+			}
+		}
+		if tied && g.Flag == "" {
+			g.Reading = "" // the tests do not tell it from another
+		}
+		found, open = append(found, g), rest
+	}
+	for _, g := range found {
+		// A reading that leaves most of its cases wrong only resembles the bug, so just its rule is named.
+		if left := slices.DeleteFunc(slices.Clone(g.failures), func(f failure) bool { return explained[f.of] }); 2*len(left) > len(g.failures) {
+			g.Cause = Cause{Rule: g.Rule}
+		}
+		s.blame(g.Cause, g.failures...)
+	}
+	slices.SortStableFunc(s.groups, func(a, b *group) int { return len(b.numbers()) - len(a.numbers()) })
+}
+
+func (s *Suite) blame(cause Cause, failures ...failure) {
+	i := slices.IndexFunc(s.groups, func(g *group) bool { return g.Cause == cause })
+	if i < 0 {
+		i, s.groups = len(s.groups), append(s.groups, &group{Cause: cause})
+	}
+	s.groups[i].failures = append(s.groups[i].failures, failures...)
+}
+
+// suspects returns the possible causes of a failure. There is at least one.
+// A reading is refuted if it would fail a test that the program has passed.
+func (s *Suite) suspects(f failure, refuted map[string]bool) (all []suspect) {
+	if f.lookalike != "" {
+		return []suspect{{reading: reading{rule: rule{name: "another kind of output"}}}}
+	}
+	for _, e := range f.better {
+		if _, known := refuted[e.text]; !known {
+			refuted[e.text] = slices.ContainsFunc(s.Cases, func(one Case) bool {
+				return (one.Status() == Same || one.Status() == LayoutOnly) && s.tests.catches(one.Test, e.reading)
+			})
+		}
+		if !refuted[e.text] {
+			all = append(all, e)
+		}
+	}
+	if all == nil || f.field.part == empty {
+		for _, r := range f.rules() {
+			all = append(all, suspect{reading: reading{rule: r}})
+		}
+	}
+	return all
+}
+
+// vote returns the suspect that the most failures have. Of several, it is the one that explains the most of their outputs.
+func vote(suspects [][]suspect) (likeliest suspect, tied bool) {
+	type tally struct{ failures, whole, lines int }
+	tallies, all := map[Cause]*tally{}, []suspect(nil)
+	for _, e := range slices.Concat(suspects...) {
+		if tallies[e.cause()] == nil {
+			tallies[e.cause()], all = &tally{}, append(all, e)
+		}
+		t := tallies[e.cause()]
+		if t.failures++; e.until == wholly {
+			t.whole++
+		} else {
+			t.lines += e.until
+		}
+	}
+	likeliest = slices.MaxFunc(all, func(a, b suspect) int {
+		x, y := tallies[a.cause()], tallies[b.cause()]
+		return cmp.Or(x.failures-y.failures, x.whole-y.whole, x.lines-y.lines)
+	})
+	return likeliest, slices.ContainsFunc(all, func(e suspect) bool {
+		return e.cause() != likeliest.cause() && *tallies[e.cause()] == *tallies[likeliest.cause()]
+	})
+}

@@ -1,0 +1,103 @@
+package compare
+
+import (
+	"context"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/latch/latch/engine/pursuit"
+	"github.com/latch/latch/internal/games/pursuit/assignment"
+)
+
+// Generate returns a few configurations on which no two readings of the rules, the check's own among them, print the same.
+//
+// It draws random ones, and keeps each that tells apart two readings which none before it did.
+// Of those it then picks, again and again, the one that tells apart the most.
+func (c Check) Generate(ctx context.Context, seed uint64) ([]*assignment.Config, error) {
+	const mostDraws = 200_000
+	checks := []Check{c}
+	for _, r := range c.otherReadings() {
+		checks = append(checks, c.with(r))
+	}
+	all := make([]int, len(checks))
+	for i := range all {
+		all[i] = i
+	}
+	type candidate struct {
+		config  *assignment.Config
+		digests []uint64 // by each of the checks
+	}
+	var pool []candidate
+	random := rand.New(rand.NewPCG(seed, 0))
+	for alike, draws := (partition{all}), 0; len(alike) > 0 && draws < mostDraws && ctx.Err() == nil; draws++ {
+		config := randomConfig(random)
+		digest := func(i int) uint64 { return checks[i].digest(config) }
+		if finer := alike.split(digest); finer.pairs() < alike.pairs() {
+			one := candidate{config: config}
+			for i := range checks {
+				one.digests = append(one.digests, digest(i))
+			}
+			alike, pool = finer, append(pool, one)
+		}
+	}
+	var picked []*assignment.Config
+	for alike := (partition{all}); ctx.Err() == nil; {
+		by := func(one candidate) partition { return alike.split(func(i int) uint64 { return one.digests[i] }) }
+		best := slices.MinFunc(pool, func(a, b candidate) int { return by(a).pairs() - by(b).pairs() })
+		if by(best).pairs() == alike.pairs() {
+			break
+		}
+		alike, picked = by(best), append(picked, best.config)
+	}
+	return picked, context.Cause(ctx)
+}
+
+// A partition has the groups of two or more readings that have printed the same so far.
+type partition [][]int
+
+func (p partition) split(digest func(reading int) uint64) (finer partition) {
+	for _, group := range p {
+		places := map[uint64]int{}
+		for _, reading := range group {
+			key := digest(reading)
+			if _, seen := places[key]; !seen {
+				places[key], finer = len(finer), append(finer, nil)
+			}
+			finer[places[key]] = append(finer[places[key]], reading)
+		}
+	}
+	return slices.DeleteFunc(finer, func(group []int) bool { return len(group) < 2 })
+}
+
+func (p partition) pairs() (n int) {
+	for _, group := range p {
+		n += len(group) * (len(group) - 1) / 2
+	}
+	return n
+}
+
+// randomConfig returns a small, crowded chase, whose HP and EXP are mostly at the edge of some rule. Nobody starts on a wall.
+func randomConfig(random *rand.Rand) *assignment.Config {
+	c := &assignment.Config{Rows: 3 + random.IntN(4), Columns: 3 + random.IntN(4), Movers: 4 + random.IntN(6), Rounds: 6 + random.IntN(25)}
+	var cells []pursuit.Cell
+	for _, i := range random.Perm(c.Rows * c.Columns) {
+		cells = append(cells, pursuit.Cell{Row: i / c.Columns, Column: i % c.Columns})
+	}
+	blocked := func() []pursuit.Cell { return cells[3+random.IntN(3):][:random.IntN(4)] }
+	c.Criminal, c.Walls, c.FakeWalls = cells[0], blocked(), blocked()
+	detective := func(at pursuit.Cell, hps, exps []int) pursuit.Detective {
+		edge := func(edges []int) int { return edges[random.IntN(len(edges))] + random.IntN(2) }
+		d := pursuit.Detective{
+			At:  at,
+			HP:  edge(append(hps, 0, standard.LowHP, pursuit.MaxHP, random.IntN(pursuit.MaxHP))),
+			EXP: edge(append(exps, 0, standard.LowEXP, pursuit.MaxEXP, random.IntN(pursuit.MaxEXP))),
+		}
+		for range 1 + random.IntN(5) {
+			d.Rule += string(pursuit.Directions[random.IntN(len(pursuit.Directions))])
+		}
+		return d
+	}
+	c.Sherlock = detective(cells[1], []int{335}, []int{300, 400, 500})
+	c.Watson = detective(cells[2], []int{165, 350}, []int{600, pursuit.Threshold(cells[5])})
+	return c
+}
