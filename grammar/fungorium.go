@@ -177,7 +177,7 @@ var fungoriumSyntax = sync.OnceValue(func() *syntax {
 	return &syntax{commandsSkipCommas: true, rules: []*rule{
 		form[ParameterDecl]("set", "set PARAMETER N", "Sets one of the game's numbers, such as rounds, seed or points."),
 		form[TectonDecl]("tecton", "tecton NAME [ KIND ]",
-			"A piece of the crust: open, single, barren, absorbing or sustaining."),
+			"A piece of the crust: open, single, barren, absorbing, sustaining or sticky."),
 		form[KindDecl]("kind", "kind TECTON KIND", "Changes the kind of a tecton."),
 		form[LinkDecl]("link", "link TECTON TECTONS", "Makes a tecton the neighbour of each of the others."),
 		form[GrowerDecl]("grower", "grower NAME [ thread TYPE ] [ spores SPORES ]",

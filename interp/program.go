@@ -9,6 +9,7 @@ package interp
 import (
 	"context"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/latch/latch/engine"
@@ -41,7 +42,8 @@ type Program struct {
 	bound
 	r         *resolver
 	scenarios []*scenario
-	named     map[string]*scenario // by the key of the name
+	named     map[string]*scenario  // by the key of the name
+	review    func() grammar.Errors // or nil; it is put off, as playing has no use for it
 }
 
 // bound lets Latch's own packages reach a program's game. The alias keeps the embedded field unexported.
@@ -100,7 +102,11 @@ func load(src *grammar.Source, amendments []*grammar.Source, config Config) (*Pr
 		return p, r.sorted(r.log.Errors)
 	}
 	if reviewer, ok := r.binding.(game.Reviewer); ok {
-		reviewer.Review(&game.Site{Log: &r.log})
+		p.review = sync.OnceValue(func() grammar.Errors {
+			log := game.Log{Warnings: slices.Clone(r.log.Warnings)}
+			reviewer.Review(&game.Site{Log: &log})
+			return r.sorted(log.Warnings)
+		})
 	}
 	return p, nil
 }
@@ -127,12 +133,19 @@ func (p *Program) Scenarios() []string {
 // or as errors what its level lacks in order to play its scenarios.
 func (p *Program) Remarks() grammar.Errors {
 	switch lacks := p.Lacks(); {
+	case len(lacks) == 0 && p.review != nil:
+		return slices.Clone(p.review())
 	case len(lacks) == 0:
 		return p.r.sorted(p.r.log.Warnings)
 	case len(p.Scenarios()) > 0:
 		return lacks
 	}
 	return nil // it is there to be included, and what it seems to leave unused may be used there
+}
+
+// Ignored returns those of the remarks which say that something written has no effect.
+func (p *Program) Ignored() grammar.Errors {
+	return slices.DeleteFunc(slices.Clone(p.r.log.Warnings), func(e *grammar.Error) bool { return e.Code != game.CodeIgnored })
 }
 
 // Lacks returns what the level is missing before it can be played. A file that

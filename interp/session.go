@@ -16,16 +16,17 @@ import (
 // A Session is one scenario being played. It can stop after any step, inside
 // loops and macros too. It is for one goroutine at a time.
 type Session struct {
-	run      *Run
-	scenario *scenario
-	tally    tally
-	frames   []frame
-	rounds   []int // what is left of each repeat that is under way
-	failures grammar.Errors
-	failed   int
-	err      error
-	beats    int         // played so far
-	pauses   func() bool // if set, is asked between two beats whether to stop there
+	run              *Run
+	scenario         *scenario
+	tally            tally
+	frames           []frame
+	rounds           []int // what is left of each repeat that is under way
+	failures         grammar.Errors
+	failed           int
+	refused, granted bool // whether any of its own commands was
+	err              error
+	beats            int         // played so far
+	pauses           func() bool // if set, is asked between two beats whether to stop there
 
 	work engine.Step // reused by every command and condition
 	step Step
@@ -71,7 +72,7 @@ func (s *Session) clone() *Session {
 	c := &Session{
 		run: s.run, scenario: s.scenario, tally: s.tally.clone(),
 		frames: slices.Clone(s.frames), rounds: slices.Clone(s.rounds),
-		failures: slices.Clip(s.failures), failed: s.failed, beats: s.beats,
+		failures: slices.Clip(s.failures), failed: s.failed, beats: s.beats, refused: s.refused, granted: s.granted,
 	}
 	c.wire()
 	return c
@@ -236,7 +237,9 @@ func (s *Session) command(f *frame, in instr) error {
 	}
 	step.Reason, step.Message, step.Changes, step.Events, step.Failure = w.Reason, w.Message, w.Changes, w.Events, nil
 	step.Remarks = s.run.program.r.game.Remarks
-	if w.Reason != "" && s.run.options.Strict {
+	if w.Reason == "" {
+		s.granted = true
+	} else if s.refused = true; s.run.options.Strict {
 		s.fail(f, in, func() string { return fmt.Sprintf("%s was refused (%s), and the run is strict", beats.Of, w.Reason) })
 	}
 	return nil
@@ -313,6 +316,11 @@ func (s *Session) Failures() grammar.Errors { return s.failures }
 // in a success or with an expect as its last statement.
 func (s *Session) Passed() bool {
 	return len(s.frames) == 0 && s.failed == 0 && (s.scenario.verdict || s.tally.Outcome().Success)
+}
+
+// PassedIdly reports whether the scenario has passed by an outcome that none of its commands led to, as all were refused.
+func (s *Session) PassedIdly() bool {
+	return s.refused && !s.granted && s.Passed() && s.tally.Outcome().Success
 }
 
 // A Verdict is how a scenario is judged. That of several scenarios is the greatest of theirs.

@@ -42,6 +42,7 @@ type (
 		age, hunger, dying int // dying is -1 until it is cut
 	}
 	insect struct {
+		sticky       bool
 		name         string
 		keeper       *player
 		at           *tecton
@@ -149,8 +150,10 @@ func (m *model) do(cmd engine.Command) (reason engine.Reason) {
 		return reason == ""
 	}
 	step := func(i *insect) bool {
-		if ok(i.steps < map[Spore]int{Plain: m.Speed, NoCut: m.Speed, Fast: m.FastSpeed, Slow: m.SlowSpeed}[i.effect], "no-steps") {
-			i.steps++
+		sticky := i.sticky || i.at.kind == Sticky
+		if ok(i.steps < map[Spore]int{Plain: m.Speed, NoCut: m.Speed, Fast: m.FastSpeed, Slow: m.SlowSpeed}[i.effect], "no-steps") &&
+			ok(!sticky || i.steps < m.SlowSpeed, "no-steps") {
+			i.steps, i.sticky = i.steps+1, sticky
 		}
 		return reason == ""
 	}
@@ -240,7 +243,7 @@ func (m *model) end() {
 		m.points = 0
 	}
 	for _, i := range m.insects {
-		i.steps = 0
+		i.steps, i.sticky = 0, false
 	}
 }
 

@@ -131,13 +131,15 @@ func (p *play) pay(price int) bool {
 
 // walk is the last check of a keeper's action. It reports whether to carry the action out.
 func (p *play) walk(i *Insect) bool {
-	if p.Steps(i) <= 0 {
+	if p.Steps(i) <= 0 && p.isStuck(i) {
+		p.refuse(NoSteps, "%s has been on a sticky tecton, and has used its %s for this turn", i, prose.Count(i.walked, "step"))
+	} else if p.Steps(i) <= 0 {
 		p.refuse(NoSteps, "%s has used its %s for this turn", i, prose.Count(i.walked, "step"))
 	}
 	if p.refused() || p.dryRun {
 		return false
 	}
-	i.walked++
+	i.walked, i.stuck = i.walked+1, p.isStuck(i)
 	return true
 }
 

@@ -55,7 +55,7 @@ func newTable(t *rapid.T) *table {
 		}
 	}
 	for _, name := range []string{"C", "A", "A.2", "B", "E", "D", "B.3"}[:1+g.IntN(7)] {
-		here := &tecton{name: name, kind: choose(g.Rand, []Kind{Open, Open, Single, Single, Barren, Absorbing, Sustaining})}
+		here := &tecton{name: name, kind: choose(g.Rand, []Kind{Open, Open, Single, Single, Barren, Absorbing, Sustaining, Sticky})}
 		g.must(setup.Tecton(name, here.kind))
 		for _, other := range m.tectons {
 			if g.IntN(5) < 3 {

@@ -99,7 +99,7 @@ func (p *play) tick() {
 		p.lower(t.fact(FactDying), &t.Dying)
 	}
 	for i := range p.Insects() {
-		i.walked = 0
+		i.walked, i.stuck = 0, false
 		p.lower(i.fact(FactLasts), &i.Lasts)
 		if i.Lasts == 0 && i.Effect != Plain {
 			p.tell(func() string { return fmt.Sprintf("%s is no longer %s", i, i.Effect.condition()) })

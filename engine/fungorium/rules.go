@@ -48,7 +48,7 @@ const (
 	AlreadyCut  engine.Reason = "already-cut"
 )
 
-// Kind is what a tecton does to the fungi on it.
+// Kind is what a tecton does to the fungi or the insects on it.
 type Kind uint8
 
 // The kinds of tecton.
@@ -58,11 +58,12 @@ const (
 	Barren                 // no body may grow
 	Absorbing              // threads that touch it vanish at AbsorbAge
 	Sustaining             // threads that touch it never starve
+	Sticky                 // an insect that has been on it in a turn has at most SlowSpeed steps in that turn
 )
 
 // String returns the kind as a script spells it.
 func (k Kind) String() string {
-	return [...]string{"open", "single", "barren", "absorbing", "sustaining"}[k]
+	return [...]string{"open", "single", "barren", "absorbing", "sustaining", "sticky"}[k]
 }
 
 // Spore is a kind of spore. As an insect's effect, Plain means none.

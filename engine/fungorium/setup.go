@@ -98,7 +98,7 @@ func (s *Setup) Tecton(named string, kind Kind) error {
 	if strings.Contains(named, "-") {
 		return invalid("", "a tecton's name cannot have a - in it, since A-B names a thread; use _")
 	}
-	if kind > Sustaining {
+	if kind > Sticky {
 		return invalid("", "there is no kind of tecton number %d", kind)
 	}
 	if err := cmp.Or(unused(s.p.tectonIDs, "tecton", named), within(len(s.p.tectons)+1, maxThings, "tecton")); err != nil {

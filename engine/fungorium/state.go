@@ -116,16 +116,23 @@ func (s *State) GapName(g Gap) string { return s.tectons[g[0]].Name + "-" + s.te
 
 // Steps returns how many steps an insect has left in this round.
 func (s *State) Steps(i *Insect) int {
+	speed := s.rules.Speed
 	switch i.Effect {
 	case Stun:
-		return 0
+		speed = 0
 	case Fast:
-		return s.rules.FastSpeed - i.walked
+		speed = s.rules.FastSpeed
 	case Slow:
-		return s.rules.SlowSpeed - i.walked
+		speed = s.rules.SlowSpeed
 	}
-	return s.rules.Speed - i.walked
+	if s.isStuck(i) {
+		speed = min(speed, s.rules.SlowSpeed)
+	}
+	return max(0, speed-i.walked)
 }
+
+// isStuck reports whether an insect has been on a sticky tecton in this turn.
+func (s *State) isStuck(i *Insect) bool { return i.stuck || s.tectons[i.At].Kind == Sticky }
 
 // Range returns how many tectons far a body can shoot.
 func (s *State) Range(b *Body) int {

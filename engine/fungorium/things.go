@@ -75,8 +75,9 @@ type Insect struct {
 	Effect Spore // Plain if it has none
 	Lasts  int   // round ends that are left to its effect
 
-	serial     int // counts up from the oldest
-	walked     int // steps used in this round
+	serial     int  // counts up from the oldest
+	walked     int  // steps used in this round
+	stuck      bool // one of them began on a sticky tecton
 	dead       bool
 	childCount childCount
 }

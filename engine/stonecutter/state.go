@@ -136,6 +136,7 @@ func (s *State) Do(cmd engine.Command, step *engine.Step) error {
 	default:
 		return fmt.Errorf("%v is no command of the stonecutter game", cmd)
 	}
+	told := account{step: step, period: len(s.Cycle()), began: s.wishes}
 	for more() {
 		if s.wishes > start.wishes && step.Paused() {
 			step.Done, step.Rest = Wish(s.wishes-start.wishes), rest()
@@ -144,13 +145,14 @@ func (s *State) Do(cmd engine.Command, step *engine.Step) error {
 		if err := s.pay(step, cmd == DefaultLaps); err != nil {
 			return err
 		}
-		if err := s.wish(step, start.wishes); err != nil {
+		if err := s.wish(step, &told); err != nil {
 			return err
 		}
 		if s.refused {
 			break
 		}
 	}
+	told.finish()
 	laps, verifying := cmd.(Verify)
 	s.enough = s.enough || verifying && s.Laps() >= int(laps)
 	concludes := step.Rest == nil && (verifying || s.isBroken())
@@ -190,18 +192,18 @@ func (s *State) pay(step *engine.Step, unlimited bool) error {
 	return err
 }
 
-// wish makes one wish of a command that began after so many.
-func (s *State) wish(step *engine.Step, began int) error {
+// wish makes one wish of a command.
+func (s *State) wish(step *engine.Step, told *account) error {
 	ctx := cmp.Or(step.Context, context.Background())
 	a, err := s.record.attempt(ctx, s.version)
 	if err != nil {
 		return err
 	}
-	number := s.wishes + 1
-	if !s.Proved() || s.wishes-began < len(s.Cycle()) {
-		step.Tell(func() string { return a.tell(number, s.record.entry.Flavour) })
+	number, first := s.wishes+1, s.version.born+1
+	if s.Proved() && told.count >= told.period && first <= told.began+told.period {
+		told.add(func() string { return a.recall(number, first) })
 	} else {
-		step.Tell(func() string { return a.recall(number, s.version.born+1) })
+		told.add(func() string { return a.tell(number, s.record.entry.Flavour) })
 	}
 	s.refused = a.Refusal != nil
 	if s.refused {

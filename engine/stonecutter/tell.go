@@ -4,12 +4,18 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/latch/latch/engine"
 	"github.com/latch/latch/internal/base/prose"
 )
 
+// Score says how the entry ranks: "period 2, size 35".
+func (s *State) Score() string {
+	return fmt.Sprintf("period %d, size %s", len(s.Cycle()), prose.Number(s.Size()))
+}
+
 // Verdict says in a sentence what has been shown of the entry so far.
 func (s *State) Verdict() string {
-	score := fmt.Sprintf("period %d, size %s", len(s.Cycle()), prose.Number(s.Size()))
+	score := s.Score()
 	switch {
 	case s.isBroken():
 		when, refusal := "at wish "+prose.Number(s.wishes+1), s.Last().Refusal
@@ -73,6 +79,33 @@ func (a *Attempt) tell(number int, flavour Flavour) string {
 		writeRows(&b, a.Refusal.Complaint)
 	}
 	return b.String()
+}
+
+// An account tells the wishes of one command: the first lap of them, and the last.
+type account struct {
+	step   *engine.Step
+	period int
+	began  int             // how many wishes came before the command
+	count  int             // of its own
+	last   []func() string // those after the first lap, up to a lap of them
+}
+
+func (a *account) add(wish func() string) {
+	if a.count++; a.count <= a.period {
+		a.step.Tell(wish)
+	} else if a.step.Detail >= engine.Words {
+		a.last = append(a.last[max(0, len(a.last)+1-a.period):], wish)
+	}
+}
+
+// finish tells the last lap.
+func (a *account) finish() {
+	if left := a.count - 2*a.period; left > 0 {
+		a.step.Tell(func() string { return "… " + prose.Count(left, "more wish") })
+	}
+	for _, wish := range a.last {
+		a.step.Tell(wish)
+	}
 }
 
 // recall stands for a wish that has been told before.

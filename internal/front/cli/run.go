@@ -64,6 +64,9 @@ func (a *app) run(path string, f *runFlags, advice game.Options) error {
 	if err != nil {
 		return err
 	}
+	if ignored := program.Ignored(); len(ignored) > 0 {
+		a.report(ignored)
+	}
 	if f.config.AllowExec {
 		a.guard.catchSignals()
 	}
@@ -109,6 +112,9 @@ func (a *app) run(path string, f *runFlags, advice game.Options) error {
 			return err
 		}
 		a.printf("%s: %s\n", a.style.Bold(session.Scenario()), a.style.Verdict(session))
+		if summary := game.Of(program).Summary; summary != nil {
+			a.printf("%s\n", summary(session.State()))
+		}
 		verdict = max(verdict, session.Verdict())
 		if !f.quiet {
 			a.advise(program, session, path, hasCommands)

@@ -136,6 +136,9 @@ func (t *trial) scenario(ctx context.Context, title string) (junit.Case, error) 
 	if pair != nil && result.Status == junit.Passed {
 		result.Detail = diff.Caveat(pair)
 	}
+	if result.Status == junit.Passed && session.PassedIdly() {
+		result.Detail += "every command was refused, so nothing was played; latch run says why\n"
+	}
 	return result, nil
 }
 

@@ -28,11 +28,13 @@ func Game() *game.Game {
 			rules.NoPoints, rules.NoBody, rules.NotYours, rules.Recharging, rules.OutOfRange, rules.NoThread, rules.IsBarren,
 			rules.HasBody, rules.FewSpores, rules.NotStunned, rules.Stunned, rules.NoSteps, rules.CannotCut, rules.AlreadyCut,
 		},
-		New:    newBinding,
-		View:   view{},
-		Seats:  seats{},
-		Beat:   "round",
-		Ending: ending,
+		New:      newBinding,
+		View:     view{},
+		Seats:    seats{},
+		Beat:     "round",
+		Ending:   ending,
+		Score:    "score",
+		Counters: []string{"age", "cooldown", "fresh", "hunger", "dying", "lasts"},
 	}
 }
 
@@ -98,7 +100,7 @@ func (b *binding) Finish(site *game.Site) {
 		}
 	}
 	offer("parameter", b.parameterNames())
-	offer("kind", words(rules.Open, rules.Sustaining))
+	offer("kind", words(rules.Open, rules.Sticky))
 	offer("spore", words(rules.Plain, rules.Divide))
 	offer("effect", words(rules.Fast, rules.NoCut))
 	offer("type", threadTypes())

@@ -140,7 +140,7 @@ func unsigned(site *game.Site, t grammar.Token, what string) uint64 {
 }
 
 func readKind(site *game.Site, t grammar.Token) rules.Kind {
-	kind, _ := oneOf(site, t, "kind of tecton", rules.Open, rules.Sustaining)
+	kind, _ := oneOf(site, t, "kind of tecton", rules.Open, rules.Sticky)
 	return kind
 }
 

@@ -43,7 +43,7 @@ func (b *binding) factTable() []game.FactForm {
 		truth   = shape{Fact: game.Fact{Kind: engine.KindBool}}
 		number  = shape{Fact: game.Fact{Kind: engine.KindNumber}}
 		tectons = list("tecton", b.tecton)
-		kinds   = word("kind", game.Choice("kind of tecton", words(rules.Open, rules.Sustaining)))
+		kinds   = word("kind", game.Choice("kind of tecton", words(rules.Open, rules.Sticky)))
 		effects = word("effect", game.Choice("effect", words(rules.Fast, rules.NoCut)))
 		spores  = list("spore", game.Choice("kind of spore", words(rules.Plain, rules.Divide)))
 		threads = list("", b.thread)

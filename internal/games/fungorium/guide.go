@@ -25,7 +25,7 @@ func (view) Costs(state engine.State) []string {
 
 // alsoExplains has, for a term, the other words on the map and in transcripts that lead help to it.
 var alsoExplains = map[string][]string{
-	"tecton": {"barren", "single", "absorbing", "sustaining", "fades"},
+	"tecton": {"barren", "single", "absorbing", "sustaining", "sticky", "fades"},
 	"body":   {"bodies", "range"},
 	"thread": {"thick", "thin"},
 	"fed":    {"unfed", "starve"},
@@ -48,7 +48,8 @@ func (view) Terms(state engine.State) []game.Term {
 			n.Points, n.Cost, n.BoostedCost),
 		term("steps", "An insect has %d a turn. Moving along a thread takes one, and so does cutting it.", n.Speed),
 		term("tecton", "A place on the board. It may be barren (no body), single (one fungus only), "+
-			"absorbing (its threads fade after %s) or sustaining (its threads never starve).", count(n.AbsorbAge, "round")),
+			"absorbing (its threads fade after %s), sustaining (its threads never starve) or sticky (it slows insects to %s).",
+			count(n.AbsorbAge, "round"), count(n.SlowSpeed, "step")),
 		term("body", "It feeds threads, and shoots %s onto a neighbour, or from age %d one tecton further. "+
 			"It waits %s for each shot, and dies with its %s.",
 			count(n.ShotSize, "spore"), n.MatureAge, count(n.Recharge, "round"), prose.Ordinal(n.Shots)),

@@ -30,6 +30,12 @@ type Game struct {
 	Beat string
 	// Forecasts names the facts that tell what is about to happen, not what has happened.
 	Forecasts []string
+	// Score names the fact that each player has, and that a diff leads with, or is "".
+	Score string
+	// Counters names the facts that merely tick. A diff shows them only if nothing else differs.
+	Counters []string
+	// Summary, if set, returns the line that a run ends with.
+	Summary func(engine.State) string
 	// Ending returns a condition that holds exactly when a state has the same outcome as this one.
 	Ending func(engine.State) string
 	// Executes says that playing runs programs from the script, and so needs --allow-exec.

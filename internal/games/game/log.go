@@ -8,6 +8,7 @@ const (
 	CodeUnknownCommand = "unknown-command"
 	CodeConflict       = "conflict"   // with an earlier declaration, to which a note points
 	CodeIncomplete     = "incomplete" // the level lacks something that it needs in order to be played
+	CodeIgnored        = "ignored"    // a warning of something that is written, but has no place in the level
 	CodeInvalid        = "invalid"    // any other error
 )
 

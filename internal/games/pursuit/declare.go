@@ -175,7 +175,7 @@ func (b *binding) walls(site *game.Site, d *grammar.WallDecl) {
 	}
 	for _, t := range d.Cells {
 		if cell, outside, ok := b.cell(site, t); outside != "" {
-			site.Warnf(site.Span(t), "%s, so it is ignored", outside)
+			site.Report(&grammar.Error{Span: site.Span(t), Code: game.CodeIgnored, Message: outside + ", so it is ignored", Warning: true})
 		} else if ok {
 			b.level.Maze.Add(cell, tile)
 		}

@@ -31,6 +31,7 @@ func Game() *game.Game {
 		Beat:     "wish",
 		Ending:   ending,
 		SavedAs:  savedAs,
+		Summary:  func(s engine.State) string { return s.(*rules.State).Score() },
 	}
 }
 

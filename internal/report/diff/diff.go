@@ -40,6 +40,8 @@ type Pair struct {
 	Facts []Fact
 	// Gaps says what could not be compared, because a saved outcome lacks it.
 	Gaps []string
+
+	game *game.Game
 }
 
 // A Fact is a fact with two values.
@@ -95,6 +97,7 @@ func Scenarios(ctx context.Context, a, b *outcome.Scenario, options Options) (*P
 		return p, nil
 	}
 	options.Game = cmp.Or(options.Game, &game.Game{})
+	p.game = options.Game
 	c := comparer{Options: options, ids: map[string]int32{}, saved: coverageOf(a, b, options.Game), anySaved: a.Saved || b.Saved}
 	p.Outcome = a.Outcome != b.Outcome || a.Passed != b.Passed && !options.Final && !options.AnyVerdict && !p.Unknown()
 	p.Facts, p.Gaps = c.facts(a.Facts, b.Facts), c.gaps(a, b)

@@ -9,12 +9,13 @@ import (
 	"strings"
 
 	"github.com/latch/latch/engine"
+	"github.com/latch/latch/internal/base/name"
 	"github.com/latch/latch/internal/base/prose"
 	"github.com/latch/latch/internal/report/outcome"
 	"github.com/latch/latch/internal/report/render"
 )
 
-// Write describes a difference for people: the outcome, the first step that
+// Write describes a difference for people: the scores, the outcome, the first step that
 // differs, the aligned runs and the final facts.
 func (p *Pair) Write(w io.Writer, style render.Style) {
 	t := text{w, style, p}
@@ -25,29 +26,76 @@ func (p *Pair) Write(w io.Writer, style render.Style) {
 	case p.B == nil:
 		t.printf("Only A has this scenario: %s.\n", verdict(p.A))
 		return
-	case p.Outcome:
+	}
+	t.scores()
+	if p.Outcome {
 		t.printf("Outcome: %s → %s\n", verdict(p.A), verdict(p.B))
-	default:
+	} else {
 		t.printf("Outcome: %s in both\n", p.A.Outcome)
 	}
 	if len(p.Start) > 0 {
 		t.printf("Facts at the start:\n%s", Table(p.Start))
 	}
-	if first, parts := p.First(); parts {
+	first, parts := p.First()
+	if parts {
 		t.parting(first)
 		t.printf("Steps (- only A, + only B, ~ another result):\n")
 		t.stretches()
 	}
-	if len(p.Facts) > 0 {
-		t.printf("Final facts:\n%s", Table(p.Facts))
+	facts := slices.DeleteFunc(slices.Clone(p.Facts), func(f Fact) bool { return t.ticks(f.Name) })
+	if len(facts) == 0 && !parts {
+		facts = p.Facts
 	}
+	if facts = slices.DeleteFunc(slices.Clone(facts), func(f Fact) bool { return keyword(f.Name) == p.game.Score }); len(facts) > 0 {
+		t.printf("Final facts:\n%s", Table(facts))
+	}
+}
+
+func keyword(fact string) string {
+	word, _, _ := strings.Cut(fact, " ")
+	return word
+}
+
+// scores shows each player's, whether or not it differs.
+func (t text) scores() {
+	var names []string
+	values := map[string]string{}
+	for _, f := range slices.Concat(t.A.Facts, t.B.Facts) {
+		if keyword(f.Name) == t.game.Score && values[name.Key(f.Name)] == "" {
+			names, values[name.Key(f.Name)] = append(names, f.Name), f.Value.String()
+		}
+	}
+	for _, f := range t.Facts {
+		values[name.Key(f.Name)] = f.A.String() + " → " + f.B.String()
+	}
+	for i, fact := range names {
+		names[i] = strings.TrimPrefix(fact, t.game.Score+" ") + " " + values[name.Key(fact)]
+	}
+	if len(names) > 0 {
+		t.printf("Scores: %s\n", strings.Join(names, ", "))
+	}
+}
+
+func (t text) ticks(fact string) bool { return slices.Contains(t.game.Counters, keyword(fact)) }
+
+// withoutCounters leaves the counters out of what two sides did, unless they differ in nothing else.
+func (t text) withoutCounters(a, b outcome.Act) (outcome.Act, outcome.Act) {
+	strip := func(act outcome.Act) outcome.Act {
+		act.Changes = slices.DeleteFunc(slices.Clone(act.Changes), func(c engine.Change) bool { return t.ticks(c.Fact) })
+		return act
+	}
+	same := func(a, b engine.Change) bool { return a.String() == b.String() }
+	if x, y := strip(a), strip(b); x.Command != y.Command || x.Reason != y.Reason || !slices.EqualFunc(x.Changes, y.Changes, same) {
+		return x, y
+	}
+	return a, b
 }
 
 // parting shows the first step that differs, or the beat within it.
 func (t text) parting(step int) {
 	if t.Beat == nil {
 		t.printf("The runs part at step %s:\n", prose.Number(step+1))
-		t.printf("%s", prose.Table([][]string{firstRow("  A", t.A, t.B, step), firstRow("  B", t.B, t.A, step)}))
+		t.printf("%s", prose.Table([][]string{t.firstRow("  A", t.A, t.B, step), t.firstRow("  B", t.B, t.A, step)}))
 		return
 	}
 	within := ""
@@ -65,7 +113,7 @@ func (t text) beat(side string, s *outcome.Scenario, step int, beat, other *outc
 	said, events := "(it has ended)", []string(nil)
 	if beat != nil {
 		theirs := cmp.Or(other, &outcome.Beat{}).Changes
-		said, events = contrast(outcome.Act{Changes: beat.Changes}, outcome.Act{Changes: theirs}), beat.Events
+		said, events = contrast(t.withoutCounters(outcome.Act{Changes: beat.Changes}, outcome.Act{Changes: theirs})), beat.Events
 	}
 	t.printf("  %s  %s:%d  %s  %s\n", side, s.Files[at.File], at.Line, s.Acts[at.Act].Command, said)
 	for _, event := range events[:min(len(events), mostEvents)] {
@@ -98,15 +146,15 @@ func Table(facts []Fact) string {
 	return prose.Table(rows)
 }
 
-func firstRow(side string, s, other *outcome.Scenario, i int) []string {
+func (t text) firstRow(side string, s, other *outcome.Scenario, i int) []string {
 	if i >= len(s.Steps) {
 		return []string{side, "", "(it has ended)"}
 	}
 	step := s.Steps[i]
 	act := s.Acts[step.Act]
-	said := result(act)
+	said := t.resultAlone(act)
 	if i < len(other.Steps) {
-		said = contrast(act, other.Acts[other.Steps[i].Act])
+		said = contrast(t.withoutCounters(act, other.Acts[other.Steps[i].Act]))
 	}
 	if act.Message != "" {
 		said += ": " + act.Message
@@ -119,6 +167,12 @@ func result(act outcome.Act) string {
 		return "refused (" + string(act.Reason) + ")"
 	}
 	return render.Style{}.Changes(act.Changes)
+}
+
+// resultAlone is like result, but without the counters.
+func (t text) resultAlone(act outcome.Act) string {
+	act, _ = t.withoutCounters(act, outcome.Act{})
+	return result(act)
 }
 
 // contrast is like result, but of many changes it leaves out those that the other side's command made too.
@@ -190,7 +244,7 @@ func (t text) row(s Stretch, k int) {
 	if s.Op != Removed {
 		b, act = strconv.Itoa(s.B0+k+1), t.B.Acts[t.B.Steps[s.B0+k].Act]
 	}
-	said, actB := result(act), act
+	said, actB := t.resultAlone(act), act
 	if s.Op != Added {
 		a, act = strconv.Itoa(s.A0+k+1), t.A.Acts[t.A.Steps[s.A0+k].Act]
 	}
@@ -199,9 +253,10 @@ func (t text) row(s Stretch, k int) {
 	case s.Detour:
 		sign, paint, said = "~", t.style.Warn, "the same changes in the end, but other facts on the way"
 	case s.Op == Changed:
+		act, actB = t.withoutCounters(act, actB)
 		sign, paint, said = "~", t.style.Warn, contrast(act, actB)+"  →  "+contrast(actB, act)
 	case s.Op == Removed:
-		sign, paint, said = "-", t.style.Bad, result(act)
+		sign, paint, said = "-", t.style.Bad, t.resultAlone(act)
 	case s.Op == Added:
 		sign, paint = "+", t.style.Good
 	}

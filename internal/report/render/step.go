@@ -62,7 +62,11 @@ func (s Style) Changes(changes []engine.Change) string {
 func (s Style) Verdict(session *interp.Session) string {
 	verdict := session.Verdict()
 	colour := [...]func(string) string{interp.Passed: s.Good, interp.Unknown: s.Warn, interp.Failed: s.Bad}[verdict]
-	return fmt.Sprintf("%s after %s: %s", session.State().Outcome().Name, prose.Count(session.Steps(), "step"), colour(verdict.String()))
+	text := fmt.Sprintf("%s after %s: %s", session.State().Outcome().Name, prose.Count(session.Steps(), "step"), colour(verdict.String()))
+	if session.PassedIdly() {
+		text += s.Warn(", but every command was refused")
+	}
+	return text
 }
 
 // Indent puts a margin before each line that is not empty.
