@@ -164,8 +164,8 @@ func TestALateRepeatIsAProof(t *testing.T) {
 	s := (&machine{period: 2, next: map[source]string{{"0", 0}: "1", {"1", 1}: "2", {"2", 0}: "1"}}).start()
 	step := engine.Step{Detail: engine.Words}
 	s.Do(Wish(6), &step)
-	want := []string{"wish 6: l1 does as in wish 2", "proved endless: the program that wish 1 made is back; period 2, size 1"}
-	if got := step.Events[5:]; !slices.Equal(got, want) {
+	want := []string{"… 2 more wishes", "wish 6: l1 does as in wish 2", "proved endless: the program that wish 1 made is back; period 2, size 1"}
+	if got := slices.Delete(step.Events[2:], 1, 2); !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

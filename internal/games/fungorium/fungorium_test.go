@@ -116,7 +116,7 @@ func TestCompletion(t *testing.T) {
 		"shoot Fen ":          "Ash Bog Glen Knoll",
 		"split H":             "Heath",
 		"set cut":             "cut_thin cut_thick",
-		"kind Ash s":          "single sticky sustaining",
+		"kind Ash s":          "single sustaining sticky",
 		"spores Ash: s":       "slow stun",
 		"expect score ":       "Morel Inkcap Ants Beetles",
 		"expect effect ant =": "fast slow stun nocut",

@@ -51,11 +51,6 @@ func (p *Pair) Write(w io.Writer, style render.Style) {
 	}
 }
 
-func keyword(fact string) string {
-	word, _, _ := strings.Cut(fact, " ")
-	return word
-}
-
 // scores shows each player's, whether or not it differs.
 func (t text) scores() {
 	var names []string

@@ -14,7 +14,7 @@ import (
 // It draws random ones, and keeps each that tells apart two readings which none before it did.
 // Of those it then picks, again and again, the one that tells apart the most.
 func (c Check) Generate(ctx context.Context, seed uint64) ([]*assignment.Config, error) {
-	const mostDraws = 200_000
+	const patience = 60_000 // draws in a row that may tell nothing apart
 	checks := []Check{c}
 	for _, r := range c.otherReadings() {
 		checks = append(checks, c.with(r))
@@ -29,15 +29,18 @@ func (c Check) Generate(ctx context.Context, seed uint64) ([]*assignment.Config,
 	}
 	var pool []candidate
 	random := rand.New(rand.NewPCG(seed, 0))
-	for alike, draws := (partition{all}), 0; len(alike) > 0 && draws < mostDraws && ctx.Err() == nil; draws++ {
+	for alike, draws := (partition{all}), 0; len(alike) > 0 && draws < patience && ctx.Err() == nil; draws++ {
 		config := randomConfig(random)
+		if draws%2 == 1 && draws > 50 { // what is rare is likeliest near what was hard to find
+			config = crossed(pool[len(pool)-1-random.IntN((len(pool)+1)/2)].config, config, random)
+		}
 		digest := func(i int) uint64 { return checks[i].digest(config) }
 		if finer := alike.split(digest); finer.pairs() < alike.pairs() {
 			one := candidate{config: config}
 			for i := range checks {
 				one.digests = append(one.digests, digest(i))
 			}
-			alike, pool = finer, append(pool, one)
+			alike, pool, draws = finer, append(pool, one), 0
 		}
 	}
 	var picked []*assignment.Config
@@ -76,6 +79,18 @@ func (p partition) pairs() (n int) {
 	return n
 }
 
+// crossed returns one configuration with some of another's rules, HP and EXP.
+func crossed(base, other *assignment.Config, random *rand.Rand) *assignment.Config {
+	cross := func(a, b pursuit.Detective) pursuit.Detective {
+		either := [...]*pursuit.Detective{&a, &a, &b}
+		pick := func() *pursuit.Detective { return either[random.IntN(len(either))] }
+		return pursuit.Detective{At: a.At, Rule: pick().Rule, HP: pick().HP, EXP: pick().EXP}
+	}
+	c := *base
+	c.Sherlock, c.Watson, c.Rounds = cross(c.Sherlock, other.Sherlock), cross(c.Watson, other.Watson), max(c.Rounds, other.Rounds)
+	return &c
+}
+
 // randomConfig returns a small, crowded chase, whose HP and EXP are mostly at the edge of some rule. Nobody starts on a wall.
 func randomConfig(random *rand.Rand) *assignment.Config {
 	c := &assignment.Config{Rows: 3 + random.IntN(4), Columns: 3 + random.IntN(4), Movers: 4 + random.IntN(6), Rounds: 6 + random.IntN(25)}
@@ -89,8 +104,8 @@ func randomConfig(random *rand.Rand) *assignment.Config {
 		edge := func(edges []int) int { return edges[random.IntN(len(edges))] + random.IntN(2) }
 		d := pursuit.Detective{
 			At:  at,
-			HP:  edge(append(hps, 0, standard.LowHP, pursuit.MaxHP, random.IntN(pursuit.MaxHP))),
-			EXP: edge(append(exps, 0, standard.LowEXP, pursuit.MaxEXP, random.IntN(pursuit.MaxEXP))),
+			HP:  edge(append(hps, 0, standard.LowHP, standard.LowHP+random.IntN(30), pursuit.MaxHP, random.IntN(pursuit.MaxHP))),
+			EXP: edge(append(exps, 0, standard.LowEXP, standard.LowEXP+random.IntN(80), pursuit.MaxEXP, random.IntN(pursuit.MaxEXP))),
 		}
 		for range 1 + random.IntN(5) {
 			d.Rule += string(pursuit.Directions[random.IntN(len(pursuit.Directions))])
