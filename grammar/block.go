@@ -1,6 +1,7 @@
 package grammar
 
 import (
+	"encoding/binary"
 	"slices"
 	"strings"
 
@@ -16,6 +17,7 @@ type blockParser struct {
 	line   int
 	errors Errors
 	seen   map[string]int32 // the ID of each statement, by its text
+	recent *[256]knownLine  // by a hash of the text; nil in a short file
 	blocks []openBlock
 	header int // the statement that a { would belong to, or -1
 	closed int // the statement whose } came just before, on this line, or -1
@@ -37,6 +39,9 @@ func parseBlocks(file *File, parse func(words []Token) (Node, *mistake)) Errors 
 	file.entries = make([]entry, 0, min(statements, 1<<13)) // a longer file is mostly commands, which repeat
 	p := blockParser{file: file, parse: parse, line: 1, seen: map[string]int32{}, header: -1, closed: -1}
 	p.text = text
+	if statements > len(p.recent) {
+		p.recent = new([256]knownLine)
+	}
 	for len(p.errors) < MaxErrors && p.step() {
 	}
 	for len(p.blocks) > 0 {
@@ -66,6 +71,9 @@ func (p *blockParser) step() bool {
 	p.skipSpaces()
 	if strings.HasPrefix(p.text[p.at:], "\n") {
 		p.endLine()
+		if p.recent != nil && p.header < 0 {
+			p.repeatedLines()
+		}
 		return true
 	}
 	return p.repeatedStatement(closed) || p.nextToken(closed)
@@ -101,6 +109,37 @@ func (p *blockParser) nextToken(closed int) bool {
 		p.endHeader()
 	}
 	return t.Kind != endOfText
+}
+
+// A knownLine is a line that holds just one statement, which takes no block.
+type knownLine struct {
+	text       string
+	id, indent int32
+}
+
+// repeatedLines adds the lines from here on, as long as each is a statement that has been seen before.
+// It is [blockParser.repeatedStatement] for the commonest layout, with a cache that is cheaper than the map.
+func (p *blockParser) repeatedLines() {
+	for {
+		length := strings.IndexByte(p.text[p.at:], '\n')
+		end := p.at + length
+		if length <= 0 || end < 8 {
+			return
+		}
+		text := p.text[p.at:end]
+		tail := binary.LittleEndian.Uint64([]byte(p.text[end-8:end])) >> (8 * max(0, 8-length))
+		known := &p.recent[(tail+uint64(length))*0x9e3779b97f4a7c15>>56]
+		if known.text != text {
+			statement := strings.TrimLeft(text, " \t")
+			id, ok := p.seen[statement]
+			if !ok || takesBlock(p.file.entries[id].node) {
+				return
+			}
+			*known = knownLine{text, id, int32(length - len(statement))}
+		}
+		p.file.Block = append(p.file.Block, Stmt{id: known.id, line: int32(p.line), offset: int32(p.at) + known.indent})
+		p.at, p.line = end+1, p.line+1
+	}
 }
 
 var endsStatement = [256]bool{'\n': true, ';': true, '{': true, '}': true, '#': true}

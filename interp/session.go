@@ -132,10 +132,32 @@ func (s *Session) SetDetail(detail engine.Detail) { s.work.Detail = detail }
 // Finish plays the rest of the scenario, and records no detail on the way.
 func (s *Session) Finish(ctx context.Context) error {
 	s.work.Detail = engine.Reasons
+	unwatched := s.pauses == nil && !s.run.options.Strict && s.run.program.r.log.Fog == nil
 	for {
 		if step, err := s.Next(ctx); step == nil {
 			return err
 		}
+		if unwatched {
+			s.hurry()
+		}
+	}
+}
+
+// hurry plays the plain commands that come next, as [Session.command] would, but makes no [Step] of them.
+func (s *Session) hurry() {
+	f, w := &s.frames[len(s.frames)-1], &s.work
+	for code := f.routine.code; f.paused == nil && f.pc < len(code) && code[f.pc].op.kind == opCommand; f.pc++ {
+		w.Reset()
+		err := s.run.spend(w.Context, 1)
+		if err == nil {
+			err = s.tally.Do(code[f.pc].op.command, w)
+		}
+		if err != nil {
+			s.err = &RunError{s.errorAt(f.routine, code[f.pc], err.Error()), err}
+			return
+		}
+		s.tally.steps, s.tally.reason, s.beats = s.tally.steps+1, w.Reason, s.beats+1
+		s.granted, s.refused = s.granted || w.Reason == "", s.refused || w.Reason != ""
 	}
 }
 
