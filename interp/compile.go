@@ -14,11 +14,32 @@ import (
 // stop anywhere, and be copied.
 type routine struct {
 	file *grammar.File
-	code []instr
+	listing
 	// implicit says that it is the game's default command, which is not written in the file.
 	implicit bool
 	// planned says that it is the commands which one statement came to when it was played.
 	planned bool
+}
+
+// A listing is flat code. It has no pointer for each instruction, so the collector need not scan a long one.
+type listing struct {
+	code []packed
+	ops  []*op
+}
+
+// A packed is an instr whose op is an index in the listing's.
+type packed struct{ op, line, jump int32 }
+
+func (l *listing) at(pc int) instr {
+	in := l.code[pc]
+	return instr{l.ops[in.op], in.line, in.jump}
+}
+
+func (l *listing) add(o *op, line int) {
+	if int(o.index) >= len(l.ops) || l.ops[o.index] != o {
+		o.index, l.ops = int32(len(l.ops)), append(l.ops, o)
+	}
+	l.code = append(l.code, packed{op: o.index, line: int32(line)})
 }
 
 type instr struct {
@@ -30,7 +51,8 @@ type instr struct {
 // An op is a resolved statement. Statements with the same text share one.
 type op struct {
 	kind    opKind
-	stmt    int // the ID of its statement
+	index   int32 // in the listing that it was last added to
+	stmt    int   // the ID of its statement
 	text    string
 	command engine.Command
 	cond    *condition
@@ -70,13 +92,13 @@ type compiler struct {
 	macro *macro
 	args  []argument
 
-	code    []instr
+	listing
 	depth   int   // of the deepest call
 	exits   []int // the jumps to the end of the if that is being compiled
 	verdict bool  // the last statement was an expect
 }
 
-func (c *compiler) routine() *routine { return &routine{file: c.unit.File, code: c.code} }
+func (c *compiler) routine() *routine { return &routine{file: c.unit.File, listing: c.listing} }
 
 func (c *compiler) block(b grammar.Block) {
 	outer := c.exits
@@ -142,7 +164,7 @@ func (c *compiler) branch(start int, body grammar.Block, marker func(opKind) int
 }
 
 func (c *compiler) emit(o *op, stmt grammar.Stmt) int {
-	c.code = append(c.code, instr{op: o, line: int32(stmt.Line())})
+	c.add(o, stmt.Line())
 	return len(c.code) - 1
 }
 

@@ -192,7 +192,7 @@ func (d *Debugger) play(ctx context.Context, o *Observer, n int, more func() boo
 func (d *Debugger) opensLine(f *frame) bool {
 	code := f.routine.code
 	return f.routine.file == d.program.r.root.File && f.paused == nil && !f.routine.planned &&
-		(f.pc == 0 || code[f.pc-1].line != code[f.pc].line || code[f.pc-1].op.kind == opJump)
+		(f.pc == 0 || code[f.pc-1].line != code[f.pc].line || f.routine.at(f.pc-1).op.kind == opJump)
 }
 
 // Back takes back up to n beats, and returns how many it did.

@@ -54,7 +54,7 @@ func (r *resolver) compileScenarios() []*scenario {
 		}
 		if main == nil {
 			main = &scenario{name: mainName}
-			commands.code = make([]instr, 0, len(u.Block))
+			commands.code = make([]packed, 0, len(u.Block))
 			if site, earlier := r.site(u, stmt), names.Find(mainName); earlier != nil {
 				site.Conflictf(game.Whole, earlier.Span, "these commands make a scenario named main, but there is one already")
 			} else {
@@ -128,7 +128,7 @@ func (r *resolver) defaultPlay() *routine {
 	play := &routine{file: r.root.File, implicit: true}
 	line, _ := site.Stmt.Position()
 	for _, o := range commandOps(r.binding.Command(site, r.game.Default)) {
-		play.code = append(play.code, instr{op: o, line: int32(line)})
+		play.add(o, line)
 	}
 	return play
 }

@@ -111,7 +111,7 @@ func (s *Session) fetch() *frame {
 	return nil
 }
 
-func (f *frame) next() instr { return f.routine.code[f.pc] }
+func (f *frame) next() instr { return f.routine.at(f.pc) }
 
 // perform carries out the statement that was fetched, and returns the step if it made one.
 func (s *Session) perform(f *frame) (*Step, error) {
@@ -146,14 +146,18 @@ func (s *Session) Finish(ctx context.Context) error {
 // hurry plays the plain commands that come next, as [Session.command] would, but makes no [Step] of them.
 func (s *Session) hurry() {
 	f, w := &s.frames[len(s.frames)-1], &s.work
-	for code := f.routine.code; f.paused == nil && f.pc < len(code) && code[f.pc].op.kind == opCommand; f.pc++ {
+	for ; f.paused == nil && f.pc < len(f.routine.code); f.pc++ {
+		in := f.next()
+		if in.op.kind != opCommand {
+			return
+		}
 		w.Reset()
 		err := s.run.spend(w.Context, 1)
 		if err == nil {
-			err = s.tally.Do(code[f.pc].op.command, w)
+			err = s.tally.Do(in.op.command, w)
 		}
 		if err != nil {
-			s.err = &RunError{s.errorAt(f.routine, code[f.pc], err.Error()), err}
+			s.err = &RunError{s.errorAt(f.routine, in, err.Error()), err}
 			return
 		}
 		s.tally.steps, s.tally.reason, s.beats = s.tally.steps+1, w.Reason, s.beats+1
@@ -219,7 +223,7 @@ func (s *Session) plan(f *frame, in instr) error {
 	planned := &routine{file: f.routine.file, planned: true}
 	for _, cmd := range commands {
 		o := &op{kind: opCommand, stmt: in.op.stmt, command: cmd, text: cmd.String()}
-		planned.code = append(planned.code, instr{op: o, line: in.line})
+		planned.add(o, int(in.line))
 	}
 	f.pc++
 	s.frames = append(s.frames, frame{routine: planned})
@@ -313,7 +317,7 @@ func (s *Session) errorAt(r *routine, in instr, message string) *grammar.Error {
 		if s.frames[i+1].routine.planned {
 			continue // it stands at the same statement
 		}
-		call := caller.routine.code[caller.pc-1]
+		call := caller.routine.at(caller.pc - 1)
 		err.Notes = append(err.Notes, grammar.Note{Span: caller.routine.span(call), Message: "called from here"})
 	}
 	return err

@@ -33,9 +33,9 @@ func (s *Session) Where() []grammar.Span {
 // occurrence is like span, but tells apart the statements of one line that have the same text.
 func (r *routine) occurrence(pc int) grammar.Span {
 	const farthest = 500 // statements back, so that a huge line costs no more than a long one
-	in, earlier := r.code[pc], 0
+	in, earlier := r.at(pc), 0
 	for i := pc - 1; i >= max(0, pc-farthest) && r.code[i].line == in.line; i-- {
-		if other := r.code[i].op; other.stmt == in.op.stmt && other.kind == in.op.kind && other.text == in.op.text {
+		if other := r.at(i).op; other.stmt == in.op.stmt && other.kind == in.op.kind && other.text == in.op.text {
 			earlier++
 		}
 	}

@@ -51,10 +51,7 @@ func (a *app) load(path string, config interp.Config) (*interp.Program, error) {
 		return nil, err
 	}
 	// Nearly all that loading allocates stays in use. Collecting less often saves a large level a quarter of its time.
-	// Changing the pace stops the world, which a small script would notice.
-	if len(src.Text) > 16<<10 {
-		defer debug.SetGCPercent(debug.SetGCPercent(400))
-	}
+	defer debug.SetGCPercent(debug.SetGCPercent(400))
 	return interp.Load(src, config)
 }
 
