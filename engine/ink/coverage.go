@@ -29,6 +29,21 @@ func (s *State) noteOffers(choices []fork) {
 	}
 }
 
+// notePast counts what a state offers, and where it has been, as met.
+func (s *State) notePast() {
+	s.noteOffers(s.choices[:s.Offered()])
+	for id := range s.story.containers {
+		if s.Visits(Place(id)) > 0 {
+			s.coverage.entered[id] = true
+		}
+	}
+	for address, in := range s.story.code {
+		if in.op == opChoice && s.Visits(Place(in.b)) > 0 {
+			s.coverage.offered[address] = true
+		}
+	}
+}
+
 // noteDivert is called when play has just jumped.
 func (s *State) noteDivert() {
 	if s.coverage == nil || s.from == none {

@@ -167,7 +167,8 @@ func (x *Space) Next(key []byte, spend func(steps int) error, yield func(Turn)) 
 	s := &x.state
 	if key == nil && !x.start.IsOpen() {
 		s.copyFrom(x.start)
-		s.space = x
+		s.space, s.coverage = x, x.Coverage
+		s.notePast()
 		yield(Turn{State: s})
 		return nil
 	} else if key == nil {

@@ -315,5 +315,6 @@ func (s *State) Telling() (told []string) {
 
 // Fingerprint returns a text that is the same for two states of one setup only if a [Space] and its goal find the same in both.
 func (s *State) Fingerprint() string {
+	s = s.Clone().(*State) // in which every empty list is nil
 	return fmt.Sprintf(strings.Repeat("%#v", 11), s.globals, s.counters, s.stack, s.choices, s.frameStore, s.tempStore, s.out, s.drawn, s.status, s.at, s.IsOpen())
 }

@@ -238,10 +238,11 @@ func (d DeadEnds) Coverage() string {
 func (e *Explorer) knots(c *ink.Coverage) (reached, unreached []string) {
 	reached, unreached = []string{}, []string{}
 	st := e.start.Story()
+	externals, _ := st.Externals() // whose fallbacks are not meant to be played in the game
 	for _, place := range st.Places() {
 		if st.Knot(place) == place && c.Reaches(place) {
 			reached = append(reached, st.Name(place))
-		} else if st.Knot(place) == place {
+		} else if st.Knot(place) == place && !slices.Contains(externals, st.Name(place)) {
 			unreached = append(unreached, st.Name(place))
 		}
 	}

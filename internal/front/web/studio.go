@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/latch/latch/internal/analysis"
+	"github.com/latch/latch/internal/games"
 	"github.com/latch/latch/internal/games/game"
 	"github.com/latch/latch/internal/games/picture"
 	"github.com/latch/latch/interp"
@@ -26,7 +27,11 @@ type Studio struct {
 // NewStudio returns a studio for a program that can be played. In the fog it also hides the script.
 func NewStudio(program *interp.Program, options picture.Options) *Studio {
 	s := &Studio{program: program, options: options, shapes: map[picture.Shape]int{}, trays: map[string]int{}}
-	s.places = NewPlaces(program.Sources())
+	sources := program.Sources()
+	if len(sources) > 1 && games.ScriptFor(sources[0]) != sources[0] {
+		sources = sources[1:] // a story's source reads better than its export
+	}
+	s.places = NewPlaces(sources)
 	if options.Fog {
 		s.places = NewPlaces(nil)
 	}

@@ -175,7 +175,18 @@ type Survey struct {
 func (x *Search) Survey(b *budget.Budget) (Survey, error) {
 	const mostEndings = 1000
 	err := x.explore(b.Share(0.9), func() bool { return false })
-	return Survey{x.found(b, mostEndings, Win, Missed), x.counter(false, isWin)() > 0, x.space.Coverage}, err
+	s := Survey{x.found(b, mostEndings, Win, Missed), x.counter(false, isWin)() > 0, x.space.Coverage}
+	if err == nil && x.isCut {
+		whole := New(x.start, Ended())
+		err = whole.explore(b.Share(0.9), func() bool { return false })
+		s.Endings, s.Coverage = whole.found(b, mostEndings, Win), whole.Coverage()
+		for i, ending := range s.Endings {
+			if !slices.ContainsFunc(Play(x.start, ending.Way.Commands(x.start)), x.goal.Holds) {
+				s.Endings[i].Kind = Missed
+			}
+		}
+	}
+	return s, err
 }
 
 // Fatal returns the index of the first of a play's states from which the goal is out of reach, or -1 if there is none.

@@ -28,6 +28,7 @@ type Search struct {
 	stalled  []int32 // the nodes with a turn that does not finish
 	stall    *Stall
 	held     int64 // the bytes that the budget has been told of
+	isCut    bool  // the goal holds somewhere before the story is over, and the graph does not go on from there
 	restarts int
 	sampler
 
@@ -119,6 +120,7 @@ func stopOf(s *ink.State, wins bool) Stop {
 // nodeOf returns the node of a state, which it adds if it is new.
 func (x *Search) nodeOf(s *ink.State, parent int32) int32 {
 	stop := stopOf(s, x.space.Wins(s))
+	x.isCut = x.isCut || stop.Kind == Win && s.Offered() > 0
 	if stop.Kind == Open {
 		key := x.space.Key(s)
 		x.words = append(x.words[:0], uint64(len(key)))
