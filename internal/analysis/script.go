@@ -18,6 +18,7 @@ package analysis
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/latch/latch/grammar"
@@ -54,6 +55,14 @@ func Open(src *grammar.Source, config interp.Config) *Script {
 // Mistakes returns the script's errors, or if it has none its warnings.
 // Like those of Play and Review, each finding lies in the script itself, not in a file that it includes.
 func (s *Script) Mistakes() []Finding { return s.placed(FindingsOf(s.mistakes)) }
+
+// SeenFrom returns the script with only those mistakes that lie in a file that it includes, each at its place there.
+func (s *Script) SeenFrom(included *grammar.Source) *Script {
+	seen := *s
+	seen.Source = included
+	seen.mistakes = slices.DeleteFunc(slices.Clone(s.mistakes), func(e *grammar.Error) bool { return e.Span.Source != included })
+	return &seen
+}
 
 // placed returns those of the findings that are shown in this script, each at its place there.
 func (s *Script) placed(findings []Finding) []Finding {

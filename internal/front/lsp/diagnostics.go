@@ -27,11 +27,23 @@ func (s *server) analyse(d *document) {
 		d.onDisk.Add(path)
 		return s.read(path)
 	}
-	d.script = analysis.Open(d.source, interp.Config{Read: read, Timeout: patience, MaxMemory: maxMemory})
-	for _, src := range d.script.Program.Sources() {
+	config := interp.Config{Read: read, Timeout: patience, MaxMemory: maxMemory}
+	d.script = analysis.Open(d.source, config)
+	d.judged = d.script
+	if includer := s.includerOf(d); includer != nil {
+		config.Read = func(path string) (*grammar.Source, error) {
+			if sameFile(path, d.source.Name) {
+				return d.source, nil
+			}
+			d.onDisk.Add(path)
+			return s.read(path)
+		}
+		d.judged = analysis.Open(&grammar.Source{Name: includer.source.Name, Text: includer.source.Text}, config).SeenFrom(d.source)
+	}
+	for _, src := range slices.Concat(d.script.Program.Sources(), d.judged.Program.Sources()) {
 		d.uris[src], d.lines[src] = s.uriOf(src.Name), lineStarts(src.Text)
 	}
-	d.findings = d.script.Mistakes()
+	d.findings = d.judged.Mistakes()
 	s.publish(d)
 
 	ctx, cancel := context.WithCancel(context.Background())
@@ -45,7 +57,10 @@ func (s *server) review(ctx context.Context, d *document) {
 	defer stop()
 	d.playback = d.script.Play(limited)
 	close(d.played)
-	known := slices.Concat(d.script.Mistakes(), d.playback.Failures)
+	if d.judged != d.script && !d.standsAlone() {
+		return // its includer's findings tell what comes of playing it
+	}
+	known := slices.Concat(d.judged.Mistakes(), d.playback.Failures)
 	if len(d.playback.Failures) > 0 {
 		s.report(ctx, d, known)
 	}
@@ -66,6 +81,12 @@ func (s *server) review(ctx context.Context, d *document) {
 		found = <-mended
 	}
 	s.report(ctx, d, slices.Concat(known, found))
+}
+
+// standsAlone reports whether a document is a whole level, even without a file that includes it.
+func (d *document) standsAlone() bool {
+	isError := func(f analysis.Finding) bool { return f.Severity == analysis.Error }
+	return !slices.ContainsFunc(d.script.Mistakes(), isError) && len(d.script.Program.Lacks()) == 0
 }
 
 // report publishes a document's findings. Nothing waits for a review to end, so it must make sure that the document is still current.

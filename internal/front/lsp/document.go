@@ -21,6 +21,8 @@ type document struct {
 	text    string // as the editor has it
 	source  *grammar.Source
 	script  *analysis.Script
+	// judged is the script that the findings come from: that of an open file that includes this one, or else its own.
+	judged *analysis.Script
 	// findings are those that have been published.
 	findings []analysis.Finding
 	// uris and lines have an entry for each file of the script.
@@ -42,21 +44,25 @@ func newDocument(id uri.URI, version int32, text string) *document {
 		title = id.FsPath()
 	}
 	// A byte-order mark is left in, as the editor counts it; to the lexer it is a space.
-	source := &grammar.Source{Name: title, Text: strings.ReplaceAll(text, "\r\n", "\n")}
+	// Before a CRLF, a lone CR must not come to stand before a line feed, as the two would then be one line break.
+	source := &grammar.Source{Name: title, Text: crlf.Replace(text)}
 	return &document{
 		uri: id, version: version, text: text, source: source,
 		uris: map[*grammar.Source]uri.URI{}, lines: map[*grammar.Source][]int{},
 	}
 }
 
+var crlf = strings.NewReplacer("\r\r\n", "\r \n", "\r\n", "\n")
+
 // isStale reports whether a file that the document names has changed on disk since it was read.
 func (d *document) isStale() bool { return d.onDisk.Changed() }
 
+// lineStarts returns the offset of each line. To the protocol a lone CR ends one too, though a script may not have it.
 func lineStarts(text string) []int {
 	starts := []int{0}
-	for line := range strings.Lines(text) {
-		if strings.HasSuffix(line, "\n") {
-			starts = append(starts, starts[len(starts)-1]+len(line))
+	for i := range len(text) {
+		if text[i] == '\n' || text[i] == '\r' && !strings.HasPrefix(text[i+1:], "\n") {
+			starts = append(starts, i+1)
 		}
 	}
 	return starts
@@ -83,20 +89,23 @@ func (d *document) location(span grammar.Span) protocol.Location {
 	return protocol.Location{URI: d.uris[span.Source], Range: d.rangeOf(span)}
 }
 
-// offset returns the place that is nearest to a position.
 func (d *document) offset(p protocol.Position) int {
-	starts := d.lines[d.source]
+	return offsetIn(d.source.Text, d.lines[d.source], p)
+}
+
+// offsetIn returns the place in a text that is nearest to a position, given where its lines start.
+func offsetIn(text string, starts []int, p protocol.Position) int {
 	if int(p.Line) >= len(starts) {
-		return len(d.source.Text)
+		return len(text)
 	}
 	start, n := starts[p.Line], uint32(0)
-	for i, r := range d.source.Text[start:] {
+	for i, r := range text[start:] {
 		n += uint32(utf16.RuneLen(r))
-		if n > p.Character || r == '\n' {
+		if n > p.Character || r == '\n' || r == '\r' {
 			return start + i
 		}
 	}
-	return len(d.source.Text)
+	return len(text)
 }
 
 // withOwnLineBreaks returns new text for the document, with the kind of line break that the document has.

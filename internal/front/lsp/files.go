@@ -36,10 +36,26 @@ func (s *server) refresh(needs func(*document) bool) {
 	}
 }
 
-// refreshUsersOf looks again at the other documents that include one, or have tried to.
+// refreshUsersOf looks again at the other documents that include one or have tried to, and at those that are judged by an includer.
 func (s *server) refreshUsersOf(changed *document) {
-	isChanged := func(path string) bool { return sameFile(path, changed.source.Name) }
-	s.refresh(func(d *document) bool { return d != changed && slices.ContainsFunc(d.named, isChanged) })
+	s.refresh(func(d *document) bool { return d != changed && d.includes(changed) })
+	s.refresh(func(d *document) bool { return d != changed && (d.judged != d.script || s.includerOf(d) != nil) })
+}
+
+// includes reports whether a document includes another, itself or through a third.
+func (d *document) includes(other *document) bool {
+	return slices.ContainsFunc(d.named, func(path string) bool { return sameFile(path, other.source.Name) })
+}
+
+// includerOf returns an open document that includes one and is included by none, or nil.
+func (s *server) includerOf(d *document) *document {
+	open := s.open()
+	for _, outer := range open {
+		if outer.includes(d) && !slices.ContainsFunc(open, func(other *document) bool { return other.includes(outer) }) {
+			return outer
+		}
+	}
+	return nil
 }
 
 // watchDisk keeps the diagnostics current when included files change, which not every editor reports.

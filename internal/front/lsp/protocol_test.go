@@ -109,3 +109,37 @@ func TestRenameFitsABufferThatWasOpenedByAnotherPath(t *testing.T) {
 	}
 	e.want("textDocument/rename", inBuffer+`, "newName": "cellar"`, "another room has that name")
 }
+
+func TestRangedChangesAreApplied(t *testing.T) {
+	e := newEditor(t)
+	e.edit(level)
+	const change = `{"range": {"start": {"line": %d, "character": %d}, "end": {"line": %d, "character": %d}}, "text": %q}`
+	changes := fmt.Sprintf(change, 0, 20, 1, 4, "torch\r\nroom") + "," + fmt.Sprintf(change, 3, 22, 3, 99, "torhc")
+	e.send(fmt.Sprintf(`"method": "textDocument/didChange", "params": {%s, "version": 2}, "contentChanges": [%s]}`, e.document(), changes))
+	if got := e.await("did you mean torch"); got.Range != (span{position{3, 22}, position{3, 27}}) || len(e.diagnostics) != 1 {
+		t.Errorf("the diagnostics are %v", e.diagnostics)
+	}
+}
+
+func TestALoneCarriageReturnEndsALine(t *testing.T) {
+	e := newEditor(t)
+	e.edit("room hall\rroom yard\r\r\nroom vault\ndoor vault -> (\n")
+	if got := e.await("unexpected ("); got.Range.Start != (position{4, 14}) {
+		t.Errorf("the mistake is at %v", got.Range)
+	}
+}
+
+func TestAnIncludedFileIsJudgedWithItsIncluder(t *testing.T) {
+	e := newEditor(t)
+	e.edit("door hall <-> vault\ndoor hall <-> celar")
+	e.await("no room hall")
+	includer := fmt.Sprintf(`"textDocument": {"uri": "file://%s/main.latch"`, filepath.ToSlash(e.dir))
+	const text = "room hall; room vault; room cellar\ninclude \"a.latch\"\ngoal at nowhere"
+	e.send(fmt.Sprintf(`"method": "textDocument/didOpen", "params": {%s, "languageId": "latch", "version": 1, "text": %q}}`, includer, text))
+	e.want("textDocument/hover", e.at(9, 0)) // by its answer, the included file's diagnostics have come last
+	if len(e.diagnostics) != 1 || e.diagnostics[0].Message != "unknown room celar; did you mean cellar?" || e.diagnostics[0].Range.Start.Line != 1 {
+		t.Errorf("with the includer open: %v", e.diagnostics)
+	}
+	e.send(`"method": "textDocument/didClose", "params": {` + includer + `}}`)
+	e.await("no room hall")
+}

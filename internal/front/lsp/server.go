@@ -202,11 +202,21 @@ func (s *server) didOpen(p *protocol.DidOpenTextDocumentParams) (nothing, error)
 }
 
 func (s *server) didChange(p *protocol.DidChangeTextDocumentParams) (nothing, error) {
+	var text string
+	if d := s.documents[p.TextDocument.URI]; d != nil {
+		text = d.text
+	}
 	for _, change := range p.ContentChanges {
-		if whole, ok := change.(*protocol.TextDocumentContentChangeWholeDocument); ok {
-			s.refreshUsersOf(s.update(p.TextDocument.URI, p.TextDocument.Version, whole.Text))
+		switch change := change.(type) {
+		case *protocol.TextDocumentContentChangeWholeDocument:
+			text = change.Text
+		case *protocol.TextDocumentContentChangePartial: // which some editors send whatever the server has asked for
+			starts := lineStarts(text)
+			from, to := offsetIn(text, starts, change.Range.Start), offsetIn(text, starts, change.Range.End)
+			text = text[:min(from, to)] + change.Text + text[max(from, to):]
 		}
 	}
+	s.refreshUsersOf(s.update(p.TextDocument.URI, p.TextDocument.Version, text))
 	return nil, nil
 }
 

@@ -72,10 +72,10 @@ func (d *document) semanticTokens(int) *protocol.SemanticTokens {
 	var last protocol.Position
 	done := 0 // the offset of last
 	emit := func(start, end int, kind string) {
-		for line := range strings.Lines(d.source.Text[start:end]) {
+		for line := range strings.Lines(strings.ReplaceAll(d.source.Text[start:end], "\r", "\n")) {
 			at := protocol.Position{Line: last.Line, Character: last.Character + units(d.source.Text[done:start])}
 			column := at.Character - last.Character
-			if strings.Contains(d.source.Text[done:start], "\n") {
+			if strings.ContainsAny(d.source.Text[done:start], "\r\n") {
 				at = d.position(d.source, start)
 				column = at.Character
 			}
