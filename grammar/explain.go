@@ -10,6 +10,7 @@ import (
 // A failure is a statement that participle could not parse. Participle's own
 // errors speak of productions, so they are worded anew here, for a level's author.
 type failure struct {
+	node       Node // of the kind that was meant
 	words      []Token
 	at         int // the index of the word that does not fit, or len(words) if one is missing
 	usage      string
@@ -44,6 +45,11 @@ func (f failure) inStatement() *mistake {
 }
 
 func (f failure) unexpected() *mistake {
+	if _, isDoor := f.node.(*DoorDecl); isDoor {
+		if m := f.inDoor(); m != nil {
+			return m
+		}
+	}
 	word := f.words[f.at]
 	hint, suggestion := "", ""
 	switch key := word.Key(); {
@@ -62,6 +68,36 @@ func (f failure) unexpected() *mistake {
 	m.suggestion = suggestion
 	return m
 }
+
+// lockWords are those with which people try to lock a door.
+var lockWords = []string{"locked", "lock", "needs", "need", "requires", "require", "with", "when", "using", "key"}
+
+// inDoor words the failure of a door that is written as it would be said, or returns nil.
+func (f failure) inDoor() *mistake {
+	word, rest := f.words[f.at], f.words[f.at+1:]
+	has := func(text string) bool { return slices.ContainsFunc(f.words, func(w Token) bool { return w.Is(text) }) }
+	advise := func(advice, suggestion string) *mistake {
+		m := mistakef(word.Offset, word.End, "unexpected %s; %s", clip(word), advice)
+		m.suggestion = suggestion
+		return m
+	}
+	const arrows = "a door is `door ROOM <-> ROOM`, or with -> one way"
+	switch isSpoken := word.Kind == Word && f.at > 1; {
+	case !isSpoken:
+	case !has("<->") && !has("->") && f.at == 2 && (word.Is("to") || word.Is("and")):
+		return advise(arrows, "<->")
+	case !has("<->") && !has("->"):
+		return advise(arrows, "")
+	case f.at < 4 || has("if") && !word.Is("locked") || !slices.ContainsFunc(f.words[4:f.at+1], isLockWord):
+	case len(rest) == 1 && isLockWord(word) && !word.Is("key"):
+		return advise("to lock a door, write `if has "+clip(rest[0])+"`", "if has")
+	default:
+		return advise("to lock a door, name the item that opens it, as in `if has key`", "")
+	}
+	return nil
+}
+
+func isLockWord(word Token) bool { return slices.ContainsFunc(lockWords, word.Is) }
 
 // lacksColon reports whether the statement needs a colon and has none.
 func (f failure) lacksColon() bool {

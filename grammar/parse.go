@@ -112,7 +112,7 @@ func (p *Parser) parseAs(s *syntax, r *rule, words []Token) (Node, *mistake) {
 	}
 	f := failure{
 		words: words, at: t.failedAt, usage: r.Usages[0], needsColon: needsColon(r.Node),
-		keywords: r.literals, reserved: s.reserved,
+		keywords: r.literals, reserved: s.reserved, node: r.Node,
 	}
 	if r.isCommand() {
 		return nil, f.inCommand()

@@ -3,6 +3,7 @@ package adventure
 import (
 	rules "github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/grammar"
+	"github.com/latch/latch/internal/base/name"
 	"github.com/latch/latch/internal/games/game"
 )
 
@@ -62,6 +63,17 @@ func (b *binding) checks(site *game.Site, c *grammar.Check) []rules.Check {
 		result.Else, _ = site.Text(*c.Else, "a sentence")
 	}
 	return []rules.Check{result}
+}
+
+// ConditionOn implements [game.Prompter].
+func (b *binding) ConditionOn(title string) string {
+	if item := b.items.Find(title); item != nil {
+		return "has " + name.Quote(item.Name)
+	}
+	if room := b.rooms.Find(title); room != nil {
+		return "at " + name.Quote(room.Name)
+	}
+	return ""
 }
 
 func (b *binding) cond(site *game.Site, c *grammar.Cond) rules.Cond {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/latch/latch/engine"
 	"github.com/latch/latch/grammar"
+	"github.com/latch/latch/internal/base/name"
 )
 
 // Op is how a [Test] compares.
@@ -46,7 +47,16 @@ type FactTable struct {
 }
 
 // Find resolves the name of a fact. It returns nil after an error, or for a parameter.
-func (ft FactTable) Find(site *Site, words []grammar.Token) *Fact {
+func (ft FactTable) Find(site *Site, words []grammar.Token) *Fact { return ft.find(site, words, false) }
+
+// A Prompter is a [LevelVocabulary] that can tell which condition is meant by one of the level's names.
+type Prompter interface {
+	// ConditionOn returns such as "has key" for an item, or "".
+	ConditionOn(title string) string
+}
+
+// find is Find, given whether the words are a whole condition, with nothing to compare.
+func (ft FactTable) find(site *Site, words []grammar.Token, isWhole bool) *Fact {
 	first := words[0]
 	if first.Kind == grammar.Param {
 		return nil
@@ -70,6 +80,14 @@ func (ft FactTable) Find(site *Site, words []grammar.Token) *Fact {
 			return nil
 		}
 		return form.Bind(site, words[1:])
+	}
+	if level, ok := ft.Level.(Prompter); ok && isWhole && (len(words) == 1 || len(words) == 2 && name.Nearest(first.Text, ft.names) == "") {
+		if meant := level.ConditionOn(words[len(words)-1].Text); meant != "" {
+			err := site.NewError(Through(words), CodeUnknownName, "unknown fact %s; did you mean `%s`?", Show(first), meant)
+			err.Suggestion = meant
+			site.Report(err)
+			return nil
+		}
 	}
 	site.Unknown(first, "fact", ft.names)
 	return nil
@@ -102,7 +120,7 @@ func (ft FactTable) Test(site *Site, t grammar.Test) (Test, bool) {
 		site.Errorf(values[0], "a fact must stand before %s", t.Op)
 		return Test{}, false
 	}
-	test := Test{Fact: ft.Find(site, words), Op: Op(strings.ToLower(t.Op))}
+	test := Test{Fact: ft.find(site, words, t.Op == ""), Op: Op(strings.ToLower(t.Op))}
 	if test.Fact == nil {
 		return test, false
 	}
