@@ -64,7 +64,7 @@ func workers(cmd *cobra.Command) int {
 	return runtime.GOMAXPROCS(0)
 }
 
-// adviceTime is the solver's time for extras that the user has not asked for, such as the fatal step on a replay page.
+// adviceTime is the solver's time for extras that the user has not asked for, such as the fatal step in a diff.
 const adviceTime = 2 * time.Second
 
 // advice returns the budgets for those extras: the short one, unless --timeout is given.

@@ -37,7 +37,7 @@ func (a *app) runCommand() *cobra.Command {
 A scenario passes if its expectations hold and, unless its last statement is
 an expect, it ends in a success. The exit code is 0 if all pass.`,
 		Args: takes(1, 1),
-		RunE: func(cmd *cobra.Command, args []string) error { return a.run(args[0], &f, f.advice(cmd)) },
+		RunE: func(_ *cobra.Command, args []string) error { return a.run(args[0], &f) },
 	}
 	f.register(cmd)
 	cmd.Flags().StringVar(&f.scenario, "scenario", "", "play only the scenario with this `NAME`")
@@ -56,7 +56,7 @@ func chosen(program *interp.Program, scenario string) []string {
 	return []string{scenario}
 }
 
-func (a *app) run(path string, f *runFlags, advice game.Options) error {
+func (a *app) run(path string, f *runFlags) error {
 	if f.html == "-" && f.json {
 		return errors.New("--json and --html - cannot both have standard output")
 	}
@@ -74,6 +74,7 @@ func (a *app) run(path string, f *runFlags, advice game.Options) error {
 	options := interp.Options{MaxSteps: f.maxSteps, Strict: f.strict}
 	names := chosen(program, f.scenario)
 	if f.html != "" {
+		advice := game.Options{Timeout: f.config.Timeout, MaxMemory: f.config.MaxMemory}
 		if err := a.writeReplay(f.html, program, names, options, advice); err != nil {
 			return err
 		}
