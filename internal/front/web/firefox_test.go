@@ -33,7 +33,8 @@ type bidiResult struct {
 
 func startFirefox(t *testing.T) firefox {
 	program, profile := testkit.Program(t, "firefox-esr"), t.TempDir()
-	if err := os.WriteFile(filepath.Join(profile, "user.js"), []byte(`user_pref("network.dns.disabled", true);`), 0o666); err != nil {
+	const preferences = `user_pref("network.dns.disabled", true); user_pref("ui.prefersReducedMotion", 1);`
+	if err := os.WriteFile(filepath.Join(profile, "user.js"), []byte(preferences), 0o666); err != nil {
 		t.Fatal(err)
 	}
 	cmd := exec.Command(program, "--headless", "--no-remote", "--profile", profile, "--remote-debugging-port", "0")
@@ -98,8 +99,20 @@ func (f firefox) visit(url string) {
 	f.must("browsingContext.navigate", fmt.Sprintf(`{"context": %q, "url": %q, "wait": "complete"}`, f.tab, url))
 }
 
-// await waits until some JavaScript has a value that counts as true.
-func (f firefox) await(js string) {
+// click waits for an element, and clicks it with the mouse.
+func (f firefox) click(selector, text string) {
+	f.Helper()
+	var at [2]float64
+	if err := json.Unmarshal([]byte(f.await(middleOf(find(selector, text)))), &at); err != nil {
+		f.Fatal(err)
+	}
+	const actions = `{"context": %q, "actions": [{"type": "pointer", "id": "mouse", "actions": [
+		{"type": "pointerMove", "x": %.0f, "y": %.0f}, {"type": "pointerDown", "button": 0}, {"type": "pointerUp", "button": 0}]}]}`
+	f.must("input.performActions", fmt.Sprintf(actions, f.tab, at[0], at[1]))
+}
+
+// await waits until some JavaScript has a value that counts as true, and returns that as text.
+func (f firefox) await(js string) string {
 	f.Helper()
 	params := fmt.Sprintf(`{"target": {"context": %q}, "awaitPromise": false, "expression": %q}`, f.tab, "String(("+js+") || '')")
 	value, err := poll(func() (string, error) {
@@ -109,4 +122,5 @@ func (f firefox) await(js string) {
 	if value == "" {
 		f.Fatalf("never true: %s (%v)", js, err)
 	}
+	return value
 }

@@ -101,7 +101,7 @@ func TestServeReadsAndWritesNothingElse(t *testing.T) {
 }
 
 func TestServeRunsNoProgramWithoutLeave(t *testing.T) {
-	reply := startServer(t, example(t, "stonecutter/cairn")).ask(live.Request{Kind: live.Open, Play: live.Play{Scenario: "main", Parts: []live.Part{{}}}})
+	reply := startServer(t, example(t, "stonecutter/cairn")).ask(live.Request{Kind: live.Open, Play: live.Play{Scenario: "main"}})
 	said := reply.Error
 	if reply.Run != nil {
 		said += reply.Run.Result.Note

@@ -142,8 +142,27 @@ func TestPlayground(t *testing.T) {
 		b.sees("#board", "hall")
 		b.await(`!/pit|door|Traps/.test(document.body.innerText.replace(document.getElementById("key").innerText, ""))`)
 		b.click("#moves button", "take key")
+		b.sees("#command", "take key")
+		b.do(chromedp.Reload())
+		b.sees("#command", "take key", "#pinned", "at vault")
+		b.shortcut("t")
+		b.press("look" + kb.Enter)
+		b.sees("#answer", "You are in hall")
 		b.click("#moves button", "go vault")
 		b.sees("#result", "won after 2 steps")
+	})
+	b.run("a beginner's first level", func(b tab) {
+		visit(b, "#name=first&level="+packed(vault))
+		b.sees("#traps", "None")
+		b.await(`!document.querySelector("#shelf [label*=stonecutter]")`)
+		b.paste("take key; go vault\n")
+		b.sees("#result", "won after 2 steps · passed")
+		b.paste("door cellar to vault")
+		b.click("#tools button", "Share")
+		b.sees("dialog", "cannot be played", "#notice", "<->")
+		b.await(`document.querySelectorAll("dialog input").length === 1`)
+		b.visit(b.eval(`document.querySelector("#tools a").href`))
+		b.sees("pre", "room ")
 	})
 	b.run("a link never replaces a draft", func(b tab) {
 		visit(b, "#name=vault&level="+packed("room other\ngoal at other\n"))
@@ -233,6 +252,30 @@ func TestPlayground(t *testing.T) {
 		b.paste("action escape sets outside")
 		b.sees("#verdict", "A win is 1 step away")
 	})
+	b.run("of the versions that wait for a slow load, only the last is loaded", func(b tab) {
+		visit(b, "#name=slow&level="+packed(vault))
+		b.sees("#traps", "None")
+		b.eval(`(post => {
+			window.loads = [];
+			Worker.prototype.postMessage = function (message) {
+				const send = () => post.call(this, message);
+				if (String(message).includes('"kind":"open"') && loads.push(send) === 1) return;
+				send();
+			};
+			const later = setTimeout;
+			window.pauses = 0;
+			window.setTimeout = (work, time) => later(() => (work(), time === 250 && pauses++), time);
+		})(Worker.prototype.postMessage)`)
+		for i, room := range []string{"attic", "barn", "crypt"} {
+			b.paste("room " + room + "\n")
+			b.await(fmt.Sprint("pauses > ", i))
+		}
+		b.eval("loads[0]()")
+		b.sees("#board", "crypt")
+		if loads := b.eval("loads.length"); loads != "2" {
+			b.Errorf("%s versions were loaded", loads)
+		}
+	})
 	b.run("a damaged or oversized link says so", func(b tab) {
 		whole := packed(vault)
 		for fragment, message := range map[string]string{
@@ -256,5 +299,18 @@ func TestPlayground(t *testing.T) {
 			f.await("(move => move && !move.click())(" + find("#moves[aria-busy=false] button", command) + ")")
 		}
 		f.await(find("#verdict", "Won") + " && " + find("#board text", "vault"))
+
+		f.visit(startServer(t, vault).url)
+		f.await(find("#traps", "None"))
+		f.click("#board .warn.offered", "key")
+		f.await(find("#command", "take key"))
+		f.must("browsingContext.reload", fmt.Sprintf(`{"context": %q, "wait": "complete"}`, f.tab))
+		f.await(find("#traps", "None"))
+		f.click("#board .good.offered", "key")
+		f.await(find("#result", "won after 2 steps"))
+
+		f.visit(tab{TB: t}.replay(example(t, "adventure/dungeon")) + "#2.0")
+		f.click("#trouble", "")
+		f.await(find("#diagnosis", "No win is left"))
 	})
 }

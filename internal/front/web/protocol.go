@@ -63,6 +63,7 @@ type Shape struct {
 	Tip      string   `json:"tip,omitempty"`
 	Name     string   `json:"name,omitempty"`
 	Target   string   `json:"target,omitempty"`
+	ExitOf   string   `json:"exitOf,omitempty"`
 }
 
 // A Run is a scenario, or what someone has played.
@@ -86,6 +87,7 @@ type Row struct {
 	Toggles []int    `json:"toggles,omitempty"`
 	Trays   []int    `json:"trays,omitempty"`
 	Focus   [2]int32 `json:"focus"`
+	Place   string   `json:"place,omitempty"`
 }
 
 // A Mark says what kind of row it is.

@@ -48,16 +48,27 @@ func (r *Recorder) Row(step *interp.Step) Row {
 
 // Remark returns a row that leaves the picture as it is.
 func (r *Recorder) Remark(mark Mark, said []string) Row {
-	return Row{Mark: mark, Said: said, Step: r.session.Steps(), Status: r.latest.Status, Trays: r.latest.Trays, Focus: r.latest.Focus}
+	return Row{
+		Mark: mark, Said: said, Step: r.session.Steps(),
+		Status: r.latest.Status, Trays: r.latest.Trays, Focus: r.latest.Focus, Place: r.latest.Place,
+	}
 }
 
 // Moves returns what a player may try after the latest row.
 func (r *Recorder) Moves() []picture.Move { return r.painter.Moves(r.session.State()) }
 
+// Look describes a thing after the latest row, or with "" the player's surroundings.
+func (r *Recorder) Look(thing string) string {
+	if describer, ok := r.painter.(picture.Describer); ok {
+		return describer.Describe(r.session.State(), thing)
+	}
+	return r.view.Look(r.session.State())
+}
+
 func (r *Recorder) paint(row *Row, last engine.Command) {
 	state := r.session.State()
 	scene := r.painter.Paint(state, last)
-	row.Status, row.Focus = r.view.Status(state), [2]int32{scene.Focus.X, scene.Focus.Y}
+	row.Status, row.Focus, row.Place = r.view.Status(state), [2]int32{scene.Focus.X, scene.Focus.Y}, scene.Place
 	row.Toggles, row.Trays = r.canvas.repaint(scene.Groups, r.studio.shapeID), nil
 	for _, tray := range scene.Trays {
 		row.Trays = append(row.Trays, r.studio.trayID(tray))

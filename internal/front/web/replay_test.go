@@ -72,7 +72,7 @@ func TestReplaysOfEachGame(t *testing.T) {
 			b.sees("#result", "passed", "#legend li", "", "#board .shape", "")
 			first := b.picture()
 			b.eval("location.hash = '" + c.address + "'")
-			b.sees("#badge", "Step "+c.address[1:], "#command", c.command, "#trays, #board", c.shown)
+			b.sees("#badge", "Step "+c.address[1:], "#command", c.command, "#pinned, #trays, #board", c.shown)
 			if b.picture() == first {
 				b.Error("the picture has not changed")
 			}
@@ -147,6 +147,30 @@ func TestReplayPage(t *testing.T) {
 		b.await(isReadable("place395") + " && !" + isReadable("place399"))
 		b.click("#zoom-fit", "")
 		b.await(`document.querySelectorAll("#board .shape > rect").length === 400 && document.querySelectorAll("#board .pin").length === 2`)
+	})
+	b.run("keys pan, find what is in the bag, and read the doors", func(b tab) {
+		b.visit(b.replay("room place0: lamp\n" + strings.TrimPrefix(streets(12, 2), "room place0\n") + "lock place23: has lamp and at place0\n" +
+			"repeat 11 { west }; take lamp; repeat 60 { north }"))
+		b.sees("#exits", "place0 ↔ place1 (east ↔ west)")
+		for range 3 {
+			b.do(chromedp.KeyEvent(kb.ArrowRight, chromedp.KeyModifiers(chromedp.ModifierShift)))
+		}
+		b.await(isReadable("place4") + " && !" + isReadable("place0") + " && " + find("#badge", "Start"))
+		b.shortcut("/")
+		b.press("place22" + kb.Enter + kb.Escape)
+		b.sees("#exits", "if has lamp and at place0")
+		b.shortcut("s")
+		b.await(`document.activeElement.id === "dock"`)
+		b.shortcut("/")
+		b.press("lamp" + kb.Enter + kb.Escape + kb.End)
+		b.await(`document.getElementById("ring").style.display === "none"`)
+		b.shortcut("/")
+		b.press(kb.Enter + kb.Escape + "0")
+		b.sees("#trays .found", "lamp", "#names", "place23")
+		b.await(`[...document.querySelectorAll("#marks button")].map(m => m.getBoundingClientRect())
+			.every((box, i, all) => all.length > 1 && (i === 0 || box.left >= all[i - 1].right - 1))`)
+		b.eval(`location.hash = "#7.1"`)
+		b.sees("#toast", "no #7.1")
 	})
 	b.run("a phone has it all", func(b tab) {
 		defer b.resize(1400, 850)

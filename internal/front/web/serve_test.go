@@ -35,6 +35,7 @@ goal at vault
 type served struct {
 	testing.TB
 	path, url string
+	stop      context.CancelFunc
 }
 
 func startServer(t testing.TB, script string) served {
@@ -53,7 +54,7 @@ func startServer(t testing.TB, script string) served {
 			t.Error(err)
 		}
 	})
-	s.url = server.URL()
+	s.url, s.stop = server.URL(), stop
 	return s
 }
 
@@ -145,12 +146,49 @@ func TestServe(t *testing.T) {
 		b.click("#tools button", "Save play")
 		b.sees("dialog pre", "scenario played {\n  take key\n  go \"great hall\"\n  go armory\n  expect ")
 	})
+	b.run("the play outlives a double click, a trap, reloads, an error and the server", func(b tab) {
+		defer b.resize(1400, 850)
+		b.resize(960, 800)
+		script := strings.Replace(vault, twoWays, oneWay, 1) + "scenario idle { expect not won }\n"
+		s := startServer(b, script)
+		b.visit(s.url)
+		x, y := b.middle("#moves button", "take key")
+		b.do(chromedp.MouseClickXY(x, y))
+		b.sees("#command", "take key", "#moves[aria-busy=false]", "drop key")
+		b.do(chromedp.MouseClickXY(x, y, chromedp.ClickCount(2)))
+		b.click("#tabs button", "1 trap")
+		b.click("#traps .trap", "go cellar")
+		b.sees("#badge", "fatal")
+		b.choose("#scenario", "idle")
+		b.sees("#result", "passed")
+		s.save("door nowhere")
+		b.do(chromedp.Reload())
+		b.sees("#notice", "error")
+		b.do(chromedp.Reload())
+		b.sees("#notice", "error")
+		s.save(script)
+		b.sees("#result", "passed")
+		b.choose("#scenario", "your play")
+		b.sees("#command", "take key", "#count", "1 / 1")
+		s.stop()
+		b.sees("#notice", "has stopped")
+		b.click("#tools button", "Save play")
+		b.sees("dialog pre", "scenario played {\n  take key\n}")
+	})
 	b.run("the computer takes the other seats", func(b tab) {
 		b.visit(startServer(b, example(b, "fungorium/four-players")).url)
-		b.sees("#trays", "▸ Morel", "#moves button", "end") // the moves push the seats down when they come
+		b.sees("#pinned", "▸ Morel", "#moves button", "end") // the moves push the seats down when they come
 		b.click("#seats label", "Inkcap")
 		b.click("#moves button", "end")
-		b.sees("#trays", "▸ Ants")
+		b.sees("#pinned", "▸ Ants")
+		b.do(chromedp.Reload())
+		b.await(`document.querySelector("#seats [value=Inkcap]")?.checked`)
+		b.sees("#pinned", "▸ Ants")
+		b.click("#seats label", "Ants")
+		b.shortcut("t")
+		b.await(`!document.getElementById("count").textContent.match(/^(\d+) \/ \1$/) || ` + find("#pinned", "▸ Beetles"))
+		b.press("end" + kb.Enter) // while the computer's reply is being shown, or just after
+		b.sees("#pinned", "▸ Morel")
 	})
 	b.run("a chase is steered by clicks", func(b tab) {
 		b.visit(startServer(b, "game pursuit\nmap 1 x 5\nsherlock (0,0)\nwatson (0,4)\ncriminal (0,2)\n").url)

@@ -90,7 +90,7 @@ func Draw(s picture.Shape) Shape {
 	f := s.Frame()
 	return Shape{
 		SVG: s.SVG(), Layer: int(s.Kind), Frame: [4]int32{f.Left, f.Top, f.Right, f.Bottom},
-		IsDetail: s.IsDetail(), Tip: s.Tip, Name: s.Name, Target: s.Target,
+		IsDetail: s.IsDetail(), Tip: s.Tip, Name: s.Name, Target: s.Target, ExitOf: s.ExitOf,
 	}
 }
 

@@ -52,6 +52,7 @@ func team(player rules.PlayerID) picture.Style { return picture.Team(int(player)
 func (p *painter) Paint(state engine.State, last engine.Command) picture.Scene {
 	s := state.(*rules.State)
 	c := canvas{State: s, Group: &picture.Group{}, tectons: s.Tectons()[:min(len(s.Tectons()), mostPainted)]}
+	hasSplit := p.board != nil && len(c.tectons) > p.tectons
 	if len(c.tectons) != p.tectons { // only a split changes the map, and each adds a tecton
 		card, gap := picture.Point{X: cardWidth, Y: cardHeight}, picture.Point{X: cardGap + 20, Y: cardGap}
 		p.board, p.tectons = picture.NewBoard(p.atlas.Place(graphOf(c.tectons)), card, gap), len(c.tectons)
@@ -65,6 +66,9 @@ func (p *painter) Paint(state engine.State, last engine.Command) picture.Scene {
 		insects[i.At] = append(insects[i.At], i)
 	}
 	site, _ := siteOf(last)
+	if hasSplit && site == "" { // at the end of a round
+		site = c.tectons[len(c.tectons)-1].Name
+	}
 	for _, t := range c.tectons {
 		for _, other := range t.Neighbours {
 			if gap := rules.Between(t.ID, other); other > t.ID && int(other) < len(c.tectons) {
@@ -224,7 +228,7 @@ func shorten(text string, most int) string {
 
 // trays has the scores of each role, with a mark on whoever is to play.
 func (c canvas) trays() []picture.Tray {
-	trays := []picture.Tray{rules.Grower: {Title: "Growers"}, rules.Keeper: {Title: "Keepers"}}
+	trays := []picture.Tray{rules.Grower: {Title: "Growers", IsPinned: true}, rules.Keeper: {Title: "Keepers", IsPinned: true}}
 	for _, p := range c.Players() {
 		token := picture.Token{Text: fmt.Sprintf("%s · %d", p.Name, p.Score), Style: team(p.ID)}
 		if p == c.Current() {
@@ -243,7 +247,13 @@ func (c canvas) trays() []picture.Tray {
 // Moves lets a click on a tecton offer what can be done to it, and one on an insect what can be done with it.
 func (*painter) Moves(state engine.State) (moves []picture.Move) {
 	s := state.(*rules.State)
+	if s.Current() != nil {
+		moves = append(moves, picture.Move{Command: rules.End{}.String()}) // first, since every turn needs it
+	}
 	for cmd := range s.Moves() {
+		if cmd == (rules.End{}) {
+			continue
+		}
 		move := picture.Move{Command: cmd.String()}
 		tecton, insect := siteOf(cmd)
 		if tecton != "" {

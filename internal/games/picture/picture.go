@@ -18,6 +18,12 @@ type Painter interface {
 	Legend() []Key
 }
 
+// A Describer is a [Painter] that can also tell in words what it draws, and no more than that in the fog.
+type Describer interface {
+	// Describe tells of the thing with a name in the state last drawn, or with "" of the player's surroundings.
+	Describe(state engine.State, thing string) string
+}
+
 // Options are what the painters of one level share.
 type Options struct {
 	// Atlas keeps a board's layout from run to run, and from edit to edit. It may be nil.
@@ -33,6 +39,8 @@ type Scene struct {
 	Groups []*Group
 	// Focus is where the action is. The viewer keeps it in sight.
 	Focus Point
+	// Place is the Name of the shape where the player is, or "". The viewer lists its exits.
+	Place string
 	// Trays are shown beside the board, and do not move with it.
 	Trays []Tray
 }
@@ -58,6 +66,9 @@ type Tray struct {
 	Style  Style   `json:"style,omitempty"`
 	Meters []Meter `json:"meters,omitempty"`
 	Tokens []Token `json:"tokens,omitempty"`
+	Text   string  `json:"text,omitempty"`
+	// IsPinned puts it before all else, since a player needs it at every move.
+	IsPinned bool `json:"isPinned,omitempty"`
 }
 
 // A Meter is a number in a [Tray]. It has a bar if Most is above 0.
@@ -156,6 +167,8 @@ type Shape struct {
 	Name string
 	// Target is what a [Move] calls the shape, or "".
 	Target string
+	// ExitOf has a line with the Name of each place that one can leave by this shape.
+	ExitOf string
 }
 
 // IsDetail reports whether the shape may be left out when the picture is seen from afar.

@@ -69,6 +69,9 @@ func (p *painter) Paint(state engine.State, _ engine.Command) picture.Scene {
 		panes = append(panes, pane{windowRound(criminal, maze, insetSide, insetSide), int32(p.main.columns.count+3) * side})
 	}
 	scene := picture.Scene{Focus: panes[0].centre(p.latest.to), Trays: trays(s)}
+	if s.Outcome().Success {
+		scene.Focus = panes[len(panes)-1].centre(s.At(rules.Criminal))
+	}
 	for _, pane := range panes {
 		scene.Groups = append(scene.Groups, p.maze(pane, maze), p.movers(pane, s))
 	}

@@ -3,7 +3,6 @@ package live
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/latch/latch/engine"
 	"github.com/latch/latch/grammar"
@@ -24,6 +23,7 @@ type cursor struct {
 	row     int // the latest
 	part    int // the one under way
 	made    int // the rows that it has made
+	began   int // the first row of the latest part
 	isInto  bool
 	// stopped is the error that has ended the session, or nil.
 	stopped error
@@ -40,26 +40,26 @@ func newCursor(ctx context.Context, program *interp.Program, play Play, maxSteps
 	c := &cursor{play: play}
 	run := program.Run(interp.Options{MaxSteps: maxSteps, Detail: engine.Words})
 	var err error
-	if play.Scenario == "" {
+	if start := play.start(program); start == "" {
 		c.session, err = run.Blank(ctx)
 	} else {
-		c.session, err = run.Start(ctx, play.Scenario)
+		c.session, err = run.Start(ctx, start)
 	}
 	return c, err
 }
 
 // next plays one row, and reports false at the end.
 func (c *cursor) next(ctx context.Context) (beat, bool) {
-	for c.stopped == nil && c.part < len(c.play.Parts) {
-		part := c.play.Parts[c.part]
-		if !c.isInto && part.Text != "" {
-			if err := c.session.Branch(part.Text); err != nil {
+	for parts := c.play.parts(); c.stopped == nil && c.part < len(parts); {
+		if text := parts[c.part]; !c.isInto && text != "" {
+			c.began = c.row + 1
+			if err := c.session.Branch(text); err != nil {
 				c.row, c.part = c.row+1, c.part+1
-				return beat{text: part.Text, mistake: err}, true
+				return beat{text: text, mistake: err}, true
 			}
 		}
 		c.isInto = true
-		if step := c.step(ctx, part); step != nil {
+		if step := c.step(ctx); step != nil {
 			c.row, c.made = c.row+1, c.made+1
 			return beat{step: step}, true
 		}
@@ -68,11 +68,8 @@ func (c *cursor) next(ctx context.Context) (beat, bool) {
 	return beat{}, false
 }
 
-// step returns the next step of a part, or nil.
-func (c *cursor) step(ctx context.Context, part Part) (step *interp.Step) {
-	if part.Most > 0 && c.made == part.Most {
-		return nil
-	}
+// step returns the next step of the part under way, or nil.
+func (c *cursor) step(ctx context.Context) (step *interp.Step) {
 	step, c.stopped = c.session.NextBeat(ctx)
 	switch {
 	case ctx.Err() != nil:
@@ -82,21 +79,6 @@ func (c *cursor) step(ctx context.Context, part Part) (step *interp.Step) {
 	}
 	return step
 }
-
-// branch drops the rest of the play, and has the cursor go on with a text.
-func (c *cursor) branch(text string) {
-	parts := slices.Clone(c.play.Parts[:c.part])
-	if c.made > 0 {
-		parts = append(parts, Part{Text: c.play.Parts[c.part].Text, Most: c.made})
-	}
-	c.part, c.made, c.isInto = len(parts), 0, false
-	c.play.Parts = append(parts, Part{Text: text})
-}
-
-// isScenario reports whether a play is a scenario just as it is written.
-func (p Play) isScenario() bool { return p.Scenario != "" && slices.Equal(p.Parts, []Part{{}}) }
-
-func (p Play) equal(q Play) bool { return p.Scenario == q.Scenario && slices.Equal(p.Parts, q.Parts) }
 
 // message returns the text of an error, or of the first of several mistakes, without a position.
 func message(err error) string {

@@ -56,6 +56,9 @@ func (d *Desk) Open(ctx context.Context, request Request, src *grammar.Source, r
 	reply := Reply{Mistakes: mistakesOf(src, findings)}
 	isBroken := slices.ContainsFunc(findings, func(f analysis.Finding) bool { return f.Severity == analysis.Error })
 	d.latest = script.Program
+	if !isBroken && isEmpty(script.Program.Syntax()) {
+		return Reply{Error: "the script is empty; a level begins with a line such as `room hall`"}
+	}
 	if request.Fog {
 		d.latest, reply, request.Play.Scenario = nil, Reply{}, "" // mistakes quote the script
 		if isBroken {
@@ -67,7 +70,7 @@ func (d *Desk) Open(ctx context.Context, request Request, src *grammar.Source, r
 	}
 	t := &table{program: script.Program, maxSteps: d.options.MaxSteps, isFoggy: request.Fog}
 	t.studio = web.NewStudio(script.Program, picture.Options{Atlas: &d.atlas, Fog: request.Fog})
-	play := t.fit(request.Play)
+	play := request.Play.fit(t.program)
 	run, err := t.record(ctx, play)
 	if err != nil {
 		reply.Error = message(err)
@@ -76,6 +79,14 @@ func (d *Desk) Open(ctx context.Context, request Request, src *grammar.Source, r
 	d.table = t
 	reply.Level, reply.Sheet, reply.Run, reply.Play = t.studio.Level(), new(t.studio.Flush()), run, &play
 	return reply
+}
+
+// isEmpty reports whether a script has no statement, as when its editor has been cleared, or for a moment while some editors save.
+func isEmpty(file *grammar.File) bool {
+	for range file.Block.All() {
+		return false
+	}
+	return true
 }
 
 // Answer answers any other request that is no proof.
@@ -98,8 +109,8 @@ func (d *Desk) answer(ctx context.Context, request Request) (reply Reply, err er
 	case t == nil:
 		return reply, errors.New("there is no level to play yet")
 	case request.Kind == Record:
-		reply.Play = &request.Play
-		reply.Run, err = t.record(ctx, request.Play)
+		reply.Play = new(request.Play.fit(t.program))
+		reply.Run, err = t.record(ctx, *reply.Play)
 		return reply, err
 	}
 	if err := t.seek(ctx, request.Play, request.At); err != nil {

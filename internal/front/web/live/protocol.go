@@ -50,18 +50,15 @@ type Request struct {
 	Fog bool `json:"fog,omitempty"`
 }
 
-// A Play says how to make a run. The viewer keeps it, so it outlives an edit of the script.
+// A Play says how to make a run: a scenario as it is written, or else some commands.
+// The viewer keeps it, so it outlives an edit of the script.
 type Play struct {
 	// Scenario is the one at whose start it begins, or "" for the level's start.
 	Scenario string `json:"scenario"`
-	Parts    []Part `json:"parts"`
-}
-
-// A Part of a play is a text that was typed, or with no text the scenario's own statements.
-type Part struct {
-	Text string `json:"text,omitempty"`
-	// Most, if above 0, is the number of rows after which the part was left.
-	Most int `json:"most,omitempty"`
+	// Opening has the words that said where that starts, such as "after intro". They find it again if it is renamed.
+	Opening string `json:"opening,omitempty"`
+	// Commands take the place of the scenario's statements. Each is a text as it might be typed.
+	Commands []string `json:"commands,omitempty"`
 }
 
 // A Reply has a part of an answer. Only the fields that belong to its kind of request are set.
@@ -77,13 +74,16 @@ type Reply struct {
 	Level *web.Level `json:"level,omitempty"`
 	// Sheet has what the runs so far did not need. With a Level it starts anew.
 	Sheet *web.Sheet `json:"sheet,omitempty"`
-	// Run has the rows of Play. For Try it has only those after the branch.
+	// Run has the rows of Play. For Try it leaves out the first Kept, which are as they were, and Row is that of the move.
 	Run  *web.Run `json:"run,omitempty"`
 	Play *Play    `json:"play,omitempty"`
+	Kept int      `json:"kept,omitempty"`
+	Row  int      `json:"row,omitempty"`
 
-	Moves       []picture.Move `json:"moves,omitempty"`
-	Text        string         `json:"text,omitempty"`
-	Completions []Completion   `json:"completions,omitempty"`
+	Moves []picture.Move `json:"moves,omitempty"`
+	// Text is the scenario for Export, and for Try the answer to a question such as "look".
+	Text        string       `json:"text,omitempty"`
+	Completions []Completion `json:"completions,omitempty"`
 
 	Verdict      *Judgement    `json:"verdict,omitempty"`
 	Expectations []Expectation `json:"expectations,omitempty"`

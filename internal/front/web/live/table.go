@@ -1,8 +1,10 @@
 package live
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -24,18 +26,6 @@ type table struct {
 	recorder *web.Recorder
 	rows     []web.Row // up to the cursor
 	commands transcript
-}
-
-// fit returns a play that this version of the script has. A scenario that is gone gives way to the first, or to the level's start.
-func (t *table) fit(play Play) Play {
-	scenarios := t.program.Scenarios()
-	switch {
-	case play.Scenario == "" || slices.Contains(scenarios, play.Scenario):
-		return play
-	case play.isScenario() && len(scenarios) > 0:
-		return Play{Scenario: scenarios[0], Parts: play.Parts}
-	}
-	return Play{Parts: slices.DeleteFunc(slices.Clone(play.Parts), func(p Part) bool { return p.Text == "" })}
 }
 
 func (t *table) context(ctx context.Context) context.Context {
@@ -65,6 +55,9 @@ func (t *table) advanceTo(ctx context.Context, play Play, row int) error {
 			game.Befog(t.program, c.session.State())
 		}
 		recorder, first := t.studio.Begin(c.session)
+		if play.Opening != "" && play.start(t.program) == "" {
+			first.Said = []string{"No scenario starts `" + play.Opening + "` any more, so this play begins at the level's start."}
+		}
 		t.cursor, t.recorder, t.rows, t.commands = c, recorder, []web.Row{first}, transcript{}
 	}
 	for t.row < row {
@@ -79,6 +72,9 @@ func (t *table) advanceTo(ctx context.Context, play Play, row int) error {
 			continue
 		}
 		t.rows = append(t.rows, t.recorder.Row(b.step))
+		if t.made == 1 {
+			t.commands.partBegan = len(t.commands.lines)
+		}
 		t.commands.add(t.program, b.step)
 	}
 	return nil
@@ -104,13 +100,25 @@ func (t *table) try(ctx context.Context, text string, computer []string) (Reply,
 	if t.stopped != nil {
 		return Reply{}, t.stopped
 	}
-	from := len(t.rows)
+	seats := game.Of(t.program).Seats
+	isComputersTurn := func() bool { return seats != nil && slices.Contains(computer, seats.Turn(t.session.State())) }
+	before, kept, first := t.cursor, len(t.rows), 0
 	if strings.TrimSpace(text) != "" {
+		// Branch only looks for mistakes here. The cursor calls it again, as it does in every replay.
+		if err := t.session.Branch(text); err != nil {
+			return t.answerQuestion(text, err)
+		}
+		if isComputersTurn() {
+			player := seats.Turn(t.session.State())
+			t.cursor = nil // it has branched
+			return Reply{}, fmt.Errorf("it is %s's turn here, and the computer plays %[1]s", player)
+		}
 		if err := t.playOn(ctx, text); err != nil {
 			return Reply{}, err
 		}
+		first = t.began
 	}
-	for seats := game.Of(t.program).Seats; seats != nil && slices.Contains(computer, seats.Turn(t.session.State())); {
+	for isComputersTurn() {
 		move, _ := seats.Suggest(t.session.State())
 		if move == nil {
 			break
@@ -118,22 +126,28 @@ func (t *table) try(ctx context.Context, text string, computer []string) (Reply,
 		if err := t.playOn(ctx, move.String()); err != nil {
 			return Reply{}, err
 		}
+		first = cmp.Or(first, t.began)
 	}
-	if len(t.rows) == from {
-		t.cursor = nil // it may have dropped the rest of a play that the viewer keeps
+	if first == 0 || first == len(t.rows) {
 		return Reply{}, nil
 	}
-	return Reply{Play: new(t.play), Run: &web.Run{Rows: t.rows[from:], Result: web.ResultOf(t.session, nil)}}, nil
+	if t.cursor != before {
+		kept = 0
+	}
+	return Reply{Play: new(t.play), Kept: kept, Row: first, Run: &web.Run{Rows: t.rows[kept:], Result: web.ResultOf(t.session, nil)}}, nil
 }
 
 // playOn branches off with a text, and plays all of it. After an error there is no place.
 func (t *table) playOn(ctx context.Context, text string) error {
-	// Branch only looks for mistakes here. The cursor calls it again, as it does in every replay.
-	err := t.session.Branch(text)
-	if err == nil {
-		t.branch(text)
-		err = t.seek(ctx, t.play, theEnd)
+	play := t.played()
+	isAtEnd := play.equal(t.play) && !play.isScenario() && t.made == 0
+	play.Commands = append(play.Commands, text)
+	if isAtEnd {
+		t.play = play
+	} else {
+		t.cursor = nil
 	}
+	err := t.seek(ctx, play, theEnd)
 	if err == nil {
 		err = t.stopped
 	}
@@ -141,4 +155,19 @@ func (t *table) playOn(ctx context.Context, text string) error {
 		t.cursor = nil
 	}
 	return err
+}
+
+// played returns the play up to the cursor. A scenario, or a text that is left midway, gives way
+// to the commands that it has played, so that no later edit of the script can add or drop one.
+func (t *table) played() Play {
+	play := t.play
+	if play.isScenario() {
+		play.Opening, play.Commands = openingOf(t.program, play.Scenario), slices.Clone(t.commands.lines)
+		return play
+	}
+	play.Commands = slices.Clone(play.Commands[:t.part])
+	if t.made > 0 {
+		play.Commands = append(play.Commands, t.commands.lines[t.commands.partBegan:]...)
+	}
+	return play
 }

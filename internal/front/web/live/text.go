@@ -75,6 +75,8 @@ func completions(vocabulary *complete.Vocabulary, line string) (found []Completi
 type transcript struct {
 	lines []string
 	began int // the index of the first line of the latest command
+	// partBegan is that of the first line of the play's latest part.
+	partBegan int
 }
 
 // add notes a step. The beats of a long command are lines of their own only until it is complete.
@@ -102,7 +104,7 @@ func (t *table) export() string {
 		title = "played-" + strconv.Itoa(n)
 	}
 	var text strings.Builder
-	fmt.Fprintf(&text, "scenario %s%s {\n", title, openingOf(t.program, t.play.Scenario))
+	fmt.Fprintf(&text, "scenario %s {\n", strings.TrimSpace(title+" "+openingOf(t.program, t.play.start(t.program))))
 	for _, line := range t.commands.lines {
 		fmt.Fprintf(&text, "  %s\n", line)
 	}
@@ -110,13 +112,11 @@ func (t *table) export() string {
 	return text.String()
 }
 
-// openingOf returns the words after a scenario's name that say where it starts, such as " after intro".
-func openingOf(program *interp.Program, scenario string) string {
-	file := program.Syntax()
-	for stmt := range file.Block.All() {
-		if node, ok := file.Node(stmt).(*grammar.Scenario); ok && node.Name.Key() == name.Key(scenario) {
-			return strings.TrimRight(file.Span(stmt).Text()[node.Name.End:], " \t:")
-		}
+// answerQuestion answers "look" and "examine NAME", which take no step. Any other text has the mistake that it has as a command.
+func (t *table) answerQuestion(text string, mistake error) (Reply, error) {
+	verb, thing, _ := strings.Cut(strings.Join(strings.Fields(text), " "), " ")
+	if !slices.Contains([]string{"look", "l", "examine", "x"}, name.Key(verb)) {
+		return Reply{}, mistake
 	}
-	return ""
+	return Reply{Text: t.recorder.Look(strings.Trim(strings.TrimPrefix(thing, "at "), `"`))}, nil
 }

@@ -41,7 +41,8 @@ async function sharedLevel() {
  */
 function startPlaying(program, { name, text }) {
   byId("script").hidden = true;
-  new Live(new Workers(program, () => ({ name, text })), new Listing(), { isFoggy: true }).openAfresh(name);
+  const slot = { key: "played", level: () => text };
+  new Live(new Workers(program, () => ({ name, text })), new Listing(), { slot, isFoggy: true }).openAfresh(name);
 }
 
 /**
@@ -60,7 +61,10 @@ function startEditing(program, examples, shared) {
     opened = editor.text;
     return { name: `${shelf.name}.latch`, text: opened };
   });
-  const live = new Live(workers, editor, { mend: (fix) => editor.mend(fix) });
+  const live = new Live(workers, editor, {
+    slot: { key: "edited", level: () => `${shelf.name}\n${editor.text}` },
+    mend: (fix) => editor.mend(fix),
+  });
   live.onMistakes = (mistakes) => editor.setMistakes(mistakes, opened);
   editor.complete = (text) =>
     new Promise((resolve) => workers.ask({ kind: "complete", play: live.play, at: -1, text }, (reply) => resolve(reply.completions ?? [])));
@@ -77,7 +81,14 @@ function startEditing(program, examples, shared) {
     shelf.open({ ...script, name: freeName(script.name) });
     editor.onEdit();
   });
-  byId("tools").append(button("primary", () => share({ name: shelf.name, text: editor.text }), "Share"));
+  const shareLatest = async () => {
+    clearTimeout(pauseTimer);
+    if (!live.isCurrent) await live.open();
+    share({ name: shelf.name, text: editor.text }, live.isCurrent);
+  };
+  const tutorial = Object.assign(element("a", "link", "Tutorial"), { href: "docs/tutorial.html", target: "_blank" });
+  byId("tools").prepend(tutorial);
+  byId("tools").append(button("primary", shareLatest, "Share"));
   if (shared) shelf.open(shared);
   else shelf.openLast();
 }

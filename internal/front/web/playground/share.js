@@ -7,11 +7,16 @@ import { pack } from "./link.js";
 /** Many chat and mail programs cut a longer link. */
 const LONG = 8000;
 
-/** @param {Script} script */
-export async function share(script) {
+/**
+ * @param {Script} script
+ * @param {boolean} isPlayable
+ */
+export async function share(script, isPlayable) {
   const links = await Promise.all([
     linkBox(script, false, "To read and edit", "It opens with the script and the proofs."),
-    linkBox(script, true, "To play only", "It shows only what the player has seen. That is for fair play, and no secret."),
+    isPlayable
+      ? linkBox(script, true, "To play only", "It shows only what the player has seen. That is for fair play, and no secret.")
+      : element("p", "bad", "The script cannot be played as it is. Mend it, and there will also be a link to play only."),
   ]).catch((error) => [element("p", "bad", sentence(messageOf(error)))]);
   const save = button("", () => download(script.text, `${script.name}.latch`), "Download the script");
   const notices = Object.assign(element("a", "link", "Licence notices"), { href: "NOTICES.txt", target: "_blank" });

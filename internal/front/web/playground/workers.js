@@ -35,9 +35,19 @@ class Lane {
     this.#advance();
   }
 
+  /**
+   * Drops some of the jobs that have not begun.
+   * @param {(job: Job) => boolean} isStale
+   */
+  drop(isStale) {
+    const stale = this.#waiting.filter(isStale);
+    this.#waiting = this.#waiting.filter((job) => !isStale(job));
+    for (const job of stale) job.onReply({ id: 0, isDone: true });
+  }
+
   /** Drops all jobs so far. */
   cancel() {
-    for (const job of this.#waiting.splice(0)) job.onReply({ id: 0, isDone: true });
+    this.drop(() => true);
     if (this.#current) this.#graceTimer ||= setTimeout(() => this.#stop(), GRACE);
   }
 
@@ -108,6 +118,7 @@ export class Workers {
   /** @type {Backend["ask"]} */
   ask(request, onReply) {
     if (request.kind === "open") return this.#open(request, onReply);
+    if (request.kind === "complete") this.#desk.drop((job) => job.request.kind === "complete");
     const prover = this.#provers.get(request.kind);
     prover?.cancel();
     (prover ?? this.#desk).add({ request, script: this.played, onReply });

@@ -2,9 +2,7 @@ package serve
 
 import (
 	"context"
-	"errors"
 	"net/http"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -129,9 +127,6 @@ func (p *page) open(ctx context.Context, request live.Request) live.Reply {
 		return grammar.ReadFile(path)
 	}
 	src, err := read(p.path)
-	if err == nil && strings.TrimSpace(src.Text) == "" {
-		err = errors.New("the script is empty") // as it is for a moment while some editors save
-	}
 	if err != nil {
 		return live.Reply{Error: err.Error()}
 	}

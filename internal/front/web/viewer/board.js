@@ -4,16 +4,22 @@
 /** @import { Shape } from "./protocol.js" */
 import { Camera, steer } from "./camera.js";
 import { bindKeys, byId, drawing, showAt, svgElement } from "./dom.js";
+import { nameTags } from "./names.js";
 import { Overview } from "./overview.js";
 
 /** Below this scale names cannot be read, and details are left out. */
 const FAR = 0.42;
 const LAYERS = 10;
+/** A key pans by so many pixels. */
+const PAN = 120;
 
 export class Board {
   /** Is told of a tap, with the target of the shape under it or "", and says whether it has made use of that.
    * @type {(target: string, at: Point) => boolean} */
   onTap = () => false;
+  /** Is told when another name has been picked out, or none.
+   * @type {(name: string) => void} */
+  onPick = () => {};
   camera = new Camera(() => this.#draw());
 
   /** @type {Shape[]} */
@@ -30,16 +36,22 @@ export class Board {
   #world = byId("world", SVGGElement);
   #layers = Array.from({ length: LAYERS }, () => svgElement("g"));
   #ring = svgElement("rect");
+  /** The name that has been picked out, or "". */
+  #picked = "";
+  /** @type {Shape | undefined} */
+  #ringed;
+  #names = svgElement("g");
   #tip = byId("tip");
   #overview = new Overview(this.camera);
 
   constructor() {
     this.#ring.id = "ring";
-    this.#world.append(...this.#layers, this.#ring);
+    this.#names.id = "names";
+    this.#world.append(...this.#layers, this.#names, this.#ring);
     new ResizeObserver(([{ contentRect }]) => this.camera.resize(contentRect.width, contentRect.height)).observe(byId("stage"));
     steer(this.#surface, this.camera, (target, at) => {
       const shape = this.#shapeAt(target);
-      this.pickOut(undefined);
+      this.pickOut("");
       this.#showTip(this.onTap(shape?.target ?? "", at) ? undefined : shape, at);
     });
     this.#surface.addEventListener("pointermove", (event) => {
@@ -57,6 +69,9 @@ export class Board {
     byId("zoom-fit").onclick = fit;
     byId("zoom-home").onclick = home;
     bindKeys({ "+": zoomIn, "=": zoomIn, "-": zoomOut, 0: fit, ".": home });
+    /** @type {(x: number, y: number) => () => void} */
+    const pan = (x, y) => () => this.camera.nudge([-x * PAN, -y * PAN]);
+    bindKeys({ "Shift+ArrowLeft": pan(-1, 0), "Shift+ArrowRight": pan(1, 0), "Shift+ArrowUp": pan(0, -1), "Shift+ArrowDown": pan(0, 1) });
   }
 
   /**
@@ -68,11 +83,12 @@ export class Board {
     if (shapes !== this.#shapes) {
       for (const layer of this.#layers) layer.replaceChildren();
       this.#mounted.clear();
-      this.pickOut(undefined);
+      this.#picked = "";
     }
     this.#shapes = shapes;
     this.#shown = shown;
     this.#tip.hidden = true;
+    this.#placeRing();
     this.#overview.show(this.shapes());
     this.#draw();
   }
@@ -92,16 +108,29 @@ export class Board {
   }
 
   /**
-   * Draws a ring round a shape and goes there, or takes the ring away.
-   * @param {Shape | undefined} shape
+   * Draws a ring round the shape that has a name and goes there, or with "" takes the ring away.
+   * @param {string} name
+   * @param {Shape} [shape]
    */
-  pickOut(shape) {
-    this.#ring.style.display = shape ? "" : "none";
+  pickOut(name, shape) {
+    this.#picked = name;
+    this.#ringed = shape;
+    this.#placeRing();
+    this.onPick(name);
     if (!shape) return;
     const [left, top, right, bottom] = shape.frame;
+    this.camera.visit([(left + right) / 2, (top + bottom) / 2]);
+  }
+
+  /** Keeps the ring on what has been picked out, wherever that is now. */
+  #placeRing() {
+    const named = this.#picked ? this.shapes().filter(({ name }) => name?.split("\n").includes(this.#picked)) : [];
+    this.#ringed = named.find(({ frame }) => String(frame) === String(this.#ringed?.frame)) ?? named[0];
+    this.#ring.style.display = this.#ringed ? "" : "none";
+    if (!this.#ringed) return;
+    const [left, top, right, bottom] = this.#ringed.frame;
     const box = { x: left - 6, y: top - 6, width: right - left + 12, height: bottom - top + 12, rx: 14 };
     for (const [name, value] of Object.entries(box)) this.#ring.setAttribute(name, String(value));
-    this.camera.visit([(left + right) / 2, (top + bottom) / 2]);
   }
 
   #draw() {
@@ -122,6 +151,8 @@ export class Board {
     for (const id of this.#shown) {
       if (isWanted(this.#shapes[id]) && !this.#mounted.has(id)) this.#mount(id);
     }
+    const places = scale < FAR ? this.shapes().filter((shape) => shape.name && shape.layer < LAYERS - 1 && isWanted(shape)) : [];
+    this.#names.replaceChildren(...nameTags(places, scale));
   }
 
   /** @param {number} id */

@@ -163,7 +163,7 @@ export class Camera {
 }
 
 /**
- * Lets a mouse or fingers pan and zoom a camera. A press that does not move is a tap.
+ * Lets a mouse or fingers pan and zoom a camera. A press that does not move is a tap, but for the second of a double click.
  * @param {SVGSVGElement} surface
  * @param {Camera} camera
  * @param {(target: EventTarget | null, at: Point) => void} onTap
@@ -199,8 +199,9 @@ export function steer(surface, camera, onTap) {
     press.travel += Math.hypot(now.x - before.x, now.y - before.y);
     if (press.travel >= slop) camera.nudge([now.x - before.x, now.y - before.y], now.spread / before.spread, [now.x, now.y]);
   });
-  surface.addEventListener("pointerup", (event) => {
-    if (pointers.delete(event.pointerId) && press.travel < slop) onTap(press.target, placeOf(event));
+  surface.addEventListener("pointerup", (event) => pointers.delete(event.pointerId));
+  surface.addEventListener("click", (event) => {
+    if (press.travel < slop && event.detail < 2) onTap(press.target, placeOf(event));
   });
   surface.addEventListener("pointercancel", (event) => pointers.delete(event.pointerId));
   surface.addEventListener(

@@ -7,7 +7,7 @@ import { bindKeys, button, byId, element, messageOf, sentence, showAt } from "./
 
 /**
  * @typedef {object} Player
- * @property {(text: string) => Promise<void>} play fails with the reason if the text is no command
+ * @property {(text: string) => Promise<string | undefined>} play fails with the reason if the text is no command, and answers a question
  * @property {(line: string) => Promise<Completion[]>} complete
  * @property {() => Promise<void>} settled waits for all that has been asked so far
  */
@@ -15,6 +15,9 @@ import { bindKeys, button, byId, element, messageOf, sentence, showAt } from "./
 const MOST_LISTED = 40;
 
 export class Controls {
+  /** @type {string[]} the players that have been handed to the computer */
+  computer = [];
+
   #board;
   #player;
   #field = byId("typed", HTMLInputElement);
@@ -34,6 +37,10 @@ export class Controls {
       if (target) this.#use(target, at);
       return this.#movesFor(target).length > 0;
     };
+    // By the second click of a double click, another move may lie under the pointer.
+    for (const id of ["dock", "choices"]) {
+      byId(id).addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), { capture: true });
+    }
     byId("trays").addEventListener("click", ({ target }) => {
       if (target instanceof HTMLElement && target.dataset.target) this.#useToken(target);
     });
@@ -57,10 +64,12 @@ export class Controls {
 
   /** @param {Level} level */
   setLevel({ players = [] }) {
-    const chosen = this.computer();
     const boxes = players.map((name) => {
-      const box = Object.assign(element("input", ""), { type: "checkbox", value: name, checked: chosen.includes(name) });
-      box.onchange = () => this.#play("");
+      const box = Object.assign(element("input", ""), { type: "checkbox", value: name, checked: this.computer.includes(name) });
+      box.onchange = () => {
+        this.computer = players.filter((player) => (player === name ? box.checked : this.computer.includes(player)));
+        this.#play("");
+      };
       return element("label", "", box, name);
     });
     byId("seats").replaceChildren(element("h3", "", "The computer plays"), element("div", "chips", ...boxes));
@@ -68,16 +77,11 @@ export class Controls {
     byId("controls").hidden = false;
   }
 
-  /** Returns the players that have been handed to the computer. */
-  computer() {
-    return [...byId("seats").querySelectorAll("input")].filter((box) => box.checked).map((box) => box.value);
-  }
-
   /** @param {Move[] | undefined} moves */
   setMoves(moves) {
     this.#moves = moves;
     this.#choices.hidden = true;
-    byId("complaint").hidden = true;
+    if (!moves) for (const id of ["complaint", "answer"]) byId(id).hidden = true;
     byId("moves").ariaBusy = String(!moves);
     if (!moves) return;
     const targets = new Set(moves.flatMap((move) => move.targets ?? []));
@@ -144,11 +148,14 @@ export class Controls {
    */
   async #play(text) {
     try {
-      await this.#player.play(text);
+      const answer = await this.#player.play(text);
+      Object.assign(byId("answer"), { textContent: answer ?? "", hidden: !answer });
+      byId("complaint").hidden = true;
       return true;
     } catch (error) {
       byId("complaint").textContent = sentence(messageOf(error));
       byId("complaint").hidden = false;
+      byId("answer").hidden = true;
       return false;
     }
   }

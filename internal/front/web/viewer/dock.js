@@ -32,7 +32,22 @@ export function showStep(run, at, trays, jump) {
   const isLaidOut = row.said?.some((line) => /^ |\n /.test(line)); // such as carets under a program's text
   byId("said").replaceChildren(list(isLaidOut ? "laid-out" : "", row.said));
   byId("diagnosis").replaceChildren(...diagnosisAt(run, at, jump), ...noteAt(run, at));
-  byId("trays").replaceChildren(...(row.trays ?? []).map((id) => trayOf(trays[id])));
+  const shown = (row.trays ?? []).map((id) => trays[id]);
+  byId("pinned").replaceChildren(...shown.filter((tray) => tray.isPinned).map(trayOf));
+  byId("trays").replaceChildren(...shown.filter((tray) => !tray.isPinned).map(trayOf));
+}
+
+/**
+ * @param {string} place
+ * @param {string[]} exits each with its name in the first line, and then what it takes
+ */
+export function showExits(place, exits) {
+  const items = exits.map((exit) => {
+    const [name, ...terms] = exit.split("\n");
+    return element("li", "", name, ...terms.map((term) => element("p", "faint", term)));
+  });
+  byId("exits").hidden = exits.length === 0;
+  byId("exits").replaceChildren(element("h3", "", `Doors of ${place}`), element("ul", "", ...items));
 }
 
 /**
@@ -61,7 +76,7 @@ function noteAt({ rows, result }, at) {
 }
 
 /** @param {Tray} tray */
-function trayOf({ title, style, meters = [], tokens = [] }) {
+function trayOf({ title, style, text, meters = [], tokens = [] }) {
   const box = element("div", "tray", element("h3", style ?? "", title));
   for (const { name, value, most } of meters) {
     const bar = element("span", most ? `bar ${style ?? "accent"}` : "");
@@ -75,6 +90,7 @@ function trayOf({ title, style, meters = [], tokens = [] }) {
     return chip;
   });
   if (chips.length > 0) box.append(element("div", "chips", ...chips));
+  else if (text) box.append(element("p", "told", text));
   else if (meters.length === 0) box.append(element("p", "faint", "Empty"));
   return box;
 }

@@ -115,11 +115,12 @@ export function showAt(floating, x, y) {
 
 /**
  * Binds keys for the whole page, but for fields in which they are typed. Letters work in either case.
+ * Any other key can be bound with Shift, as in "Shift+ArrowLeft".
  * @param {Record<string, () => void>} actions
  */
 export function bindKeys(actions) {
   document.addEventListener("keydown", (event) => {
-    const action = actions[event.key.length === 1 ? event.key.toLowerCase() : event.key];
+    const action = actions[event.key.length === 1 ? event.key.toLowerCase() : `${event.shiftKey ? "Shift+" : ""}${event.key}`];
     if (!action || event.ctrlKey || event.metaKey || event.altKey || !(event.target instanceof Element)) return;
     const isTyping = event.target.closest("input:not([type=range], [type=checkbox]), textarea, .cm-editor, dialog");
     const isPressing = event.key === " " && event.target.closest("button, select, summary, [type=checkbox]");

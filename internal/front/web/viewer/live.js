@@ -1,10 +1,12 @@
 // A live page: a level that is played while it is edited. It keeps the play, and asks Go all else, through a backend.
 
 /** @import { Level, Mistake, Play, Reply, Request, Run } from "./protocol.js" */
+/** @import { Slot } from "./place.js" */
 /** @import { ScriptView } from "./viewer.js" */
 import { Controls } from "./controls.js";
 import { button, byId, copy, download, element, messageOf, openDialog, sentence, toast } from "./dom.js";
 import { showChange, showMistakes, showNotice } from "./notices.js";
+import { keepPlace, keptPlace } from "./place.js";
 import { Proofs } from "./proofs.js";
 import { firstDifference, placeOf, rowOf } from "./run.js";
 import { showPane, Viewer } from "./viewer.js";
@@ -17,10 +19,18 @@ import { showPane, Viewer } from "./viewer.js";
  */
 
 /** @type {Play} */
-const BLANK = { scenario: "", parts: [] };
+const BLANK = { scenario: "" };
+/** @type {Play} No scenario has this name, so Go gives the first. */
+const FIRST = { scenario: "\n" };
 
-/** @type {(name: string) => Play} */
-const scenarioPlay = (name) => ({ scenario: name, parts: [{}] });
+/** The names of the plays that are listed after the scenarios. */
+const OWN = "your play";
+const EARLIER = "your earlier play";
+const TRAP = "the trap";
+const START = "the start";
+
+/** @type {(play: Play) => boolean} */
+const isScenario = ({ scenario, commands }) => scenario !== "" && !commands;
 
 export class Live {
   /** Is told of the script's errors and warnings, each time that it has been opened.
@@ -28,16 +38,21 @@ export class Live {
   onMistakes = () => {};
   viewer;
   proofs;
-  /** @type {Play} what the viewer shows. No scenario has this name, so Go gives the first. */
-  play = scenarioPlay("\n");
+  /** @type {Play} what the viewer shows */
+  play = FIRST;
 
   #backend;
   #isFoggy;
+  #slot;
   #controls;
   /** @type {Level | undefined} */
   #level;
-  /** @type {Play} what the person has played, which is kept while they look at a scenario */
-  #own = BLANK;
+  /** @type {Map<string, Play>} the plays that are no scenario, which are kept while another is in view */
+  #plays = new Map([[OWN, BLANK]]);
+  /** The name of the one in view, or "" for a scenario. */
+  #label = "";
+  /** The row to show when a level can first be played. */
+  #firstRow = 0;
   /** @type {Map<string, Run>} the scenarios of this version that have been recorded */
   #recorded = new Map();
   /** Work for the desk goes through this queue, since each piece builds on what the one before has left. */
@@ -49,9 +64,10 @@ export class Live {
   /**
    * @param {Backend} backend
    * @param {ScriptView} script
-   * @param {{isFoggy?: boolean, mend?: import("./proofs.js").Mender}} options
+   * @param {{slot: Slot, isFoggy?: boolean, mend?: import("./proofs.js").Mender}} options
    */
-  constructor(backend, script, { isFoggy = false, mend } = {}) {
+  constructor(backend, script, { slot, isFoggy = false, mend }) {
+    this.#slot = slot;
     this.#backend = backend;
     this.#isFoggy = isFoggy;
     this.viewer = new Viewer(script, {
@@ -59,7 +75,7 @@ export class Live {
       choose: (index, row) => this.#attempt(() => this.#choose(index, row)),
     });
     this.viewer.onRow = () => this.#lookSoon();
-    this.proofs = new Proofs(backend, this.viewer, (commands) => this.#playFromStart(commands), mend);
+    this.proofs = new Proofs(backend, this.viewer, (commands) => this.#playTrap(commands), mend);
     this.#controls = new Controls(this.viewer.board, {
       play: (text) => this.#inTurn(() => this.#try(text)),
       complete: (text) => this.#inTurn(async () => (await this.#askHere("complete", text)).completions ?? []),
@@ -69,6 +85,12 @@ export class Live {
     save.id = "save";
     save.title = "Copy or download the steps up to here as a scenario";
     byId("tools").append(save);
+    addEventListener("pagehide", () => this.#keepPlace());
+  }
+
+  /** Says whether the script's latest version has been opened, and could be played. */
+  get isCurrent() {
+    return this.#level !== undefined && !document.body.classList.contains("outdated");
   }
 
   /** Takes away every verdict, since the script has changed. There is none until its latest version has been opened. */
@@ -78,24 +100,24 @@ export class Live {
     document.body.classList.add("outdated");
   }
 
-  /**
-   * Opens the script's latest version, and keeps the place.
-   * @param {{play?: Play, row?: number}} [start] another place to take
-   */
-  open(start = {}) {
+  /** Opens the script's latest version, and keeps the place. */
+  open() {
     this.outdate();
     const version = this.#version;
     return this.#attempt(async () => {
-      const reply = await this.#ask({ kind: "open", play: start.play ?? this.play, at: 0, fog: this.#isFoggy });
+      if (version !== this.#version) return; // a later version waits behind this one
+      const hasNothingToShow = this.#level?.scenarios.length === 0 && !this.play.commands;
+      const reply = await this.#ask({ kind: "open", play: hasNothingToShow ? FIRST : this.play, at: 0, fog: this.#isFoggy });
       const { level, sheet, run, play, mistakes = [], error } = reply;
       this.onMistakes(mistakes);
       showMistakes(mistakes, error, this.#level !== undefined);
       if (!level || !sheet || !run || !play) return;
       const { run: before, at } = this.viewer;
-      const isEdit = this.#level !== undefined && !start.play && play.scenario === this.play.scenario;
-      let row = Math.min(start.row ?? 0, run.rows.length - 1);
-      if (isEdit) row = at > 0 && at === before.rows.length - 1 ? run.rows.length - 1 : rowOf(run, placeOf(before, at));
-      if (start.play) this.#own = BLANK;
+      const last = run.rows.length - 1;
+      const isEdit = this.#level !== undefined && (!isScenario(play) || play.scenario === this.play.scenario);
+      let row = this.#level ? 0 : Math.min(this.#firstRow, last);
+      if (isEdit) row = at > 0 && at === before.rows.length - 1 ? last : rowOf(run, placeOf(before, at));
+      else if (hasNothingToShow) row = last;
 
       const { showsChart } = this.viewer;
       this.#level = level;
@@ -104,47 +126,62 @@ export class Live {
         document.body.classList.remove("outdated");
         this.proofs.setLevel(level, mistakes, showsChart && isEdit); // first, so that Go proves while the page draws
       }
-      this.viewer.setLevel(level, sheet, [...level.scenarios, "your play"]);
+      this.viewer.setLevel(level, sheet);
       this.#controls.setLevel(level);
-      this.#show(play, run, row);
+      this.#show(play, this.#label || (this.#plays.get(OWN)?.commands ? START : OWN), run, row);
       showChange(isEdit ? firstDifference(before, run) : undefined, run, (to) => this.viewer.timeline.jump(to));
     });
   }
 
   /**
    * Opens a script that has nothing to do with the last. Nothing of that stays, even if this one cannot be played.
+   * If this tab has had the script before, it goes back to that place.
    * @param {string} title
    */
   openAfresh(title) {
     this.#attempt(async () => {
+      const place = keptPlace(this.#slot);
       this.#level = undefined;
-      this.#own = BLANK;
-      this.play = this.#isFoggy ? BLANK : scenarioPlay("\n");
+      this.#plays = new Map(place?.plays ?? [[OWN, BLANK]]);
+      this.play = place?.play ?? FIRST;
+      this.#label = place?.label ?? "";
+      this.#firstRow = place?.row ?? 0;
+      this.#controls.computer = place?.computer ?? [];
       this.viewer.clear(title);
     });
     return this.open();
   }
 
+  #keepPlace() {
+    if (!this.#level) return; // the place that was kept has not been taken up yet
+    const { play, viewer } = this;
+    keepPlace(this.#slot, { play, label: this.#label, plays: [...this.#plays], row: viewer.playRow, computer: this.#controls.computer });
+  }
+
   /**
    * @param {Play} play
+   * @param {string} label under which it is listed, unless it is a scenario
    * @param {Run} run
    * @param {number} row
    */
-  #show(play, run, row) {
+  #show(play, label, run, row) {
     const scenarios = this.#level?.scenarios ?? [];
-    const isScenario = play.parts.length === 1 && !play.parts[0].text && !play.parts[0].most;
     this.play = play;
-    if (isScenario) this.#recorded.set(play.scenario, run);
-    else this.#own = play;
+    this.#label = isScenario(play) ? "" : label;
+    if (this.#label) this.#plays.set(label, play);
+    else this.#recorded.set(play.scenario, run);
     showChange(undefined, run, () => {});
-    this.viewer.setRun(isScenario ? scenarios.indexOf(play.scenario) : scenarios.length, run, row);
-    this.proofs.check(play, run, isScenario);
+    const labels = [...this.#plays.keys()];
+    this.viewer.setChoices([...scenarios, ...labels]);
+    this.viewer.setRun(this.#label ? scenarios.length + labels.indexOf(label) : scenarios.indexOf(play.scenario), run, row);
+    this.proofs.check(play, run, isScenario(play));
+    this.#keepPlace();
   }
 
   /** @param {number} index */
   async #scenarioRun(index) {
     const name = this.#level?.scenarios[index] ?? "";
-    const run = this.#recorded.get(name) ?? (await this.#record(scenarioPlay(name)));
+    const run = this.#recorded.get(name) ?? (await this.#record({ scenario: name })).run;
     this.#recorded.set(name, run);
     return run;
   }
@@ -154,49 +191,51 @@ export class Live {
    * @param {number} row
    */
   async #choose(index, row) {
-    const name = this.#level?.scenarios[index];
-    if (name !== undefined) return this.#show(scenarioPlay(name), await this.#scenarioRun(index), row);
-    const play = this.#own.scenario === "" || this.#level?.scenarios.includes(this.#own.scenario) ? this.#own : BLANK;
-    const run = await this.#record(play);
-    this.#show(play, run, run.rows.length - 1);
+    const scenarios = this.#level?.scenarios ?? [];
+    if (index < scenarios.length) return this.#show({ scenario: scenarios[index] }, "", await this.#scenarioRun(index), row);
+    const [label, kept] = [...this.#plays][index - scenarios.length];
+    const { play, run } = await this.#record(kept);
+    this.#show(play, label, run, run.rows.length - 1);
   }
 
-  /** @param {Play} play */
-  async #record(play) {
-    const { run, error } = await this.#ask({ kind: "record", play, at: 0 });
-    if (!run) throw new Error(error);
-    return run;
+  /** @param {Play} wanted */
+  async #record(wanted) {
+    const { play, run, error } = await this.#ask({ kind: "record", play: wanted, at: 0 });
+    if (!play || !run) throw new Error(error);
+    return { play, run };
   }
 
   /** @param {string[]} commands */
-  #playFromStart(commands) {
+  #playTrap(commands) {
     return this.#attempt(async () => {
-      const play = { scenario: "", parts: commands.map((text) => ({ text })) };
-      const run = await this.#record(play);
-      this.#show(play, run, 0);
+      const { play, run } = await this.#record({ scenario: "", commands });
+      this.#show(play, TRAP, run, 0);
       this.viewer.timeline.play(2000);
       showPane("dock");
     });
   }
 
   /**
-   * Branches off at the present row. It fails with the reason if the text is no command.
+   * Branches off at the present row. It fails with the reason if the text is no command, and returns the answer if it is a question.
    * @param {string} text
    */
   async #try(text) {
-    this.viewer.timeline.pause();
-    const { run: before, at } = this.viewer;
+    const { run: before, playRow: at, timeline } = this.viewer;
+    if (timeline.isCatchingUp) timeline.jump(at);
+    timeline.pause();
     const isLast = at === before.rows.length - 1 && !before.result.note;
-    const request = { play: this.play, at: isLast ? at + 1 : at, text, computer: this.#controls.computer() };
-    const { play, run, error } = await this.#ask({ kind: "try", ...request });
+    const request = { play: this.play, at: isLast ? at + 1 : at, text, computer: this.#controls.computer };
+    const { play, run, kept = 0, row = 0, text: answer, error } = await this.#ask({ kind: "try", ...request });
     if (error) throw new Error(error);
-    if (!play || !run) return;
+    if (!play || !run) return answer;
     const { diagnosis } = before.result;
-    if (diagnosis && !diagnosis.isUnknown && diagnosis.row <= at) run.result.diagnosis = diagnosis;
-    const added = run.rows.length;
-    run.rows = before.rows.slice(0, at + 1).concat(run.rows);
-    this.#show(play, run, at + 1);
-    if (added > 1) this.viewer.timeline.play(Math.min(3000, 350 * added));
+    if (diagnosis && !diagnosis.isUnknown && diagnosis.row < kept) run.result.diagnosis = diagnosis;
+    run.rows = before.rows.slice(0, kept).concat(run.rows);
+    const own = this.#plays.get(OWN);
+    if (this.#label !== OWN && own?.commands) this.#plays.set(EARLIER, own);
+    this.#plays.delete(START);
+    this.#show(play, OWN, run, row);
+    if (row < run.rows.length - 1) timeline.catchUp();
   }
 
   /** Asks what can be done at the present row, and whether a win is left. While the desk is busy, only the latest row counts. */
@@ -215,8 +254,13 @@ export class Live {
   }
 
   async #export() {
-    const { text = "" } = await this.#askHere("export");
-    const name = `${this.#level?.title.replace(/\.latch$/i, "")}-played.latch`;
+    // With no answer from Go, the commands are still here.
+    const { text = "" } = await this.#askHere("export").catch((error) => {
+      const { opening = "", commands } = this.play.commands ? this.play : (this.#plays.get(OWN) ?? BLANK);
+      if (!commands) throw error;
+      return { text: `scenario ${`played ${opening}`.trim()} {\n${commands.map((command) => `  ${command}\n`).join("")}}\n` };
+    });
+    const name = `${byId("title").textContent.replace(/\.latch$/i, "")}-played.latch`;
     const copyButton = button("primary", () => copy(text, "the scenario"), "Copy");
     const downloadButton = button("", () => download(text, name), "Download");
     const advice = element("p", "", "Paste this at the end of the script, and latch test will play it.");
@@ -228,7 +272,7 @@ export class Live {
    * @param {string} [text]
    */
   async #askHere(kind, text) {
-    const reply = await this.#ask({ kind, play: this.play, at: this.viewer.at, text });
+    const reply = await this.#ask({ kind, play: this.play, at: this.viewer.playRow, text });
     if (reply.error) throw new Error(reply.error);
     return reply;
   }

@@ -10,7 +10,7 @@ import { mistakeOf } from "./notices.js";
 /** @typedef {(fix: Fix) => void} Mender makes a change to the script */
 
 /** @type {Play} */
-const NO_PLAY = { scenario: "", parts: [] };
+const NO_PLAY = { scenario: "" };
 
 export class Proofs {
   #backend;
@@ -65,6 +65,7 @@ export class Proofs {
     for (const section of Object.values(this.#sections)) section.replaceChildren();
     this.#sections.traps.append(element("p", "faint", "This version of the script has not been checked."));
     showPill("muted", "Not checked");
+    byId("alarm").hidden = true;
   }
 
   /**
@@ -184,6 +185,7 @@ export class Proofs {
       const action = element("span", "link", `Play it: ${count(trap.commands.length, "step")}`);
       return button("card trap", () => this.#playFromStart(trap.commands), cause, fatal, action);
     });
+    Object.assign(byId("alarm"), { textContent: count(traps.length, "trap"), hidden: traps.length === 0 });
     const section = this.#sections.traps;
     if (traps.length > 0) fill(section, "Traps", ...cards, element("p", "faint", isComplete ? "" : "There may be more."));
     else if (outlook === "unwinnable") fill(section, "Traps", callout("bad", "The level cannot be won."));

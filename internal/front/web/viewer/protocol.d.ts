@@ -20,6 +20,8 @@ export interface Reply {
   sheet?: Sheet;
   run?: Run;
   play?: Play;
+  kept?: number;
+  row?: number;
   moves?: Move[];
   text?: string;
   completions?: Completion[];
@@ -42,7 +44,8 @@ export type Kind = "open" | "record" | "look" | "try" | "export" | "complete" | 
 
 export interface Play {
   scenario: string;
-  parts: Part[];
+  opening?: string;
+  commands?: string[];
 }
 
 export interface Mistake {
@@ -133,11 +136,6 @@ export interface Items {
   note?: string;
 }
 
-export interface Part {
-  text?: string;
-  most?: number;
-}
-
 export interface Span {
   file: number;
   from: number;
@@ -169,6 +167,7 @@ export interface Shape {
   tip?: string;
   name?: string;
   target?: string;
+  exitOf?: string;
 }
 
 export interface Tray {
@@ -176,6 +175,8 @@ export interface Tray {
   style?: string;
   meters?: Meter[];
   tokens?: Token[];
+  text?: string;
+  isPinned?: boolean;
 }
 
 export interface Row {
@@ -188,6 +189,7 @@ export interface Row {
   toggles?: number[];
   trays?: number[];
   focus: [number, number];
+  place?: string;
 }
 
 export type Verdict = "unknown" | "won" | "winnable" | "unwinnable";

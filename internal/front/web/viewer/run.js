@@ -70,9 +70,13 @@ export function formatAddress(scenario, { step, after }) {
   return `#${scenario > 0 ? `${scenario + 1}.` : ""}${step}${after > 0 ? `+${after}` : ""}`;
 }
 
-/** @param {string} fragment */
+/**
+ * Returns undefined for a fragment that is no address.
+ * @param {string} fragment
+ */
 export function parseAddress(fragment) {
-  const [, scenario = 1, step = 0, after = 0] = fragment.match(/^#(?:(\d+)\.)?(\d+)(?:\+(\d+))?$/) ?? [];
+  const [whole, scenario = 1, step, after = 0] = fragment.match(/^#(?:(\d+)\.)?(\d+)(?:\+(\d+))?$/) ?? [];
+  if (!whole) return undefined;
   return { scenario: Number(scenario) - 1, place: { step: Number(step), after: Number(after) } };
 }
 

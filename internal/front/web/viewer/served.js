@@ -11,17 +11,21 @@ const socket = new WebSocket(`ws://${location.host}/socket${location.search}`);
 /** @type {Map<number, (reply: Reply) => void>} */
 const waiting = new Map();
 let lastID = 0;
+/** @type {Reply} */
+const STOPPED = { id: 0, isDone: true, error: "the server has stopped" };
 
 /** @type {Backend} */
 const backend = {
   ask(request, onReply) {
+    if (socket.readyState !== WebSocket.OPEN) return onReply(STOPPED);
     lastID++;
     waiting.set(lastID, onReply);
     socket.send(JSON.stringify({ ...request, id: lastID }));
   },
 };
 
-const live = new Live(backend, new Listing());
+const title = document.title.replace(/ · Latch$/, "");
+const live = new Live(backend, new Listing(), { slot: { key: "served", level: () => title } });
 
 socket.onmessage = (event) => {
   /** @type {Reply} */
@@ -32,10 +36,8 @@ socket.onmessage = (event) => {
 };
 socket.onclose = () => {
   live.outdate(); // no save is heard of any more
-  showNotice("latch serve has stopped.", element("p", "", "Start it again, and open the new address that it prints."));
+  for (const onReply of waiting.values()) onReply(STOPPED);
+  const advice = "“Save play” still gives your commands. To go on, start it again, and open the new address that it prints.";
+  showNotice("latch serve has stopped.", element("p", "", advice));
 };
-
-// The place outlives a reload of the page.
-const placeKey = `place ${location.search}`;
-socket.onopen = () => live.open(JSON.parse(sessionStorage.getItem(placeKey) ?? "{}"));
-addEventListener("pagehide", () => sessionStorage.setItem(placeKey, JSON.stringify({ play: live.play, row: live.viewer.at })));
+socket.onopen = () => live.openAfresh(title);

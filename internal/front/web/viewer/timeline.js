@@ -4,10 +4,13 @@
 import { bindKeys, button, byId, clamp } from "./dom.js";
 import { markOf, TROUBLES, troublesOf } from "./run.js";
 
-/** Marks that lie closer than one part in so many are shown as one. */
-const SLOTS = 120;
+/** Of marks that lie closer than so many pixels, the most serious is shown. */
+const MARK_WIDTH = 16;
 
 export class Timeline {
+  /** Says that it is playing the rest of what a move has led to. */
+  isCatchingUp = false;
+
   #scrub = byId("scrub", HTMLInputElement);
   #go;
   #at = 0;
@@ -16,6 +19,8 @@ export class Timeline {
   /** @type {number[]} */
   #troubles = [];
   #timer = 0;
+  /** @type {Run | undefined} */
+  #run;
 
   /** @param {(row: number) => void} go */
   constructor(go) {
@@ -40,6 +45,7 @@ export class Timeline {
     byId("play").onclick = playOrPause;
     byId("trouble").onclick = nextTrouble;
     this.#scrub.oninput = () => this.jump(this.#scrub.valueAsNumber);
+    new ResizeObserver(() => this.#run && this.#showMarks(this.#run)).observe(byId("track"));
   }
 
   /** @param {Run} run */
@@ -50,17 +56,22 @@ export class Timeline {
     this.#troubles = troublesOf(run);
     byId("trouble", HTMLButtonElement).disabled = this.#troubles.length === 0;
     byId("play", HTMLButtonElement).disabled = this.#last === 0;
+    this.#run = run;
+    this.#showMarks(run);
+  }
 
-    /** @type {Map<number, number>} */
-    const slots = new Map();
+  /** @param {Run} run */
+  #showMarks(run) {
+    const apart = (MARK_WIDTH * this.#last) / Math.max(1, byId("track").clientWidth - MARK_WIDTH);
     /** @type {(row: number) => number} */
     const weightOf = (row) => TROUBLES.indexOf(markOf(run, row));
-    for (const row of this.#troubles) {
-      const slot = Math.round((SLOTS * row) / this.#last);
-      const rival = slots.get(slot);
-      if (rival === undefined || weightOf(row) > weightOf(rival)) slots.set(slot, row);
+    /** @type {number[]} */
+    const shown = [];
+    for (const row of this.#troubles.toSorted((a, b) => weightOf(b) - weightOf(a))) {
+      if (shown.every((other) => Math.abs(other - row) >= apart)) shown.push(row);
     }
-    const marks = [...slots.values()].map((row) => {
+    shown.sort((a, b) => a - b);
+    const marks = shown.map((row) => {
       const mark = button(markOf(run, row), () => this.jump(row));
       mark.title = `Step ${run.rows[row].step}, ${markOf(run, row)}: ${run.rows[row].title}`;
       mark.tabIndex = -1; // "Next mark" reaches them all
@@ -106,7 +117,14 @@ export class Timeline {
     this.#showIcon("pause");
   }
 
+  /** Plays to the end, briskly. */
+  catchUp() {
+    this.play(Math.min(3000, 350 * (this.#last - this.#at + 1)));
+    this.isCatchingUp = true;
+  }
+
   pause() {
+    this.isCatchingUp = false;
     clearInterval(this.#timer);
     this.#timer = 0;
     this.#showIcon("play");

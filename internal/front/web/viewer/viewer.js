@@ -3,7 +3,7 @@
 /** @import { Frame } from "./camera.js" */
 /** @import { Chart, File, Level, Run, Sheet, Span } from "./protocol.js" */
 import { Board, frameOf } from "./board.js";
-import { showLegend, showResult, showStep } from "./dock.js";
+import { showExits, showLegend, showResult, showStep } from "./dock.js";
 import { bindKeys, byId, element } from "./dom.js";
 import { setUpFinder } from "./finder.js";
 import { markOf, rowsAt, TROUBLES, troublesOf } from "./run.js";
@@ -59,10 +59,15 @@ export class Viewer {
     this.#library = library;
     script.onPick = (file, offset) => this.#goToStatement(file, offset);
     this.#choice.onchange = () => library.choose(this.#choice.selectedIndex, 0);
-    setUpFinder(this.board);
+    setUpFinder(this.board, () => showPane("dock"));
+    this.board.onPick = (name) => this.#showExits(name);
     const fold = () => byId("fold").setAttribute("aria-pressed", String(byId("fold").ariaPressed !== "true"));
     byId("fold").onclick = fold;
-    bindKeys({ f: fold });
+    const enterDock = () => {
+      showPane("dock");
+      byId("dock").focus();
+    };
+    bindKeys({ f: fold, s: enterDock });
     byId("view-map").onclick = () => this.go(this.at);
     for (const tab of byId("tabs").querySelectorAll("button")) tab.onclick = () => showPane(tab.value);
   }
@@ -71,18 +76,26 @@ export class Viewer {
    * Starts on a level, or on another version of it. A run must follow.
    * @param {Level} level
    * @param {Sheet} sheet
-   * @param {string[]} choices the names of the library's runs
    */
-  setLevel(level, sheet, choices) {
+  setLevel(level, sheet) {
     this.#isAside ||= level.title !== this.#level?.title || level.game !== this.#level.game;
     this.#level = level;
     this.#sheet = sheet;
     document.body.classList.remove("blank");
     showTitle(level.title, level.game);
-    this.#choice.replaceChildren(...choices.map((name) => element("option", "", name)));
-    this.#choice.hidden = choices.length < 2;
     this.#script.setFiles(level.files);
     showLegend(level.legend);
+  }
+
+  /** @param {string[]} choices the names of the library's runs */
+  setChoices(choices) {
+    this.#choice.replaceChildren(...choices.map((name) => element("option", "", name)));
+    this.#choice.hidden = choices.length < 2;
+  }
+
+  /** The row at which a move is made: the present one, but the last while the reply to a move is being shown. */
+  get playRow() {
+    return this.timeline.isCatchingUp ? this.run.rows.length - 1 : this.at;
   }
 
   /**
@@ -145,6 +158,7 @@ export class Viewer {
     this.timeline.setRow(row, rows[row].step);
     this.#script.setCurrent(rows[row].where ?? []);
     this.#showStep();
+    this.#showExits("");
     byId("dock").scrollTop = 0;
     byId("said").scrollTop = 0;
     this.onRow();
@@ -184,6 +198,20 @@ export class Viewer {
 
   #showStep() {
     showStep(this.run, this.at, this.#sheet.trays, (row) => this.timeline.jump(row));
+  }
+
+  /**
+   * Lists the exits of the place that has just been found, or else of that where the player is.
+   * @param {string} found
+   */
+  #showExits(found) {
+    const shapes = this.board.shapes();
+    /** @type {(place: string) => string[]} */
+    const exitsOf = (place) => shapes.filter(({ exitOf }) => exitOf?.split("\n").includes(place)).map(({ tip = "" }) => tip);
+    const isFound = exitsOf(found).length > 0;
+    const place = isFound ? found : (this.run.rows[this.at]?.place ?? "");
+    showExits(place, exitsOf(place).sort());
+    if (isFound) byId("exits").scrollIntoView({ block: "nearest" });
   }
 
   #showMarks() {

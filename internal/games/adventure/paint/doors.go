@@ -29,14 +29,16 @@ type passage struct {
 	toll, cost []rules.Item
 	paid       rules.Flag // set once the toll is
 
-	needs string // the checks, in words
-	sign  string // what its line does not tell: a direction, or the action
-	state gate   // as last drawn
+	terms []rules.Cond // all that the checks ask for, taken apart at each "and"
+	needs string       // the same, in words
+	sign  string       // what its line does not tell: a direction, or the action
+	state gate         // as last drawn
 }
 
 // gate is how a passage stands.
 type gate struct {
 	isOpen, isPaid bool
+	unmet          uint64 // has a bit for each of the first terms that does not hold
 	// In the fog a passage may be unseen, or be seen while what it takes is obscure.
 	isUnseen, isObscure bool
 }
@@ -45,7 +47,10 @@ func linksOf(l *rules.Level) []link {
 	var links []link
 	index := map[[2]rules.Room]int{}
 	add := func(p passage) {
-		p.needs = describe(l, p.checks)
+		for _, check := range p.checks {
+			p.terms = appendTerms(p.terms, check.Cond)
+		}
+		p.needs = describe(l, p.terms)
 		ends := [2]rules.Room{min(p.from, p.to), max(p.from, p.to)}
 		i, known := index[ends]
 		if !known {
@@ -104,18 +109,35 @@ func (p *passage) takesSameAs(q passage) bool {
 	return p.needs == q.needs && p.action == q.action && p.paid == q.paid && slices.Equal(p.toll, q.toll) && slices.Equal(p.cost, q.cost)
 }
 
-func describe(l *rules.Level, checks []rules.Check) string {
-	all := rules.Cond{Op: rules.All}
-	for _, check := range checks {
-		all.Args = append(all.Args, check.Cond)
+func appendTerms(terms []rules.Cond, c rules.Cond) []rules.Cond {
+	if c.Op != rules.All || c.Name != "" || len(c.Args) == 0 {
+		return append(terms, c)
 	}
-	switch len(checks) {
+	for _, arg := range c.Args {
+		terms = appendTerms(terms, arg)
+	}
+	return terms
+}
+
+func describe(l *rules.Level, terms []rules.Cond) string {
+	switch len(terms) {
 	case 0:
 		return ""
 	case 1:
-		return l.Describe(checks[0].Cond)
+		return l.Describe(terms[0])
 	}
-	return l.Describe(all)
+	return l.Describe(rules.Cond{Op: rules.All, Args: terms})
+}
+
+// lacks says in words which of a passage's terms do not hold.
+func (p *painter) lacks(passage *passage, state gate) string {
+	var terms []rules.Cond
+	for i, term := range passage.terms {
+		if state.unmet>>i&1 == 1 {
+			terms = append(terms, term)
+		}
+	}
+	return describe(p.level, terms)
 }
 
 // compass has the way on the map for each direction that has one.
@@ -186,7 +208,7 @@ func (p *painter) gapSize() picture.Point {
 	gap := picture.Point{X: 44, Y: 44}
 	for _, k := range p.links {
 		for _, passage := range k.passages {
-			if text := p.badgeText(&passage, gate{}); text != "" {
+			if text := p.badgeText(&passage, gate{isOpen: true}); text != "" {
 				gap.X, gap.Y = max(gap.X, picture.TextWidth(text, picture.Chip)+46), max(gap.Y, 56)
 				if len(k.passages) > 1 && !k.isShared {
 					gap.Y = 72
@@ -199,8 +221,10 @@ func (p *painter) gapSize() picture.Point {
 
 func (p *passage) gate(s *rules.State) gate {
 	g := gate{isOpen: true, isPaid: len(p.toll) > 0 && s.IsSet(p.paid)}
-	for i := range p.checks {
-		g.isOpen = g.isOpen && s.Meets(&p.checks[i].Cond)
+	for i := range p.terms {
+		if !s.Meets(&p.terms[i]) {
+			g.isOpen, g.unmet = false, g.unmet|1<<i
+		}
 	}
 	due := p.cost
 	if len(p.toll) > 0 && !g.isPaid {
@@ -238,9 +262,9 @@ func (p *painter) drawLink(k *link) *picture.Group {
 	}
 	switch first := &passages[0]; {
 	case first.from == rules.NoRoom:
-		p.drawPassage(g, first, p.stub(first.to), 0.5, " ")
+		p.drawPassage(g, first, p.stub(first.to), 0.5, nil)
 	case k.isShared && len(passages) == 2:
-		p.drawPassage(g, first, p.board.Line(int(first.from), int(first.to), 0), 0.5, " ↔ ")
+		p.drawPassage(g, first, p.board.Line(int(first.from), int(first.to), 0), 0.5, &passages[1])
 	default:
 		lanes := map[rules.Room]int32{}
 		for i := range passages {
@@ -251,7 +275,7 @@ func (p *painter) drawLink(k *link) *picture.Group {
 			}
 			line := p.board.Line(int(passage.from), int(passage.to), right)
 			line.Kind = picture.Arrow
-			p.drawPassage(g, passage, line, p.badgePlace(line, len(passages)), " → ")
+			p.drawPassage(g, passage, line, p.badgePlace(line, len(passages)), nil)
 		}
 	}
 	return g
@@ -266,7 +290,8 @@ func (p *painter) badgePlace(line picture.Shape, lanes int) float64 {
 	return min(0.28, 0.6*float64(p.gap.X)/length)
 }
 
-func (p *painter) drawPassage(g *picture.Group, passage *passage, line picture.Shape, badgeAt float64, joint string) {
+// drawPassage draws a passage along a line. If that also stands for the way back, back is not nil.
+func (p *painter) drawPassage(g *picture.Group, passage *passage, line picture.Shape, badgeAt float64, back *passage) {
 	text, icon := p.badgeText(passage, passage.state), picture.NoIcon
 	isFree := passage.needs == "" && len(passage.cost) == 0 && (len(passage.toll) == 0 || passage.state.isPaid)
 	switch {
@@ -279,7 +304,14 @@ func (p *painter) drawPassage(g *picture.Group, passage *passage, line picture.S
 	default:
 		line.Style, icon = picture.Bad, picture.Locked
 	}
-	line.Tip, line.Target = p.tip(passage, joint), doorTarget(passage.from, passage.to)
+	line.Tip, line.Target = p.tip(passage, back), doorTarget(passage.from, passage.to)
+	line.ExitOf = corridorName
+	if passage.from != rules.NoRoom {
+		line.ExitOf = p.level.RoomTitle(passage.from)
+	}
+	if back != nil || passage.from == rules.NoRoom {
+		line.ExitOf += "\n" + p.level.RoomTitle(passage.to)
+	}
 	g.Add(line)
 	if text == "" && icon == picture.NoIcon {
 		return
@@ -302,9 +334,13 @@ func (p *painter) drawPassage(g *picture.Group, passage *passage, line picture.S
 	g.Add(badge)
 }
 
-// badgeText says in the fewest words what a passage takes.
+// badgeText says in the fewest words what a passage takes. A badge is often cut, so that of a shut one has only what is missing.
 func (p *painter) badgeText(passage *passage, state gate) string {
-	parts := []string{passage.sign, strings.NewReplacer("has ", "", `"`, "").Replace(prose.Clip(passage.needs, 80))}
+	needs := passage.needs
+	if !state.isOpen {
+		needs = p.lacks(passage, state)
+	}
+	parts := []string{passage.sign, strings.NewReplacer("has ", "", `"`, "").Replace(prose.Clip(needs, 80))}
 	if state.isPaid {
 		parts = append(parts, "paid")
 	} else if len(passage.toll) > 0 {
@@ -317,17 +353,25 @@ func (p *painter) badgeText(passage *passage, state gate) string {
 }
 
 // tip says all that there is to say of a passage.
-func (p *painter) tip(passage *passage, joint string) string {
+func (p *painter) tip(passage, back *passage) string {
+	const longest = 5000
+	joint, by := " → ", cmp.Or(passage.action, strings.Join(passage.directions, ", "))
+	if back != nil {
+		joint = " ↔ "
+		if by != "" && len(back.directions) > 0 {
+			by += joint + strings.Join(back.directions, ", ")
+		}
+	}
 	head := "into " + p.level.RoomTitle(passage.to)
 	if passage.from != rules.NoRoom {
 		head = p.level.RoomTitle(passage.from) + joint + p.level.RoomTitle(passage.to)
 	}
-	if by := cmp.Or(passage.action, strings.Join(passage.directions, ", ")); by != "" {
+	if by != "" {
 		head += " (" + by + ")"
 	}
 	lines := []string{head}
 	if passage.needs != "" {
-		lines = append(lines, "if "+prose.Clip(passage.needs, 600))
+		lines = append(lines, "if "+prose.Clip(passage.needs, longest))
 	}
 	if passage.state.isPaid {
 		lines = append(lines, "paid with "+p.amounts(passage.toll))
@@ -337,7 +381,9 @@ func (p *painter) tip(passage *passage, joint string) string {
 	if len(passage.cost) > 0 {
 		lines = append(lines, "costs "+p.amounts(passage.cost)+" each time")
 	}
-	if !passage.state.isOpen {
+	if lacks := p.lacks(passage, passage.state); lacks != "" && lacks != passage.needs {
+		lines = append(lines, "It is shut now, and waits for: "+prose.Clip(lacks, longest))
+	} else if !passage.state.isOpen {
 		lines = append(lines, "It is shut now.")
 	}
 	return strings.Join(lines, "\n")

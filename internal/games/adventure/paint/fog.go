@@ -43,6 +43,9 @@ func (p *painter) gateAsSeen(s *rules.State, way *passage) gate {
 	// An author's sentence for a refusal stands in for the condition.
 	isObscure := func(check rules.Check) bool { return check.Else != "" || !p.sight.Understands(check.Cond) }
 	g.isObscure = slices.ContainsFunc(way.checks, isObscure) || !p.sight.KnowsItems(way.toll...) || !p.sight.KnowsItems(way.cost...)
+	if g.isObscure {
+		g.unmet = 0
+	}
 	if isNear := way.from == rules.NoRoom || way.from == s.At() || way.to == s.At(); g.isObscure && !isNear {
 		g.isOpen = way.state.isOpen // as the player left it
 	}

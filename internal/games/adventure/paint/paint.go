@@ -72,7 +72,11 @@ func (p *painter) Paint(state engine.State, _ engine.Command) picture.Scene {
 	if p.corridor != nil {
 		groups = append(groups, p.corridor)
 	}
-	return picture.Scene{Groups: groups, Focus: p.board.Centre(int(s.At())), Trays: p.trays(s)}
+	place := p.level.RoomTitle(s.At())
+	if p.corridor != nil {
+		place = corridorName
+	}
+	return picture.Scene{Groups: groups, Focus: p.board.Centre(int(s.At())), Place: place, Trays: p.trays(s)}
 }
 
 func (p *painter) trays(s *rules.State) []picture.Tray {
@@ -99,7 +103,10 @@ func (p *painter) trays(s *rules.State) []picture.Tray {
 	if s.Won() {
 		goal.Style = picture.Good
 	}
-	trays := []picture.Tray{bag, {Title: "Goal", Tokens: []picture.Token{goal}}}
+	trays := []picture.Tray{bag, {Title: "Goal", Tokens: []picture.Token{goal}, IsPinned: true}}
+	if text := l.Rooms[s.At()].Description; text != "" {
+		trays = append(trays, picture.Tray{Title: l.RoomTitle(s.At()), Text: text, IsPinned: p.sight != nil})
+	}
 	flags := picture.Tray{Title: "Flags"}
 	for flag, title := range l.Flags {
 		if s.IsSet(rules.Flag(flag)) {
@@ -134,6 +141,9 @@ func (p *painter) Legend() []picture.Key {
 		picture.NewKey(picture.Chip, picture.Good, picture.Unlocked, "", "can be passed now"),
 	}
 }
+
+// corridorName is the place that all doors leave, in a level that has a corridor.
+const corridorName = "the corridor"
 
 // The names by which moves know shapes.
 
