@@ -15,7 +15,11 @@ const read = (...path) => readFileSync(join(...path), "utf8");
 /** @type {(...args: string[]) => string} */
 const go = (...args) => execFileSync("go", args, { env: { ...process.env, GOOS: "js", GOARCH: "wasm" }, encoding: "utf8" }).trim();
 
-go("build", "-trimpath", "-ldflags=-s -w", "-o", join(out, "latch.wasm"), ".");
+// Inlining adds to the download, so it is kept to the packages in which a proof spends its time.
+const own = ["engine", "internal/plan", "internal/base"].map((folder) => `${go("list", "-m")}/${folder}/...`);
+const inlined = ["runtime", "internal/runtime/...", "math/bits", "slices", "cmp", "maps", ...own];
+const compilerFlags = ["-gcflags=all=-l", ...inlined.map((packages) => `-gcflags=${packages}=`)];
+go("build", "-trimpath", "-ldflags=-s -w", ...compilerFlags, "-o", join(out, "latch.wasm"), ".");
 writeFileSync(join(out, "worker.js"), read(go("env", "GOROOT"), "lib/wasm/wasm_exec.js") + read("worker.js"));
 buildSync({ absWorkingDir: process.cwd(), entryPoints: ["playground.js", "playground.css"], outdir: out, bundle: true, minify: true });
 
