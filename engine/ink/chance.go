@@ -84,7 +84,9 @@ func (s *State) chance(in *instr) {
 	case a.kind != kindInt || b.kind != kindInt || max(a.n, b.n) > largest || min(a.n, b.n) < -largest:
 		s.fail("RANDOM or SEED_RANDOM is given something other than a whole number of 32 bits")
 	case in.op == opSeedRandom:
-		s.random.Seed(uint64(int64(a.n)), 0)
+		if s.random.Seed(uint64(int64(a.n)), 0); s.space != nil {
+			s.space.noteSeed()
+		}
 	case in.op == opRandom && a.n > b.n:
 		s.fail("RANDOM is given a minimum above its maximum")
 	case in.op == opRandom:

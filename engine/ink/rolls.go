@@ -35,6 +35,16 @@ func (x *Space) keyAtRoll(d die) string {
 	return string(key) + d.dealt
 }
 
+func (x *Space) noteSeed() {
+	if x.state.turn > 0 {
+		x.seeds++
+	}
+	x.rolls.isReseeded = x.rolls.isReseeded || len(x.state.drawn) > 0
+}
+
+// Seeds returns how often the turns so far have met SEED_RANDOM after a choice. They try every roll even so.
+func (x *Space) Seeds() int { return x.seeds }
+
 // A rollTree goes through the series of rolls of one turn, depth first. Its nodes are the rolls.
 type rollTree struct {
 	path      []rollStep
@@ -43,6 +53,8 @@ type rollTree struct {
 	exits     []int   // the nodes from which the turn can finish with no other roll
 	isTooDeep bool
 	bytes     int
+	// With a seed between two rolls, a cycle may have the same rolls for ever.
+	isReseeded, hasCycle bool
 }
 
 type rollStep struct {
@@ -53,7 +65,7 @@ type rollStep struct {
 
 func (t *rollTree) reset() {
 	t.path, t.before, t.exits, t.known, t.isTooDeep = t.path[:0], t.before[:0], t.exits[:0], nil, false
-	t.bytes = 0
+	t.bytes, t.isReseeded, t.hasCycle = 0, false, false
 }
 
 // descend adds a roll to the path, unless its key has been met. An empty key is always new.
@@ -67,6 +79,7 @@ func (t *rollTree) descend(d die, key string) bool {
 	if len(t.path) > 0 {
 		t.before[node] = append(t.before[node], t.path[len(t.path)-1].node)
 	}
+	t.hasCycle = t.hasCycle || isKnown && slices.ContainsFunc(t.path, func(step rollStep) bool { return step.node == node })
 	if t.isTooDeep = len(t.path) >= deepest; isKnown || t.isTooDeep {
 		return false
 	}
@@ -101,10 +114,12 @@ func (t *rollTree) advance() bool {
 	return false
 }
 
-// allExit reports whether from every roll some rolls finish the turn.
+// allExit reports whether from every roll some rolls finish the turn, and no seed may keep them from coming.
 func (t *rollTree) allExit() bool {
 	if t.known == nil {
 		return true
+	} else if t.isReseeded && t.hasCycle {
+		return false
 	}
 	canExit := make([]bool, len(t.before))
 	for next := t.exits; len(next) > 0; {

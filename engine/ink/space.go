@@ -51,6 +51,7 @@ type Space struct {
 	layoutsByName map[string]*layout
 	bytes, cached int
 	work          int // that has not been paid for
+	seeds         int
 
 	blank, source, state State
 	rolls                rollTree

@@ -158,6 +158,9 @@ func (x *Search) Traps(b *budget.Budget, most int, isPatient bool) (Safety, erro
 		return s, nil
 	} else if err == nil && !s.IsFinished {
 		err = budget.ErrEffort
+	} else if err == nil {
+		err = x.checkSeeds(b)
+		s.IsComplete = s.IsComplete && err == nil
 	}
 	return s, err
 }
