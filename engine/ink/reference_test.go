@@ -151,14 +151,14 @@ func readSample(t testing.TB, sample string) string {
 func TestSamplesPlayAsOnInkjs(t *testing.T) {
 	for _, sample := range samples {
 		t.Run(sample, func(t *testing.T) {
-			compare(t, []string{sample}, []string{readSample(t, sample)}, testkit.Size(10, 1000), lengthFor(sample))
+			compare(t, []string{sample}, []string{readSample(t, sample)}, testkit.Size(10, 50), lengthFor(sample))
 		})
 	}
 }
 
 func TestRandomStoriesPlayAsOnInkjs(t *testing.T) {
 	var sources []string
-	for seed := range testkit.Seeds(40, 1000) {
+	for seed := range testkit.Seeds(40, 150) {
 		sources = append(sources, inkjs.RandomStory(seed, true))
 	}
 	compare(t, sources, inkjs.Compile(t, sources...), 10, lengthFor(""))

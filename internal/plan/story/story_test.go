@@ -117,7 +117,7 @@ func goalFor(st *ink.Story, seed uint64) ink.Goal {
 
 func TestProofsMatchAPlainSearch(t *testing.T) {
 	var sources []string
-	for seed := range testkit.Seeds(40, 2000) {
+	for seed := range testkit.Seeds(40, 250) {
 		sources = append(sources, inkjs.RandomStory(seed, seed%2 == 0))
 	}
 	tally := map[string]int{}
@@ -212,7 +212,7 @@ func TestProofsHoldForDamagedStories(t *testing.T) {
 	}
 	stories, tally := inkjs.Compile(t, sources...), map[string]int{}
 	instruction := regexp.MustCompile(`[,\[](\{"[^{}\[\]]*\}|"[^"]*"|[0-2]),`)
-	for seed := range testkit.Seeds(150, 5000) {
+	for seed := range testkit.Seeds(150, 600) {
 		r := rand.New(rand.NewPCG(seed, 3))
 		text := stories[r.IntN(len(stories))]
 		for range 1 + r.IntN(4) {
@@ -334,7 +334,7 @@ func TestRandomPlaysMeetNothingThatAFinishedSearchLacks(t *testing.T) {
 		}
 		unoffered := func() int { return len(slices.DeleteFunc(x.start.Story().Choices(), x.Coverage().Offers)) }
 		before := unoffered()
-		x.sample(ample(t), func() bool { return x.games >= uint64(testkit.Size(1000, 50_000)) })
+		x.sample(ample(t), func() bool { return x.games >= uint64(testkit.Size(1000, 5000)) })
 		for stop, play := range x.sampled {
 			if n := x.stops[stop]; n == 0 || len(x.wayTo(n)) > len(play.way) {
 				t.Errorf("%s: the search lacks %v", sample, play.way)

@@ -8,7 +8,6 @@ import (
 	"strings"
 )
 
-
 // Faults in a proof of safety hide at the border between safe and unsafe, and few random levels lie there.
 
 // A Mutant is a small level, and the truth about it.
