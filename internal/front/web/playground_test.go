@@ -96,6 +96,15 @@ func TestPlayground(t *testing.T) {
 		b.dropsStory()
 		b.eval("localStorage.clear()")
 	})
+	b.run("a whole game is proved safe", func(b tab) {
+		game, err := os.ReadFile(testkit.Shared(b, "real/ports/kq5-mended.latch"))
+		if err != nil {
+			b.Fatal(err)
+		}
+		visit(b, "#name=kq5&level="+packed(string(game)))
+		b.sees("#title", "kq5.latch", "#traps", "a win is left")
+		b.eval("localStorage.clear()")
+	})
 	b.run("the first load is small, and has its notices", func(b tab) {
 		var all bytes.Buffer
 		w := gzip.NewWriter(&all)
