@@ -23,6 +23,10 @@ func mistakes(stop pursuit.StopRule) (all catalogue) {
 	all.add(roundRule, "an item raises HP beyond 500", func(b *book) { b.ClampsLater = false })
 	all.add(stopRule(stop), "one round too many is played", func(b *book) { b.ExtraRounds = 1 })
 	all.add(stopRule(stop), "one round too few is played", func(b *book) { b.ExtraRounds = -1 })
+	if stop != pursuit.EitherZero { // by which nobody has a turn at HP 0
+		all.add(detectiveMove, "Sherlock moves at HP 0", func(b *book) { b.Sherlock.NeedsHP = false })
+		all.add(detectiveMove, "Watson moves at HP 0", func(b *book) { b.Watson.NeedsHP = false })
+	}
 	all.addMoves()
 	all.addBirths()
 	all.addItems()
@@ -102,7 +106,6 @@ func (all *catalogue) addItems() {
 
 func (all *catalogue) addDetective(who pursuit.Who, own func(*book) *rulebook.Detective) {
 	name, right := who.Title(), own(standard)
-	all.add(detectiveMove, name+" moves at HP 0", func(b *book) { own(b).NeedsHP = false })
 	all.add(bagSizeRule, name+"'s bag holds too few items", func(b *book) { own(b).BagSize = right.BagSize - 1 })
 	all.add(bagSizeRule, name+"'s bag holds too many items", func(b *book) { own(b).BagSize = rulebook.LargestBag })
 	all.add(cards[who], name+" never plays a card", func(b *book) { own(b).PlaysCards = false })
