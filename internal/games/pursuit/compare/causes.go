@@ -99,9 +99,13 @@ func (s *Suite) findCauses(ctx context.Context) {
 		}
 		found, open = append(found, g), rest
 	}
+	// A reading that leaves most of its cases wrong, or others of its rule, only resembles the bug. So just the rule is named.
+	resembles := func(g group) bool {
+		left := slices.DeleteFunc(slices.Clone(g.failures), func(f failure) bool { return explained[f.of] })
+		return g.Reading == "" || 2*len(left) > len(g.failures)
+	}
 	for _, g := range found {
-		// A reading that leaves most of its cases wrong only resembles the bug, so just its rule is named.
-		if left := slices.DeleteFunc(slices.Clone(g.failures), func(f failure) bool { return explained[f.of] }); 2*len(left) > len(g.failures) {
+		if resembles(g) || g.Flag == "" && slices.ContainsFunc(found, func(other group) bool { return other.Rule == g.Rule && resembles(other) }) {
 			g.Cause = Cause{Rule: g.Rule}
 		}
 		s.blame(g.Cause, g.failures...)

@@ -31,8 +31,12 @@ func (c Check) Generate(ctx context.Context, seed uint64) ([]*assignment.Config,
 	random := rand.New(rand.NewPCG(seed, 0))
 	for alike, draws := (partition{all}), 0; len(alike) > 0 && draws < patience && ctx.Err() == nil; draws++ {
 		config := randomConfig(random)
-		if draws%2 == 1 && draws > 50 { // what is rare is likeliest near what was hard to find
+		switch {
+		case draws < 200: // short chases are easier to debug, so they come first
+		case draws%4 == 1: // what is rare is likeliest near what was hard to find
 			config = crossed(pool[len(pool)-1-random.IntN((len(pool)+1)/2)].config, config, random)
+		case draws%4 > 1:
+			prolong(config, random)
 		}
 		digest := func(i int) uint64 { return checks[i].digest(config) }
 		if finer := alike.split(digest); finer.pairs() < alike.pairs() {
@@ -77,6 +81,13 @@ func (p partition) pairs() (n int) {
 		n += len(group) * (len(group) - 1) / 2
 	}
 	return n
+}
+
+// prolong makes a chase a long one with many robots, in which Watson is likely to fill his bag before he needs it.
+func prolong(c *assignment.Config, random *rand.Rand) {
+	c.Movers, c.Rounds = 9+random.IntN(4), 30+random.IntN(11)
+	c.Sherlock.EXP = 1 + random.IntN(500) // too little to end it by beating the C robot
+	c.Watson.HP, c.Watson.EXP = 351+random.IntN(150), standard.LowEXP+1+random.IntN(200)
 }
 
 // crossed returns one configuration with some of another's rules, HP and EXP.
