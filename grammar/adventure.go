@@ -41,12 +41,31 @@ type (
 		Items []Token `parser:"'stack' (@@ ','?)+" names:"item"`
 	}
 
-	// A CounterDecl names a number that rules spend, give and read: counter oil: 4 max 10.
+	// A CounterDecl names a number that rules spend, give and read: counter oil: 4 max 10. The max may be another counter.
 	CounterDecl struct {
 		decl
 		Name  Token  `parser:"'counter' @@ ':'"`
 		Start Token  `parser:"@@"`
-		Max   *Token `parser:"('max' ':'? @@)?"`
+		Max   *Token `parser:"('max' ':'? @@)?" names:"item"`
+	}
+
+	// A CharacterDecl names one whom the player can be: character bob at study with lamp capacity 2.
+	CharacterDecl struct {
+		decl
+		Name     Token   `parser:"'character' @@ ':'?"`
+		Room     *Token  `parser:"( 'at' ':'? @@" names:"room"`
+		With     []Token `parser:"| 'with' ':'? @@ ','? ((?! 'at' | 'capacity') @@ ','?)*" names:"item"`
+		Capacity *Token  `parser:"| 'capacity' ':'? @@ )*"`
+	}
+
+	// A ContainerDecl names what holds items: container chest at hall if has key: lamp. With no rooms, it is an item.
+	ContainerDecl struct {
+		decl
+		Name     Token   `parser:"'container' @@" names:"item"`
+		Rooms    []Token `parser:"( 'at' @@ ','? ((?! 'capacity') @@ ','?)*" names:"room"`
+		Capacity *Token  `parser:"| 'capacity' @@"`
+		If       *Check  `parser:"| 'if' @@ )*"`
+		Items    []Token `parser:"(':' ('none' | (@@ ','?)+)?)?" names:"item"`
 	}
 
 	// A WeightDecl says how much of the capacity each of some items takes: weight coffin: 5.
@@ -110,7 +129,8 @@ type (
 	}
 
 	// A GuardDecl says what taking some items takes, or dropping them:
-	// guard coal: has tongs. With no items, it is on all of them.
+	// guard coal: has tongs. With no items, it is on all of them. In "guard switch" and
+	// "guard give coal" the verb is the first of the items, since a level may have one of that name.
 	GuardDecl struct {
 		decl
 		Drop  bool    `parser:"'guard' @'drop'?"`
@@ -129,10 +149,12 @@ type (
 		Goes *Token `parser:"| 'goes' ':'? @@ )*" names:"room"`
 	}
 
-	// An EveryGoDecl says what happens after each move: every go if at cave spends oil.
+	// An EveryGoDecl says what happens after each move, turn, take or drop: every go if at cave spends oil.
 	EveryGoDecl struct {
 		decl
-		If *Cond `parser:"'every' 'go' ':'? ( 'if' ':'? @@"`
+		Event string  `parser:"'every' ( @('go' | 'turn') | @('take' | 'drop')"`
+		Items []Token `parser:"((?! Tail) @@ ','?)* ) ':'?" names:"item"`
+		If    *Cond   `parser:"( 'if' ':'? @@"`
 		Effects
 		Spends []Token `parser:"| 'spends' ':'? @@ ','? ((?! Tail) @@ ','?)* )+" names:"item"`
 	}
@@ -145,6 +167,7 @@ type (
 		Toggles []Token `parser:"| 'toggles' ':'? @@ ','? ((?! Tail) @@ ','?)*" names:"flag"`
 		Puts    []Put   `parser:"| 'puts' ':'? @@"`
 		Removes []Token `parser:"| 'removes' ':'? @@ ','? ((?! Tail) @@ ','?)*" names:"item"`
+		Moves   []Move  `parser:"| 'moves' ':'? @@"`
 		Says    *Token  `parser:"| 'says' ':'? @@"`
 	}
 
@@ -153,6 +176,13 @@ type (
 		part
 		Items []Token `parser:"@@ ','? ((?! 'in' | Tail) @@ ','?)*" names:"item"`
 		Room  Token   `parser:"'in' @@" names:"room"`
+	}
+
+	// A Move takes items, or characters, from wherever they are: sack to vault.
+	Move struct {
+		part
+		Names []Token `parser:"@@ ','? ((?! 'to' | Tail) @@ ','?)*" names:"item character"`
+		Place Token   `parser:"'to' @@" names:"room character container"`
 	}
 
 	// A ForDecl opens a block of declarations, which is read once for each name: for x in egg, lamp.
@@ -177,11 +207,12 @@ type (
 		Says *Token `parser:"('says' ':'? @@)?"`
 	}
 
-	// A LoseDecl says when the level is lost: lose at pit.
+	// A LoseDecl says when the level is lost: lose at pit. A death that is fair is no trap.
 	LoseDecl struct {
 		decl
 		Cond Cond   `parser:"'lose' @@"`
-		Says *Token `parser:"('says' ':'? @@)?"`
+		Fair bool   `parser:"( @'fair'"`
+		Says *Token `parser:"| 'says' ':'? @@ )*"`
 	}
 
 	// A Check is a condition on a command, with the author's sentence for when
@@ -195,10 +226,34 @@ type (
 
 // The adventure's commands. An action or a direction is played by its name, which is a [Call].
 type (
-	// A TakeCmd picks up an item: take brass key.
+	// A TakeCmd picks up an item: take brass key, or take key from chest.
+	//
+	// A name of bare words runs on past a preposition, here as in a [GiveCmd] and
+	// a [PutCmd]. It takes the level's names to tell where the item's ends.
 	TakeCmd struct {
 		cmd
-		Item Name `parser:"'pick' 'up' @@ | ('take' | 'pick' | 'pickup' | 'get') @@" names:"item"`
+		Item Name  `parser:"('pick' 'up' @@ | ('take' | 'pick' | 'pickup' | 'get') @@)" names:"item"`
+		From *Name `parser:"('from'? @@)?" names:"container"`
+	}
+
+	// A PutCmd puts an item in a container: put key in chest.
+	PutCmd struct {
+		cmd
+		Item Name  `parser:"'put' @@" names:"item"`
+		In   *Name `parser:"(('in' | 'into')? @@)?" names:"container"`
+	}
+
+	// A GiveCmd hands an item to another character: give key to bob.
+	GiveCmd struct {
+		cmd
+		Item Name  `parser:"'give' @@" names:"item"`
+		To   *Name `parser:"('to'? @@)?" names:"character"`
+	}
+
+	// A SwitchCmd has the player be another character: switch to bob.
+	SwitchCmd struct {
+		cmd
+		Character Name `parser:"'switch' ('to' @@ | @@)" names:"character"`
 	}
 
 	// A DropCmd puts down an item: drop lamp.
@@ -272,9 +327,9 @@ func needsColon(node Node) bool {
 var adventureReserved = []string{"spends", "gives", "sets", "clears", "goes", "with"}
 
 // adventureTails has the words that open a tail although they are not reserved.
-var adventureTails = []string{"as", "costs", "once", "puts", "removes", "says", "toggles"}
+var adventureTails = []string{"as", "costs", "fair", "moves", "once", "puts", "removes", "says", "toggles"}
 
-const effectsHelp = `The effects are gives ITEMS, sets FLAGS, clears FLAGS, toggles FLAGS, puts ITEMS in ROOM, removes ITEMS and says "TEXT".`
+const effectsHelp = `The effects are gives ITEMS, sets FLAGS, clears FLAGS, toggles FLAGS, puts ITEMS in ROOM, removes ITEMS, moves ITEMS to PLACE and says "TEXT".`
 
 var adventureSyntax = sync.OnceValue(func() *syntax {
 	return &syntax{reserved: adventureReserved, tails: adventureTails, rules: []*rule{
@@ -283,7 +338,11 @@ var adventureSyntax = sync.OnceValue(func() *syntax {
 		form[CapacityDecl]("inventory", "inventory capacity N", "The same as capacity N."),
 		form[StackDecl]("stack", "stack ITEMS", "Items of which there may be several, as in 20 coin."),
 		form[CounterDecl]("counter", "counter NAME: N [ max N ]",
-			"A number that is spent, given and read like a stack, but is not in the bag.").later(),
+			"A number that is spent, given and read like a stack, but is not in the bag. Its max may be another counter.").later(),
+		form[CharacterDecl]("character", "character NAME [ at ROOM ] [ with ITEMS ] [ capacity N ]",
+			"One whom the player can be, with a room and a bag of their own. Play begins as the first.").later(),
+		form[ContainerDecl]("container", "container NAME [ at ROOMS ] [ capacity N ] [ if COND ] [ : ITEMS ]",
+			"Holds items, and is within reach in each of its rooms. With no rooms it is an item, and its contents go with it.").later(),
 		form[WeightDecl]("weight", "weight ITEMS: N", "How much of the capacity each of these takes. The default is 1.").later(),
 		form[DefineDecl]("define", "define NAME: COND", "Names a condition, which can then be read like a flag.").later(),
 		form[DescribeDecl]("describe", `describe [ room | item ] NAME: "TEXT"`,
@@ -295,23 +354,28 @@ var adventureSyntax = sync.OnceValue(func() *syntax {
 		form[CorridorDecl]("corridor", "corridor", "Every room opens on one corridor. It is for a level with no doors.").later(),
 		form[LockDecl]("lock", "lock ROOMS: COND",
 			"A condition for entering these rooms; none removes a numbered room's lock."),
-		form[GuardDecl]("guard", "guard [ drop ] ITEMS: COND", "A condition for taking, or for dropping, these items, or with none all items."),
+		form[GuardDecl]("guard", "guard [ drop ] ITEMS: COND", "A condition for taking, or for dropping, these items, or with none all items.").
+			or("guard", "guard give ITEMS: COND", "guard switch: COND"),
 		form[ActionDecl]("action", "action NAME [ if COND ] [ once ] [ spends ITEMS ] [ EFFECTS ] [ goes ROOM ]",
 			"A new command. "+effectsHelp),
 		form[EveryGoDecl]("every", "every go [ if COND ] [ spends ITEMS ] [ EFFECTS ]",
-			"What happens after each move to a room. "+effectsHelp).later(),
+			"What happens after each move to a room, each command, or each take or drop. "+effectsHelp).
+			or("every", "every turn …", "every take ITEMS …", "every drop ITEMS …").later(),
 		form[ForDecl]("for", "for X in NAMES { … }", "Declarations that are read once for each name, which $X stands for.").later(),
 		form[StartDecl]("start", "start ROOM [ with ITEMS ] [ sets FLAGS ]", "Where and how the player starts."),
 		form[GoalDecl]("goal", `goal COND [ says "TEXT" ]`, "The level is won once this has held. The default is at 9."),
-		form[LoseDecl]("lose", `lose COND [ says "TEXT" ]`, "The level is lost once this holds before a win."),
+		form[LoseDecl]("lose", `lose COND [ fair ] [ says "TEXT" ]`, "The level is lost once this holds before a win. A fair death is no trap."),
 
 		form[TakeCmd]("take", "take ITEM", "Picks up an item that lies in this room.").
-			or("pick", "pick up ITEM", "pick ITEM").or("pickup", "pickup ITEM").or("get", "get ITEM"),
+			or("pick", "pick up ITEM", "pick ITEM").or("pickup", "pickup ITEM").or("get", "get ITEM").or("take", "take ITEM from CONTAINER"),
 		form[DropCmd]("drop", "drop ITEM", "Leaves a held item in this room."),
 		form[CombineCmd]("combine", "combine ITEM + ITEM", "Uses a recipe on held items.").
 			or("use", "use ITEM on ITEM"),
 		form[GoCmd]("go", "go ROOM", "Goes to a room, or by the exit in a direction.").
 			or("go", "go DIR", "go to ROOM", "go to room ROOM", "go room ROOM").or("goto", "goto ROOM"),
 		form[WalkCmd]("walk", "walk to ROOM", "Goes to a room by the fewest moves that use up and change nothing.").later(),
+		form[PutCmd]("put", "put ITEM in CONTAINER", "Puts a held item in a container that is within reach.").later(),
+		form[GiveCmd]("give", "give ITEM to CHARACTER", "Hands an item to another character in this room.").later(),
+		form[SwitchCmd]("switch", "switch to CHARACTER", "Has the player be another character.").later(),
 	}}
 })

@@ -19,7 +19,7 @@ const ebnfPreface = `(* The grammar of Latch scripts, generated from the types i
    Token      a word that is not reserved, a number, "text", raw text, a cell or a $parameter
    Term       a Token, or none, true or false
    Name       a Token, or several bare words that together are one name
-   <tail>     as, costs, once, puts, removes, says or toggles, unless an item or a flag has that name
+   <tail>     as, costs, fair, moves, once, puts, removes, says or toggles, unless an item or a flag has that name
    <counted>  a Token straight after a number
    (?= x)     x comes next          (?! x)  x does not come next
    ~x         any word but x        (x)!    x, which must not be empty *)

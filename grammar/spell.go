@@ -195,6 +195,9 @@ func (r roles) markTest(test *Test) {
 	}
 	values := words[len(test.Fact):]
 	r.markAmounts(values)
+	if len(values) == 2 && len(test.Fact) == 2 && words[0].Is("count") && values[0].Is("count") {
+		r[values[0].Offset], r[values[1].Offset] = keyword, value
+	}
 	if len(values) > 2 && mayBeAmount(values[0]) && values[1].Is("of") {
 		r[values[1].Offset], r[values[2].Offset] = keyword, value
 	}

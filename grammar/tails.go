@@ -22,11 +22,15 @@ func (b blanker) opensTail(words []Token, i int) bool {
 	if i > 0 && slices.ContainsFunc([]string{"at", "room", "count", "of"}, words[i-1].Is) {
 		return false // a name must follow these in a condition
 	}
+	standsAlone := words[i].Is("once") || words[i].Is("fair")
 	if i == len(words)-1 {
-		return words[i].Is("once") || b.unfinished
+		return standsAlone || b.unfinished
 	}
-	next := words[i+1]
-	if words[i].Is("once") {
+	next, isPreposition := words[i+1], func(t Token) bool { return t.Is("to") || t.Is("in") }
+	if words[i].Is("moves") && !b.unfinished && !slices.ContainsFunc(words[i+1:], isPreposition) {
+		return false // scripts are older than this tail, and "sets a moves b" is a list
+	}
+	if standsAlone {
 		return next.Kind == Word && slices.Contains(b.literals, next.Key())
 	}
 	return next.Is(":") || next.Kind != Punct && (next.Kind != Word || !name.IsReserved(next.Key()))
@@ -74,6 +78,12 @@ func itemsAndFlags(stmt Node) (names []Token) {
 			names = append(names, node.itemsAndFlags()...)
 		case *CounterDecl:
 			names = append(names, node.Name)
+		case *RoomDecl:
+			if node.Room.Key() == "fair" { // "lose at pit fair" may list two rooms
+				names = append(names, node.Room)
+			}
+		case *CharacterDecl:
+			names = append(names, node.Name)
 		case *DefineDecl:
 			names = append(names, node.Name)
 		}
@@ -85,7 +95,7 @@ func itemsAndFlags(stmt Node) (names []Token) {
 			kind := field.Tag.Get("names")
 			// Later in a tail's list, the word may be a keyword whose own tail was left out by mistake.
 			isDoubtful := (isAction || isDoor || isEveryGo) && field.Name == lastField
-			if t, ok := child.(*Token); ok && (kind == "item" || kind == "flag") && (!isDoubtful || t.Kind == String) {
+			if t, ok := child.(*Token); ok && (kind == "item" || kind == "flag") && (!isDoubtful || t.Kind == String || t.Is("fair")) {
 				names = append(names, *t)
 			}
 			lastField = field.Name
@@ -111,7 +121,7 @@ func (t *Test) itemsAndFlags() (names []Token) {
 }
 
 // singleTails has the keywords of the tails that hold one value. Lists add up, and so may come twice.
-var singleTails = []string{"as", "goes", "if", "says"}
+var singleTails = []string{"as", "capacity", "goes", "if", "says"}
 
 // repeatedTail returns the index of a word that opens one of singleTails for the second time, or -1.
 // The tree is a template, whose tokens hold the indexes of their words.

@@ -12,6 +12,8 @@ import (
 // mayReadRules has the files and folders of the solver and the diagnoses that may read the engine's rules.
 var mayReadRules = []string{
 	"internal/plan/task/compile.go",
+	"internal/plan/task/holders.go",
+	"internal/plan/task/triggers.go",
 	"internal/plan/task/effects.go", // has the part of the compiler for effects
 	"internal/plan/task/words.go",   // and its formulas keep the author's words
 	"internal/plan/task/formula.go",

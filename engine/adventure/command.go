@@ -19,13 +19,17 @@ const (
 	Combine
 	Go
 	Act
+	Give
+	PutIn
+	TakeFrom
+	Switch
 )
 
 // A Command is something to try. It is made by a [Level], for that level's states.
 type Command struct {
 	Verb  Verb
-	Items []Item // what is taken, dropped or combined
-	Room  Room   // where a go leads, or NoRoom if that depends on where it is given
+	Items []Item // what is taken, dropped, combined, given or put
+	Room  Room   // where a go leads, or NoRoom if that depends on where it is given; or the place of the holder that it names
 	// Direction is set on a go by the name of an exit.
 	Direction string
 

@@ -17,6 +17,9 @@ const (
 	Won               // the level has been won
 	AtLeast           // N of Args hold
 	Weighs            // the weight of what is held is at least N
+	Plays             // the player is Who
+	IsIn              // Who is in Place
+	Leads             // the count of Item, held or on a counter, is at least N more than that of Other
 )
 
 // A Cond is a condition on a state. The zero Cond never holds.
@@ -27,6 +30,8 @@ type Cond struct {
 	Item  Item
 	Flag  Flag
 	N     int
+	Who   Character
+	Other Item
 	// Name is set on a defined condition, which is an All of one argument.
 	Name string
 }
@@ -107,6 +112,12 @@ func (s *referee) meets(c *Cond) bool {
 		return s.flags[c.Flag]
 	case Won:
 		return s.won
+	case Plays:
+		return s.playing == c.Who
+	case IsIn:
+		return s.RoomOf(c.Who) == c.Place
+	case Leads:
+		return s.Count(Inventory, c.Item)-s.Count(Inventory, c.Other) >= c.N
 	}
 	panic("adventure: unknown operator")
 }

@@ -42,7 +42,15 @@ type Design struct {
 	Set      []Flag // the flags that are true at the start
 	Goal     Cond
 	Lose     Cond
-	// EveryGo has what happens after each move to a room, in order. Each is left
+	// Fair has the indexes of those Args of Lose, which is then an Any, that are deaths of which the player is told.
+	// They play like any other, but a command that meets only such ones is no trap.
+	Fair []int
+	// Characters has those whom the player can be, if there are several. Play begins as the first.
+	Characters []CharacterDesign
+	Containers []Container
+	// Switch is what a switch to a character takes.
+	Switch []Check
+	// EveryGo has what happens after each move to a room, or on another [Event], in order. Each is left
 	// out if its checks fail, if what it gives does not fit, or if it cannot pay and
 	// does more than spend counters. Their Name, Once and Goes are not used.
 	EveryGo []Action
@@ -75,6 +83,7 @@ type RoomDesign struct {
 type ItemDesign struct {
 	Name       string
 	Take, Drop []Check
+	Give       []Check
 	// Weight is how much of the capacity one takes. Nil means 1.
 	Weight *int
 	// Counter, if set, makes this a number. Rules spend, give and read it as if it
@@ -87,7 +96,11 @@ type ItemDesign struct {
 }
 
 // A Counter begins at Start, and loses any gain past Max. That is [Unlimited], or at most [MaxNumber].
-type Counter struct{ Start, Max int }
+type Counter struct {
+	Start, Max int
+	// Cap, if set, is another counter. After each rule, this one is cut to that one's value.
+	Cap *Item
+}
 
 // A Door leads From one room To another. Its Toll is used up at the first passage.
 type Door struct {
@@ -114,6 +127,40 @@ type Action struct {
 	If   []Check
 	Effect
 	Once bool // it can be done only one time
+	// On is what sets off an entry of [Design.EveryGo].
+	On Trigger
+}
+
+// A Trigger says which commands set a rule off.
+type Trigger struct {
+	Event Event
+	Items []Item // of which one is taken or dropped; with none, any item
+}
+
+// An Event is a kind of command that rules can follow.
+type Event int8
+
+// The events.
+const (
+	OnGo   Event = iota // a go, or an action that goes
+	OnTurn              // any command but a switch
+	OnTake              // from a container too
+	OnDrop
+)
+
+// String returns the words that open the declaration of such a rule.
+func (e Event) String() string { return "every " + [...]string{"go", "turn", "take", "drop"}[e] }
+
+// Follows reports whether a command that has been carried out, and has gone to a room or not, sets the trigger off.
+func (t Trigger) Follows(cmd *Command, goes bool) bool {
+	switch t.Event {
+	case OnGo:
+		return goes
+	case OnTurn:
+		return cmd.Verb != Switch
+	}
+	isOfKind := t.Event == OnTake && (cmd.Verb == Take || cmd.Verb == TakeFrom) || t.Event == OnDrop && cmd.Verb == Drop
+	return isOfKind && (len(t.Items) == 0 || slices.Contains(t.Items, cmd.Items[0]))
 }
 
 // Rooms returns those in which the action's checks want the player to be. If there are none, it is tied to no room.

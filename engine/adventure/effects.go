@@ -15,6 +15,8 @@ type Effect struct {
 	Puts          []Put
 	// Removes has items, not counters, that are taken from wherever they are: after what is spent, and before what is given or put.
 	Removes []Item
+	Moves   []Move // of two for one item, or two Sends for one character, the last counts
+	Sends   []Send
 	Says    string // the author's sentence, or ""
 }
 
@@ -28,7 +30,7 @@ type Put struct {
 // Such a one takes what there is of each, down to 0.
 func (d *Design) drains(e Effect) bool {
 	isItem := func(item Item) bool { return d.Items[item].Counter == nil }
-	others := len(e.Gives) + len(e.Sets) + len(e.Clears) + len(e.Toggles) + len(e.Puts) + len(e.Removes)
+	others := len(e.Gives) + len(e.Sets) + len(e.Clears) + len(e.Toggles) + len(e.Puts) + len(e.Removes) + len(e.Moves) + len(e.Sends)
 	return others == 0 && len(e.Spends) > 0 && !slices.ContainsFunc(e.Spends, isItem)
 }
 
@@ -39,6 +41,9 @@ func (l *Level) prepare(r Rule) *Rule {
 		r.Toggles = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(r.Toggles))), isDecided)
 	}
 	r.Removes = slices.Compact(slices.Sorted(slices.Values(r.Removes)))
+	r.Moves = lastOfEach(r.Moves, func(m Move) Item { return m.Item })
+	r.Sends = lastOfEach(r.Sends, func(s Send) Character { return s.Who })
+	l.comparesFacts = l.comparesFacts || len(r.Moves) > 0
 	var spends, gives, net pile
 	for _, item := range r.Spends {
 		spends.add(item, 1)
@@ -72,7 +77,7 @@ func (l *Level) prepare(r Rule) *Rule {
 
 // growth returns by how much a rule would make the bag heavier.
 func (s *State) growth(r *Rule) int {
-	growth := r.growth
+	growth := r.growth + s.movedInto(Inventory, r)
 	for _, item := range r.Removes {
 		growth -= (s.bag.count(item) - (&pile{heaps: r.spends}).count(item)) * s.level.weights[item]
 	}
@@ -83,10 +88,10 @@ func (s *State) growth(r *Rule) int {
 func (s *State) wouldChange(r *Rule) bool {
 	isClear := func(flag Flag) bool { return !s.flags[flag] && !slices.Contains(r.Clears, flag) }
 	return len(r.Spends)+len(r.Gives)+len(r.Toggles)+len(r.Puts) > 0 ||
-		slices.ContainsFunc(r.Sets, isClear) || slices.ContainsFunc(r.Clears, s.IsSet) || slices.ContainsFunc(r.Removes, s.exists)
+		slices.ContainsFunc(r.Sets, isClear) || slices.ContainsFunc(r.Clears, s.IsSet) || slices.ContainsFunc(r.Removes, s.exists) || s.wouldMove(r)
 }
 
-// exists reports whether an item is in the bag or in any room.
+// exists reports whether an item is in any place.
 func (s *State) exists(item Item) bool {
 	return s.bag.count(item) > 0 || slices.ContainsFunc(s.rooms, func(room pile) bool { return room.count(item) > 0 })
 }
@@ -108,13 +113,31 @@ func (s *State) carry(item Item, n int32, step *engine.Step) {
 		engine.Change{Fact: s.level.roomFacts[s.at], Added: removed, Removed: added})
 }
 
-// carryOut applies a rule, and after a move the rules that follow every one.
-func (s *referee) carryOut(rule *Rule, step *engine.Step) {
-	first, mayRepeat := len(step.Changes), len(rule.Puts) > 1 || len(rule.Removes) > 0
-	s.apply(rule, step)
-	for i := 0; i < len(s.level.AfterGo) && rule.Goes != NoRoom; i++ {
+// carryOut does a command that is not refused, by its rule if it has one, and then the rules that it sets off.
+func (s *referee) carryOut(cmd *Command, rule *Rule, step *engine.Step) {
+	first, mayRepeat := len(step.Changes), rule != nil && (len(rule.Puts) > 1 || len(rule.Removes) > 0)
+	switch cmd.Verb {
+	case Take:
+		s.carry(cmd.Items[0], 1, step)
+	case Drop:
+		s.carry(cmd.Items[0], -1, step)
+	case Give, PutIn:
+		s.shift(Inventory, cmd.Items[0], -1)
+		s.shift(cmd.Room, cmd.Items[0], 1)
+	case TakeFrom:
+		s.shift(cmd.Room, cmd.Items[0], -1)
+		s.shift(Inventory, cmd.Items[0], 1)
+	case Switch:
+		who, _ := s.level.Owner(cmd.Room)
+		s.switchTo(who)
+	default:
+		s.apply(rule, step)
+	}
+	for _, next := range s.level.AfterGo {
 		var why refusal
-		if next := s.level.AfterGo[i]; s.follows(next, &why) {
+		if !next.On.Follows(cmd, rule != nil && rule.Goes != NoRoom) {
+			continue
+		} else if s.follows(next, &why) {
 			s.apply(next, step)
 			mayRepeat = true
 		} else if why.reason == NotHeld || why.reason == Full {
@@ -160,9 +183,11 @@ func (s *referee) apply(rule *Rule, step *engine.Step) {
 	for _, item := range rule.Removes {
 		s.removeAll(item, step)
 	}
+	s.move(rule)
 	for _, h := range rule.gives {
 		s.gain(h.item, int(h.count))
 	}
+	s.cut()
 	if record && len(rule.added)+len(rule.removed) > 0 {
 		step.Changes = append(step.Changes, engine.Change{Fact: "inventory", Added: rule.added, Removed: rule.removed})
 	}
@@ -185,7 +210,16 @@ func (s *referee) apply(rule *Rule, step *engine.Step) {
 	say(rule.Says, step)
 }
 
-// removeAll takes an item out of the bag and out of every room.
+// cut brings each counter that another caps down to that one's value.
+func (s *referee) cut() {
+	for _, item := range s.level.Capped {
+		if excess := s.counters.count(item) - s.counters.count(*s.level.Items[item].Counter.Cap); excess > 0 {
+			s.gain(item, -excess)
+		}
+	}
+}
+
+// removeAll takes an item out of every place.
 func (s *referee) removeAll(item Item, step *engine.Step) {
 	record := func(fact string, n int) {
 		if step.Detail >= engine.Changes {
@@ -220,7 +254,7 @@ func (s *referee) gain(item Item, n int) {
 	}
 	now := max(0, min(before+n, s.level.Items[item].Counter.Max))
 	s.counters.add(item, int32(now-before))
-	if now > MaxNumber {
+	if now > MaxNumber && s.level.Items[item].Counter.Cap == nil {
 		s.overflow = "the counter " + s.level.itemNames[item]
 	}
 }

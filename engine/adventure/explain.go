@@ -1,6 +1,7 @@
 package adventure
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -17,6 +18,9 @@ func (s *State) explain(cmd *Command, why refusal) string {
 	}
 	if (cmd.Verb == Take || cmd.Verb == Drop) && l.isCounter(cmd.Items[0]) && why.reason != GameOver {
 		return l.itemNames[cmd.Items[0]] + " is a counter, which cannot be taken or dropped"
+	}
+	if text := s.explainTransfer(cmd, why); text != "" {
+		return text
 	}
 	switch why.reason {
 	case GameOver:
@@ -52,14 +56,21 @@ func (s *State) explain(cmd *Command, why refusal) string {
 	return "this needs " + s.missing(why.check.Cond, true, "")
 }
 
-// leftOut says why a rule that follows every go has not happened, although its condition holds.
+// leftOut says why a rule that follows a command has not happened, although its condition holds.
 func (s *State) leftOut(why refusal) string {
-	const opening = "`every go` is left out: "
-	if why.reason == Full {
+	opening := "`" + why.rule.Command.text + "` is left out: "
+	if why.full != nil {
+		return opening + s.noSpaceIn(*why.full)
+	} else if why.reason == Full {
 		return opening + s.full(why.rule.Command, why.rule)
 	}
 	lack := why.lack
 	return fmt.Sprintf("%sit spends %s, and you have %d", opening, s.level.amount(int(lack.count), lack.item), s.Count(Inventory, lack.item))
+}
+
+func (s *State) noSpaceIn(holder Room) string {
+	l := s.level
+	return fmt.Sprintf("%s has no space for that: the load is %d, and the capacity is %d", l.PlaceName(holder), s.Weight(holder), l.CapacityOf(holder))
 }
 
 // full says what does not fit: what a rule gives, or with no rule what is to be taken.
@@ -67,17 +78,19 @@ func (s *State) full(cmd *Command, rule *Rule) string {
 	l := s.level
 	isWeighed := slices.ContainsFunc(l.Items, func(item ItemDesign) bool { return item.Weight != nil })
 	switch {
+	case rule != nil && len(rule.Moves) > 0:
+		return fmt.Sprintf("this would not fit: you would carry %d, and the capacity is %d", s.load+s.growth(rule), s.Capacity())
 	case rule != nil && isWeighed:
-		return fmt.Sprintf("%s would not fit: you would carry %d, and the capacity is %d", prose.And(rule.added), s.load+s.growth(rule), l.Capacity)
+		return fmt.Sprintf("%s would not fit: you would carry %d, and the capacity is %d", prose.And(rule.added), s.load+s.growth(rule), s.Capacity())
 	case rule != nil:
-		return fmt.Sprintf("%s would not fit: the capacity is %d", prose.And(rule.added), l.Capacity)
+		return fmt.Sprintf("%s would not fit: the capacity is %d", prose.And(rule.added), s.Capacity())
 	case isWeighed:
 		item := cmd.Items[0]
-		return fmt.Sprintf("%s weighs %d: you carry %d, and the capacity is %d", l.itemNames[item], l.weights[item], s.load, l.Capacity)
-	case l.Capacity == 0:
+		return fmt.Sprintf("%s weighs %d: you carry %d, and the capacity is %d", l.itemNames[item], l.weights[item], s.load, s.Capacity())
+	case s.Capacity() == 0:
 		return "the capacity is 0, so nothing can be carried"
 	}
-	return fmt.Sprintf("the inventory is full: it holds %s, and the capacity is %d", prose.And(s.List(Inventory).List()), l.Capacity)
+	return fmt.Sprintf("the inventory is full: it holds %s, and the capacity is %d", prose.And(s.List(Inventory).List()), s.Capacity())
 }
 
 // noExit says that the room has no exit in a direction, and which it has.
@@ -126,6 +139,10 @@ func (l *Level) RoomTitle(room Room) string {
 		return "the inventory"
 	case room == Here:
 		return "this room"
+	case l.ContainerOf(room) != nil:
+		return l.PlaceName(room)
+	case room >= l.Bag(0):
+		return l.PlaceName(room) + "'s bag"
 	case name.IsDigits(l.Rooms[room].Name):
 		return l.roomFacts[room]
 	}
@@ -143,6 +160,9 @@ func (s *State) Whereabouts(item Item) string {
 	}
 	for r := range s.rooms {
 		if s.rooms[r].size > 0 && s.rooms[r].count(item) > 0 {
+			if !l.IsRoom(Room(r)) {
+				return "is in " + l.RoomTitle(Room(r))
+			}
 			return "lies in " + l.RoomTitle(Room(r))
 		}
 	}
@@ -221,6 +241,16 @@ func (s *State) missing(c Cond, want bool, title string) string {
 		return strings.Join(parts, ", or ")
 	case At:
 		return pick("you to be in ", "you to be out of ") + l.RoomTitle(c.Place)
+	case Plays:
+		return pick("you to be ", "you not to be ") + l.Characters[c.Who].Name
+	case IsIn:
+		return l.Characters[c.Who].Name + pick(" to be in ", " to be out of ") + l.RoomTitle(c.Place)
+	case Leads:
+		lead := c
+		if !want {
+			c = c.Negated()
+		}
+		return fmt.Sprintf("%s (they are %d and %d)", l.Describe(c), s.Count(Inventory, lead.Item), s.Count(Inventory, lead.Other))
 	case Has:
 		what := l.itemNames[c.Item]
 		switch {
@@ -271,6 +301,9 @@ func (l *Level) Describe(c Cond) string {
 		case Here:
 			return "here"
 		}
+		if !l.IsRoom(c.Place) {
+			return name.Quote(l.PlaceName(c.Place))
+		}
 		return "room " + name.Quote(l.Rooms[c.Place].Name)
 	}
 	operand := func(arg Cond) string {
@@ -290,7 +323,20 @@ func (l *Level) Describe(c Cond) string {
 		}
 		return strings.Join(parts, [...]string{Any: " or ", All: " and "}[c.Op])
 	case Not:
+		if lead := c.Args[0]; lead.Op == Leads {
+			return l.Describe(Cond{Op: Leads, Item: lead.Other, Other: lead.Item, N: 1 - lead.N})
+		}
 		return "not " + operand(c.Args[0])
+	case Plays:
+		return "playing " + name.Quote(l.Characters[c.Who].Name)
+	case IsIn:
+		if c.Place == Here {
+			return name.Quote(l.Characters[c.Who].Name) + " is here"
+		}
+		return name.Quote(l.Characters[c.Who].Name) + " at " + name.Quote(l.Rooms[c.Place].Name)
+	case Leads:
+		sign := map[int]string{0: ">=", 1: ">"}[c.N]
+		return fmt.Sprintf("count %s %s count %s", name.Quote(l.itemNames[c.Item]), cmp.Or(sign, fmt.Sprint(">= ", c.N, " +")), name.Quote(l.itemNames[c.Other]))
 	case AtLeast:
 		text := fmt.Sprintf("%d of %s", c.N, strings.Join(l.subjects(c.Args), ", "))
 		if slices.ContainsFunc(c.Args, isHeld) {
@@ -318,8 +364,11 @@ func (l *Level) Describe(c Cond) string {
 	return "won"
 }
 
-// hiddenFlag names a flag that the design does not: that of a toll, or of an action that can be done once.
+// hiddenFlag names a flag that the design does not: that of a toll, of an action that can be done once, or of a character.
 func (l *Level) hiddenFlag(flag Flag) string {
+	if who := Character(flag - l.firstPlaying); who >= 0 && int(who) < len(l.Characters) {
+		return l.Describe(Cond{Op: Plays, Who: who})
+	}
 	isOfAction := func(r *Rule) bool { return r.Command.Verb == Act && slices.Contains(r.Sets, flag) }
 	if slices.ContainsFunc(l.Rules, isOfAction) {
 		return "done"

@@ -17,6 +17,8 @@ type Rule struct {
 	Effect
 	// Index is that of its door, recipe or action in the design.
 	Index int
+	// On is what sets off a rule of AfterGo.
+	On Trigger
 	// drains says that the rule takes what there is of the counters that it spends, down to 0. See [Design.drains].
 	drains bool
 
@@ -38,15 +40,22 @@ type Level struct {
 	Design
 	// Rules has every rule, those of one command in the order in which they are tried.
 	Rules []*Rule
-	// AfterGo has the rules of the design's EveryGo. They follow each rule that goes to a room.
+	// AfterGo has the rules of the design's EveryGo. Each follows the commands that set it off.
 	AfterGo []*Rule
 	// AllFlags counts the design's flags and, after them, one for each toll, set
-	// once it is paid, and then one for each action that can be done only once.
+	// once it is paid, then one for each action that can be done only once, and then one for each character.
 	AllFlags int
+	// Capped has the counters that another caps, each after that one.
+	Capped []Item
+
+	firstPlaying Flag
+	transfers    map[transfer]*Command
+	// comparesFacts says that a command can change so much that a step finds its changes by comparing all the facts.
+	comparesFacts bool
 
 	itemNames  []string
 	itemKeys   []string
-	roomFacts  []string
+	roomFacts  []string // by place
 	weights    []int
 	counters   []Item
 	isRoomName map[string]bool // by key; filled only if doors have directions
@@ -99,13 +108,26 @@ func NewLevel(d Design) (*Level, error) {
 		}
 		cmd.rules = append(cmd.rules, l.add(rule))
 	}
-	everyGo := &Command{Verb: Act, text: "every go"}
-	for _, a := range d.EveryGo {
+	l.addHolders()
+	l.comparesFacts = l.comparesFacts || l.Places() > len(l.Rooms)
+	for _, item := range l.counters {
+		l.addCapped(item)
+	}
+	var titles [OnDrop + 1]Command
+	for i, a := range d.EveryGo {
+		titles[a.On.Event] = Command{Verb: Act, text: a.On.Event.String()}
 		a.Goes = NoRoom
-		rule := Rule{Command: everyGo, From: NoRoom, If: a.If, Effect: a.Effect, drains: d.drains(a.Effect)}
+		rule := Rule{Command: &titles[a.On.Event], From: NoRoom, If: a.If, Effect: a.Effect, Index: i, On: a.On, drains: d.drains(a.Effect)}
 		l.AfterGo = append(l.AfterGo, l.prepare(rule))
 	}
 	return l, nil
+}
+
+func (l *Level) addCapped(counter Item) {
+	if other := l.Items[counter].Counter.Cap; other != nil && !slices.Contains(l.Capped, counter) {
+		l.addCapped(*other)
+		l.Capped = append(l.Capped, counter)
+	}
 }
 
 func (d ItemDesign) weight() int {

@@ -18,6 +18,9 @@ type rule struct {
 	puts, removes         []string
 	putsIn, goes          string
 	once                  bool
+	moves, movesTo        string // an item
+	sends, sendsTo        string // a character
+	on, onItem            string // what sets an "every" off
 }
 
 // An exit is one side of a door.
@@ -36,6 +39,8 @@ const bag = "inventory" // the place of what is held
 
 // A model is a level and its state.
 type model struct {
+	cast
+	isCapped    bool // score is at most oil
 	capacity    int
 	weights     map[string]int
 	most        map[string]int // of each counter
@@ -56,6 +61,7 @@ type model struct {
 	flags     map[string]bool
 	done      map[*rule]bool
 	won, lost bool
+	hasGone   bool // in this command
 
 	// seen has the rarer things that have happened, to show that the random levels reach them.
 	seen map[string]bool
@@ -113,13 +119,13 @@ func (m *model) obstacle(r *rule) string {
 	case !m.has(r.spends):
 		return "not-held"
 	}
-	load := m.weigh(r.gives...)
-	for item, weight := range m.weights {
+	load := m.loadAfter(r, bag) + m.weigh(r.gives...)
+	for _, item := range r.spends {
 		if !slices.Contains(r.removes, item) {
-			load += weight * (m.count(item) - occurrences(r.spends, item))
+			load -= m.weights[item]
 		}
 	}
-	if load > m.capacity {
+	if to := m.placeOf(r.movesTo); load > m.capacityOf(bag) || r.moves != "" && to != bag && m.loadAfter(r, to) > m.capacityOf(to) {
 		return "full"
 	}
 	return ""
@@ -146,6 +152,9 @@ func (m *model) note(what string, happened bool) {
 
 func (m *model) use(r *rule) {
 	m.done[r] = true
+	if r.goes != "" {
+		m.at, m.hasGone = r.goes, true
+	}
 	for _, item := range r.spends {
 		if m.isCounter(item) {
 			m.counters[item] = max(0, m.counters[item]-1)
@@ -156,6 +165,7 @@ func (m *model) use(r *rule) {
 	for place, items := range m.places {
 		m.places[place] = slices.DeleteFunc(items, func(item string) bool { return slices.Contains(r.removes, item) })
 	}
+	m.move(r)
 	for _, item := range r.gives {
 		if m.isCounter(item) {
 			m.note("a gain past the max", m.counters[item] == m.most[item])
@@ -171,16 +181,22 @@ func (m *model) use(r *rule) {
 		isOn := slices.Contains(r.sets, flag) || was != slices.Contains(r.toggles, flag)
 		m.flags[flag] = isOn && !slices.Contains(r.clears, flag)
 	}
-	if r.goes != "" {
-		m.arrive(r.goes)
+	if m.isCapped {
+		m.note("a cut to a cap", m.counters["score"] > m.counters["oil"])
+		m.counters["score"] = min(m.counters["score"], m.counters["oil"])
 	}
 }
 
-func (m *model) arrive(room string) {
-	m.at = room
+// follow does what a command sets off.
+func (m *model) follow(verb string, object []string) {
 	for _, r := range m.everyGo {
+		isOfItem := (verb == "take" || verb == "drop") && r.on == verb && (r.onItem == "" || r.onItem == object[0])
+		if !(r.on == "go" && m.hasGone || r.on == "turn" && verb != "switch" || isOfItem) {
+			continue
+		}
+		m.note("every "+r.on, true)
 		spendsItem := slices.ContainsFunc(r.spends, func(item string) bool { return !m.isCounter(item) })
-		drains := !spendsItem && len(slices.Concat(r.gives, r.sets, r.clears, r.toggles, r.puts, r.removes)) == 0
+		drains := !spendsItem && len(slices.Concat(r.gives, r.sets, r.clears, r.toggles, r.puts, r.removes)) == 0 && r.moves+r.sends == ""
 		obstacle := m.obstacle(r)
 		m.note("every go: "+obstacle, !drains)
 		m.note("every go: what there is", drains && obstacle == "not-held")
@@ -195,9 +211,13 @@ func (m *model) play(verb string, object ...string) (refusal string) {
 	if m.lost {
 		return "game-over"
 	}
-	switch verb {
+	switch m.hasGone = false; verb {
 	case "take":
-		refusal = m.take(object[0])
+		refusal = m.take(object[0], append(slices.Clone(object), "", "")[2])
+	case "give", "put":
+		refusal = m.hand(object[0], object[2])
+	case "switch":
+		refusal = m.switchTo(object[1])
 	case "drop":
 		refusal = m.drop(object[0])
 	case "combine":
@@ -210,6 +230,9 @@ func (m *model) play(verb string, object ...string) (refusal string) {
 			m.use(m.actions[verb][i])
 		}
 	}
+	if refusal == "" {
+		m.follow(verb, object)
+	}
 	m.judge()
 	return refusal
 }
@@ -221,16 +244,23 @@ func (m *model) judge() {
 	m.note("a win that stands", m.won && !m.goal(m))
 }
 
-func (m *model) take(item string) string {
+func (m *model) take(item, from string) string {
+	if from == "" {
+		from = m.sourceOf(item)
+	}
 	switch {
-	case !slices.Contains(m.places[m.at], item):
+	case from != m.at && !m.isPresent(from):
+		return "not-here"
+	case !m.holds(m.opens[from]):
+		return "locked"
+	case !slices.Contains(m.places[from], item):
 		return "not-here"
 	case !m.holds(m.takes[item]...):
 		return "guarded"
-	case m.carrying()+m.weigh(item) > m.capacity:
+	case m.carrying()+m.weigh(item) > m.capacityOf(bag):
 		return "full"
 	}
-	m.remove(m.at, item)
+	m.remove(from, item)
 	m.add(bag, item)
 	return ""
 }

@@ -31,6 +31,7 @@ type refusal struct {
 	check  *Check // the one that failed
 	rule   *Rule  // the one that came nearest
 	lack   heap   // the item that is missing, and how many it takes
+	full   *Room  // the holder that has no space, if it is not the player
 }
 
 // Do implements [engine.State]. Large conditions and effects spend from the step's budget.
@@ -55,17 +56,18 @@ func (s *State) Do(command engine.Command, step *engine.Step) error {
 
 func (s *referee) play(cmd *Command, step *engine.Step) {
 	var why refusal
-	rule := s.try(cmd, &why)
-	switch {
+	cmd = s.reading(cmd)
+	switch rule := s.try(cmd, &why); {
 	case why.reason != "":
 		step.Refuse(why.reason, func() string { return s.explain(cmd, why) })
 		return
-	case cmd.Verb == Take:
-		s.carry(cmd.Items[0], 1, step)
-	case cmd.Verb == Drop:
-		s.carry(cmd.Items[0], -1, step)
+	case s.level.comparesFacts && step.Detail >= engine.Changes:
+		before, first := s.Facts(), len(step.Changes)
+		s.carryOut(cmd, rule, step)
+		step.Changes = step.Changes[:first]
+		s.recordSince(before, step)
 	default:
-		s.carryOut(rule, step)
+		s.carryOut(cmd, rule, step)
 	}
 	if s.load > MaxNumber {
 		s.overflow = "the weight that the player is carrying"
@@ -98,6 +100,12 @@ func (s *referee) try(cmd *Command, why *refusal) *Rule {
 		} else if why.check = s.failing(s.level.Items[item].Drop); why.check != nil {
 			why.reason = Guarded
 		}
+	case cmd.Verb == Switch:
+		if why.check = s.failing(s.level.Design.Switch); why.check != nil {
+			why.reason = Guarded
+		}
+	case cmd.Verb == Give || cmd.Verb == PutIn || cmd.Verb == TakeFrom:
+		s.tryTransfer(cmd, why)
 	case cmd.Verb == Go:
 		return s.tryGo(cmd, why)
 	case cmd.Verb == Combine:
@@ -156,9 +164,9 @@ func (s *referee) tryRules(rules []*Rule, why *refusal) *Rule {
 			if why.reason == Unmet {
 				*why = refusal{reason: NotHeld, rule: rule, lack: rule.spends[lack]}
 			}
-		} else if !s.fits(s.growth(rule)) {
+		} else if full := s.overfilled(rule); full != nil || !s.fits(s.growth(rule)) {
 			if why.reason != Full {
-				*why = refusal{reason: Full, rule: rule}
+				*why = refusal{reason: Full, rule: rule, full: full}
 			}
 		} else {
 			why.reason = ""
@@ -175,7 +183,8 @@ func (s *referee) lacks(h heap) bool {
 
 // fits reports whether the player can hold so much more weight.
 func (s *State) fits(growth int) bool {
-	return s.load+growth <= s.level.Capacity || s.level.Capacity == Unlimited
+	capacity := s.Capacity()
+	return s.load+growth <= capacity || capacity == Unlimited
 }
 
 // judge ends the game if it is lost, or marks it won. A win stands for good.
@@ -198,14 +207,14 @@ func (s *referee) judge(step *engine.Step) {
 // Accepts reports whether a command would be carried out now.
 func (s *State) Accepts(cmd *Command) bool {
 	var why refusal
-	(&referee{State: s}).try(cmd, &why)
+	(&referee{State: s}).try(s.reading(cmd), &why)
 	return why.reason == ""
 }
 
 // RuleFor returns the rule that would carry out a go, a combine or an action now, or nil.
 func (s *State) RuleFor(cmd *Command) *Rule { return (&referee{State: s}).try(cmd, &refusal{}) }
 
-// Moves returns every command that would be accepted now.
+// Moves returns every command that would be accepted now, but for a switch to the one who is played.
 func (s *State) Moves() []*Command {
 	l := s.level
 	var moves []*Command
@@ -226,6 +235,9 @@ func (s *State) Moves() []*Command {
 		if rule.From == NoRoom {
 			consider(rule.Command)
 		}
+	}
+	for _, cmd := range s.holderMoves() {
+		consider(cmd)
 	}
 	for item := range s.Items(Inventory) {
 		consider(l.Drop(item))

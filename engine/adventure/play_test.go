@@ -17,10 +17,15 @@ import (
 func (m *model) facts() map[string]engine.Value {
 	facts := map[string]engine.Value{"at": engine.Word(m.at), "won": engine.Bool(m.won), "lost": engine.Bool(m.lost)}
 	for place, items := range m.places {
-		if place != bag {
+		if slices.Contains(m.characters, place) || slices.Contains(m.containers, place) {
+			place += " has"
+		} else if place != bag {
 			place = "room " + place
 		}
 		facts[place] = engine.Sorted(slices.Clone(items)...)
+	}
+	for _, who := range m.characters {
+		facts["playing"], facts[who+" at"], facts[m.playing+" has"] = engine.Word(m.playing), engine.Word(m.roomOf(who)), facts[bag]
 	}
 	for flag, isSet := range m.flags {
 		facts[flag] = engine.Bool(isSet)
@@ -32,7 +37,7 @@ func (m *model) facts() map[string]engine.Value {
 }
 
 func TestEveryFormAgreesWithModel(t *testing.T) {
-	const few = 400
+	const few = 600
 	seen := map[string]bool{}
 	played, size := 0, testkit.Size(few, 10_000)
 	for seed := range testkit.Seeds(few, size) {
@@ -51,6 +56,9 @@ func TestEveryFormAgreesWithModel(t *testing.T) {
 		"combine: ", "combine: not-held", "combine: no-recipe", "combine: unmet", "combine: full",
 		"go: ", "go: no-door", "go: locked", "go: full", "go: game-over", "dig: ", "dig: unmet", "dig: not-held", "dig: full",
 		"every go: ", "every go: unmet", "every go: not-held", "every go: full", "every go: what there is",
+		"switch: ", "switch: guarded", "give: ", "give: not-held", "give: not-here", "give: guarded", "give: full",
+		"put: ", "put: not-held", "put: not-here", "put: locked", "put: full", "take: locked", "a take that means a container",
+		"every turn", "every take", "every drop", "a move of what is nowhere", "a cut to a cap",
 		"once", "a later rule", "a toll that was paid", "a gain past the max", "no corridor", "a win that stands", "a loss in the step of a win",
 	} {
 		if !seen[want] {
@@ -65,7 +73,7 @@ func playRandomLevel(t *testing.T, seed uint64, seen map[string]bool) bool {
 	states, refusals := []map[string]engine.Value{a.facts()}, []string{}
 	for range 40 {
 		verb, object := a.command()
-		a.say("%s %s", verb, strings.Join(object, " + "))
+		a.say("%s %s", verb, strings.Join(object, map[bool]string{true: " + ", false: " "}[verb == "combine"]))
 		refusal := a.play(verb, object...)
 		seen[verb+": "+refusal] = true
 		states, refusals = append(states, a.facts()), append(refusals, refusal)
@@ -101,7 +109,9 @@ func playRandomLevel(t *testing.T, seed uint64, seen map[string]bool) bool {
 		compareFacts(i + 1)
 		var want engine.Step
 		for _, fact := range slices.Sorted(maps.Keys(states[i])) {
-			want.Compare(fact, states[i][fact], states[i+1][fact])
+			if !strings.HasPrefix(fact, states[i+1]["playing"].Word()+" ") { // those repeat at and inventory
+				want.Compare(fact, states[i][fact], states[i+1][fact])
+			}
 		}
 		got := slices.SortedFunc(slices.Values(step.Changes), func(a, b engine.Change) int { return strings.Compare(a.Fact, b.Fact) })
 		if fmt.Sprint(got) != fmt.Sprint(want.Changes) {

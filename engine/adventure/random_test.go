@@ -90,7 +90,9 @@ func (a *author) test() (string, condition) {
 	flag, otherFlag := a.two(flagNames)
 	n, counted := 1+a.IntN(2), a.pick(spendable)
 	atLeast := func(p, q bool) bool { return p && q || n == 1 && (p || q) }
-	switch a.IntN(11) {
+	switch a.IntN(14) {
+	case 11, 12, 13:
+		return a.castTest()
 	case 0:
 		return "has " + item, func(m *model) bool { return m.count(item) > 0 }
 	case 1:
@@ -118,10 +120,8 @@ func (a *author) test() (string, condition) {
 }
 
 func (a *author) comparison() (string, func(int) bool) {
-	sign, n := a.pick([]string{"<", "<=", "=", "!=", ">=", ">"}), a.IntN(4)
-	return fmt.Sprintf(" %s %d", sign, n), func(x int) bool {
-		return map[string]bool{"<": x < n, "<=": x <= n, "=": x == n, "!=": x != n, ">=": x >= n, ">": x > n}[sign]
-	}
+	sign, n := a.pick(signs), a.IntN(4)
+	return fmt.Sprintf(" %s %d", sign, n), func(x int) bool { return compare(x, sign, n) }
 }
 
 // maybeIf writes the "if" of half the rules.
@@ -159,6 +159,7 @@ func newAuthor(seed uint64, seen map[string]bool) *author {
 	a.rooms = roomNames[:2+a.IntN(3)]
 	a.targets = slices.Clone(a.rooms)
 	a.addThings()
+	a.addCast()
 	text, defined := a.condition(1)
 	a.say("define ready: %s", text)
 	a.defined = defined
@@ -174,7 +175,8 @@ func newAuthor(seed uint64, seen map[string]bool) *author {
 func (a *author) addThings() {
 	a.counters = map[string]int{"oil": a.IntN(4), "score": a.IntN(3)}
 	a.most = map[string]int{"oil": 3, "score": math.MaxInt}
-	a.say("stack coin; counter oil: %d max 3; counter score: %d", a.counters["oil"], a.counters["score"])
+	a.isCapped = a.oneIn(3) && a.counters["score"] <= a.counters["oil"]
+	a.say("stack coin; counter oil: %d max 3; counter score: %d%s", a.counters["oil"], a.counters["score"], map[bool]string{true: " max oil"}[a.isCapped])
 	for _, item := range slices.Concat(itemNames, a.some(a.IntN(4), []string{"coin"})) {
 		a.add(a.pick(append([]string{bag}, a.rooms...)), item)
 	}
@@ -242,6 +244,7 @@ func (a *author) addRecipes() {
 func (a *author) addActions() (anyGoes bool) {
 	for _, title := range slices.Concat(actionNames, a.some(a.IntN(3), actionNames)) {
 		text, r := a.rule("spends")
+		a.addMoves(&text, r)
 		if r.once = a.oneIn(3); r.once {
 			text += " once"
 		}
@@ -286,6 +289,7 @@ func (a *author) addWays(actionsGo bool) {
 func (a *author) addDoor() {
 	text, r := a.rule("costs")
 	d := &door{rule: *r, toll: a.tail(&text, 3, "spends", spendable)}
+	a.addMoves(&text, &d.rule, d.toll...)
 	from, to := a.two(a.rooms)
 	direction := a.pick([]string{"", "", "north", "south", "up", "ladder"})
 	arrow, exits := "->", []exit{{from, to, direction, d}}
@@ -315,12 +319,15 @@ func (a *author) addDoor() {
 func (a *author) addEveryGo() {
 	for range a.IntN(3) {
 		text, r := a.rule("spends")
-		if a.oneIn(3) {
+		if a.addMoves(&text, r); a.oneIn(3) {
 			r = &rule{}
 			text, r.when = a.maybeIf()
 			r.spends = a.tail(&text, 1, "spends", counterNames)
 		}
-		a.say("every go%s says \"Time passes.\"", text)
+		if r.on = a.pick([]string{"go", "go", "turn", "take", "drop"}); (r.on == "take" || r.on == "drop") && a.oneIn(2) {
+			r.onItem = a.pick(itemNames)
+		}
+		a.say("every %s %s%s says \"Time passes.\"", r.on, r.onItem, text)
 		a.everyGo = append(a.everyGo, r)
 	}
 }
@@ -343,7 +350,9 @@ func (a *author) addEndings() {
 
 // command makes up a command.
 func (a *author) command() (verb string, object []string) {
-	switch a.IntN(10) {
+	switch a.IntN(14) {
+	case 10, 11, 12, 13:
+		return a.castCommand()
 	case 0, 1:
 		return "take", a.some(1, itemNames)
 	case 2:

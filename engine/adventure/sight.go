@@ -12,7 +12,7 @@ import (
 type Sight struct {
 	level               *Level
 	visited, glimpsed   []bool
-	rooms, items, flags []bool // whose names are known
+	rooms, items, flags []bool // whose names are known; holders count as rooms
 	definitions         map[string]bool
 	directions          map[string]bool
 	actions             map[*Command]bool
@@ -25,7 +25,7 @@ func NewSight(first *State) *Sight {
 	l := first.level
 	v := &Sight{
 		level: l, visited: make([]bool, len(l.Rooms)), glimpsed: make([]bool, len(l.Rooms)), offered: make([][]*Rule, len(l.Rooms)),
-		rooms: make([]bool, len(l.Rooms)), items: make([]bool, len(l.Items)), flags: make([]bool, len(l.Flags)),
+		rooms: make([]bool, l.Places()), items: make([]bool, len(l.Items)), flags: make([]bool, len(l.Flags)),
 		definitions: map[string]bool{}, directions: map[string]bool{}, actions: map[*Command]bool{}, sentences: map[string]bool{},
 	}
 	for _, rule := range slices.Concat(l.Rules, l.AfterGo) {
@@ -33,6 +33,9 @@ func NewSight(first *State) *Sight {
 	}
 	for _, ending := range l.Endings {
 		v.sentences[ending.Says] = true
+	}
+	for who := range Character(len(l.Characters)) {
+		v.rooms[l.Bag(who)] = true
 	}
 	v.learn(l.Goal)
 	v.See(first)
@@ -45,11 +48,14 @@ func (v *Sight) learn(c Cond) {
 		v.definitions[c.Name] = true
 		return
 	}
-	if (c.Op == At || c.Op == Has || c.Op == Holds) && c.Place >= 0 {
+	if (c.Op == At || c.Op == IsIn || c.Op == Has || c.Op == Holds) && c.Place >= 0 {
 		v.rooms[c.Place] = true
 	}
 	if c.Op == Has {
 		v.items[c.Item] = true
+	}
+	if c.Op == Leads {
+		v.items[c.Item], v.items[c.Other] = true, true
 	}
 	if c.Op == IsSet {
 		v.flags[c.Flag] = true
@@ -74,6 +80,12 @@ func (v *Sight) See(s *State) {
 	for _, h := range slices.Concat(s.bag.heaps, s.counters.heaps, s.rooms[s.at].heaps) {
 		v.items[h.item] = v.items[h.item] || h.count > 0
 	}
+	for place := l.Inside(0); int(place) < l.Places(); place++ {
+		v.rooms[place] = v.rooms[place] || s.IsPresent(place)
+		for item := range s.Items(place) {
+			v.items[item] = v.items[item] || s.IsPresent(place) && (l.ContainerOf(place) == nil || s.IsOpen(place))
+		}
+	}
 	for _, rule := range l.Rules {
 		if rule.Command.Verb == Act && !slices.Contains(v.offered[s.at], rule) && s.RuleFor(rule.Command) == rule {
 			v.actions[rule.Command], v.offered[s.at] = true, append(v.offered[s.at], rule)
@@ -87,7 +99,7 @@ func (v *Sight) HasVisited(room Room) bool { return v.visited[room] }
 // HasGlimpsed reports whether the player has been in a room, or before a door to it.
 func (v *Sight) HasGlimpsed(room Room) bool { return v.glimpsed[room] }
 
-// KnowsRoom reports whether the player has learnt a room's name.
+// KnowsRoom reports whether the player has learnt the name of a room or a holder.
 func (v *Sight) KnowsRoom(room Room) bool { return v.rooms[room] }
 
 // KnowsItems reports whether the player has learnt the names of all these items and counters.
@@ -108,7 +120,8 @@ func (v *Sight) Offered(room Room) []*Rule { return v.offered[room] }
 func (v *Sight) Understands(c Cond) bool {
 	switch {
 	case c.Name != "" && !v.definitions[c.Name],
-		c.Op == At && !v.rooms[c.Place],
+		(c.Op == At || c.Op == IsIn) && !v.rooms[c.Place],
+		c.Op == Leads && !v.KnowsItems(c.Item, c.Other),
 		c.Op == Has && !v.items[c.Item],
 		(c.Op == Has || c.Op == Holds) && c.Place >= 0,
 		c.Op == IsSet && int(c.Flag) < len(v.flags) && !v.flags[c.Flag]:
@@ -131,6 +144,9 @@ func (v *Sight) Route(s *State, to Room) (commands []*Command, found bool) {
 // Witness takes in the step that has led to a state, and leaves in it only what the player can tell.
 func (v *Sight) Witness(cmd *Command, s *State, step *engine.Step) {
 	if step.Reason != "" {
+		if cmd.Verb == Take && step.Reason == Locked {
+			step.Reason = NotHere
+		}
 		step.Refuse(step.Reason, func() string { return v.explain(cmd, s) })
 		return
 	}
@@ -148,17 +164,34 @@ func (v *Sight) notices(s *State, fact string) bool {
 	if flag := slices.Index(l.Flags, fact); flag >= 0 {
 		return v.flags[flag]
 	}
+	if place := Room(slices.Index(l.roomFacts, fact)); l.ContainerOf(place) != nil {
+		return s.IsOpen(place)
+	} else if place >= l.Bag(0) {
+		return s.IsPresent(place)
+	}
+	for who, c := range l.Characters {
+		if fact == c.Name+" at" {
+			return s.RoomOf(Character(who)) == s.at
+		}
+	}
 	isCounter := func(item Item) bool { return v.items[item] && fact == l.counterFact(item) }
-	return slices.Contains([]string{"at", "inventory", "won", "lost", l.roomFacts[s.at]}, fact) || slices.ContainsFunc(l.counters, isCounter)
+	return slices.Contains([]string{"at", "inventory", "playing", "won", "lost", l.roomFacts[s.at]}, fact) || slices.ContainsFunc(l.counters, isCounter)
 }
 
 // explain words a refusal as [State.explain] does, if that takes only names that the player knows, and else without them.
 func (v *Sight) explain(cmd *Command, s *State) string {
 	var why refusal
+	if meant := s.reading(cmd); meant != cmd && s.IsOpen(meant.Room) { // what a locked container has is not to be told
+		cmd = meant
+	}
 	(&referee{State: s}).try(cmd, &why)
 	isObscure := why.check != nil && why.check.Else == "" && !v.Understands(why.check.Cond) ||
 		why.lack.count > 0 && !v.items[why.lack.item]
 	switch l := v.level; {
+	case isObscure && why.reason == Locked && why.rule == nil:
+		return l.PlaceName(cmd.Room) + " is locked"
+	case why.full != nil && !s.IsPresent(*why.full):
+		return "this cannot be done now"
 	case isObscure && why.reason == Locked:
 		return "the way to " + l.RoomTitle(why.rule.Goes) + " is shut"
 	case isObscure:
@@ -166,7 +199,7 @@ func (v *Sight) explain(cmd *Command, s *State) string {
 	case why.reason == NoWay:
 		return fmt.Sprintf("you know no open way from %s to %s that would use up and change nothing", l.RoomTitle(s.at), l.RoomTitle(cmd.Room))
 	case why.reason == Full && why.rule != nil && !v.KnowsItems(why.rule.Gives...):
-		return fmt.Sprintf("what this gives would not fit: the capacity is %d", l.Capacity)
+		return fmt.Sprintf("what this gives would not fit: the capacity is %d", s.Capacity())
 	}
 	foggy := *s
 	foggy.isFoggy = true

@@ -14,7 +14,9 @@ type State struct {
 	bag       pile
 	load      int // the weight of the bag
 	counters  pile
-	rooms     []pile
+	rooms     []pile // by place; that of the character who is played is empty
+	playing   Character
+	waiting   []Room // by character: where each is who is not played
 	flags     []bool
 	won, lost bool
 	items     int // in all places together
@@ -26,21 +28,40 @@ type State struct {
 
 // Start returns the state in which the level begins.
 func (l *Level) Start() *State {
-	s := l.StartFrom(l.Design.Start, nil, nil)
+	s := l.StartFrom(l.StartOf(0), nil, nil)
 	s.opening = nil
 	return s
 }
 
+// StartOf returns the room in which a character starts. In a level that has none, that is the player.
+func (d *Design) StartOf(who Character) Room {
+	if len(d.Characters) > 0 && d.Characters[who].Start != NoRoom {
+		return d.Characters[who].Start
+	}
+	return d.Start
+}
+
 // StartFrom is like [Level.Start], but for another room, with more items held and more flags set.
-// Each of those items moves from the first room where one lies; if there is none, it is new.
+// Each of those items moves from the first place where one is; if there is none, it is new.
 // The caller must check that they fit.
 func (l *Level) StartFrom(room Room, with []Item, sets []Flag) *State {
-	s := referee{State: &State{level: l, at: room, rooms: make([]pile, len(l.Rooms)), flags: make([]bool, l.AllFlags)}}
+	s := referee{State: &State{level: l, at: room, rooms: make([]pile, l.Places()), flags: make([]bool, l.AllFlags)}}
 	for r, room := range l.Rooms {
 		for _, item := range slices.Sorted(slices.Values(room.Items)) {
 			s.rooms[r].add(item, 1)
 		}
 		s.items += len(room.Items)
+	}
+	for i, c := range l.Containers {
+		for _, item := range c.Items {
+			s.shift(l.Inside(i), item, 1)
+		}
+	}
+	for who, c := range l.Characters {
+		s.waiting, s.flags[l.PlayingFlag(0)] = append(s.waiting, l.StartOf(Character(who))), true
+		for _, item := range c.Items {
+			s.shift(l.Bag(Character(who)), item, 1)
+		}
 	}
 	for _, item := range l.counters {
 		s.gain(item, l.Items[item].Counter.Start)
@@ -49,6 +70,7 @@ func (l *Level) StartFrom(room Room, with []Item, sets []Flag) *State {
 		s.gain(item, 1)
 	}
 	s.remove(with)
+	s.cut()
 	for _, flag := range slices.Concat(l.Set, sets) {
 		s.flags[flag] = true
 	}
@@ -97,11 +119,13 @@ func (s *State) place(place Room) *pile {
 		return &s.bag
 	case Here:
 		place = s.at
+	case s.level.Bag(s.playing):
+		return &s.bag
 	}
 	return &s.rooms[place]
 }
 
-// Count returns how many of an item are in a room, the [Inventory] or [Here].
+// Count returns how many of an item are in a room, a holder, the [Inventory] or [Here].
 // For a counter and the inventory, it returns the counter's value.
 func (s *State) Count(place Room, item Item) int {
 	if place == Inventory && s.level.isCounter(item) {
@@ -142,7 +166,7 @@ func (s *State) Facts() []engine.Fact {
 	add := func(name string, v engine.Value) { facts = append(facts, engine.Fact{Name: name, Value: v}) }
 	add("at", engine.Word(l.Rooms[s.at].Name))
 	add("inventory", s.List(Inventory))
-	for r, fact := range l.roomFacts {
+	for r, fact := range l.roomFacts[:len(l.Rooms)] {
 		add(fact, s.List(Room(r)))
 	}
 	add("won", engine.Bool(s.won))
@@ -153,7 +177,7 @@ func (s *State) Facts() []engine.Fact {
 	for _, item := range l.counters {
 		add(l.counterFact(item), engine.Number(s.counters.count(item)))
 	}
-	return facts
+	return append(facts, s.holderFacts()...)
 }
 
 func (l *Level) counterFact(item Item) string { return "count " + l.itemNames[item] }
@@ -174,7 +198,7 @@ func (s *State) Clone() engine.State {
 	c := *s
 	c.bag.heaps = slices.Clone(s.bag.heaps)
 	c.counters.heaps = slices.Clone(s.counters.heaps)
-	c.flags = slices.Clone(s.flags)
+	c.flags, c.waiting = slices.Clone(s.flags), slices.Clone(s.waiting)
 	c.rooms = slices.Clone(s.rooms)
 	for r := range c.rooms {
 		c.rooms[r].heaps = slices.Clone(c.rooms[r].heaps)

@@ -38,6 +38,7 @@ func (d *Design) validate() error {
 		v.room(door.From)
 		v.room(door.To)
 		v.items(door.Toll...)
+		door.Each.Spends = slices.Concat(door.Toll, door.Each.Spends)
 		v.rule(door.If, door.Each)
 	})
 	each(&v, "recipe", d.Recipes, func(r Recipe) {
@@ -52,12 +53,32 @@ func (d *Design) validate() error {
 		}
 		v.rule(a.If, a.Effect)
 	})
-	each(&v, "every go", d.EveryGo, func(a Action) { v.rule(a.If, a.Effect) })
+	each(&v, "every go", d.EveryGo, func(a Action) {
+		v.number("the event", int(a.On.Event), int(OnDrop))
+		v.items(a.On.Items...)
+		v.rule(a.If, a.Effect)
+	})
+	holders := map[string]bool{}
+	eachNamed(&v, "container", d.Containers, func(c Container) string { return c.Name }, func(c Container) {
+		holders[name.Key(c.Name)] = true
+		v.container(c)
+	})
+	eachNamed(&v, "character", d.Characters, func(c CharacterDesign) string { return c.Name }, func(c CharacterDesign) {
+		if holders[name.Key(c.Name)] {
+			v.fail("a container has the name %s too", name.Quote(c.Name))
+		}
+		v.character(c)
+	})
 	each(&v, "ending", d.Endings, func(e Ending) { v.cond(e.If) })
 	v.kind, v.index = "goal", -1
 	v.cond(d.Goal)
 	v.kind = "lose"
 	v.cond(d.Lose)
+	if slices.ContainsFunc(d.Fair, func(i int) bool { return d.Lose.Op != Any || i < 0 || i >= len(d.Lose.Args) }) {
+		v.fail("a fair death is none of its alternatives")
+	}
+	v.kind = "switch"
+	v.checks(d.Switch)
 	v.kind = "start"
 	v.start()
 	return v.err
@@ -125,13 +146,79 @@ func (v *validator) thing(item Item, use string) {
 	}
 }
 
+func (v *validator) who(who Character) { inRange(v, "character", len(v.Characters), who) }
+
+// place checks a place that items can be in.
+func (v *validator) place(place Room) {
+	if place != Inventory && place != Here {
+		inRange(v, "room", v.Places(), place)
+	}
+}
+
+// contents checks what a holder has at the start.
+func (v *validator) contents(items []Item, capacity int) {
+	v.limit("the capacity", capacity)
+	weight := 0
+	for _, item := range items {
+		if v.thing(item, "be in a container or a bag"); v.err == nil {
+			weight += v.Items[item].weight()
+		}
+	}
+	v.number("the weight that is held", weight, min(capacity, MaxNumber))
+}
+
+func (v *validator) container(c Container) {
+	v.checks(c.If)
+	v.contents(c.Items, c.Capacity)
+	inRange(v, "room", len(v.Rooms), c.Rooms...)
+	if c.Item != NoItem {
+		v.thing(c.Item, "be a container")
+	}
+	if slices.ContainsFunc(c.Items, v.IsContainer) {
+		v.fail("a container cannot be in a container")
+	}
+}
+
+func (v *validator) character(c CharacterDesign) {
+	if c.Start != NoRoom {
+		v.room(c.Start)
+	}
+	v.contents(c.Items, v.CapacityOf(v.Bag(Character(v.index))))
+}
+
+func (v *validator) move(m Move, e Effect) {
+	v.thing(m.Item, "be moved")
+	v.place(m.To)
+	isPut := func(p Put) bool { return p.Item == m.Item }
+	if slices.Contains(slices.Concat(e.Spends, e.Gives, e.Removes), m.Item) || slices.ContainsFunc(e.Puts, isPut) {
+		v.fail("it moves item %d, and so can do nothing else with it", m.Item)
+	}
+	if v.ContainerOf(m.To) != nil && v.IsContainer(m.Item) {
+		v.fail("a container cannot be in a container")
+	}
+}
+
+// caps checks that the counters which cap one are counters, and come to an end.
+func (v *validator) caps(c *Counter) {
+	for links := 0; c.Cap != nil && v.err == nil; links++ {
+		if v.items(*c.Cap); v.err != nil {
+			return
+		} else if c = v.Items[*c.Cap].Counter; c == nil || links == len(v.Items) {
+			v.fail("its cap is no counter, or is capped by it")
+			return
+		}
+	}
+}
+
 func (v *validator) itemDesign(item ItemDesign) {
 	v.checks(item.Take)
 	v.checks(item.Drop)
+	v.checks(item.Give)
 	v.number("the weight", item.weight(), MaxNumber)
 	if c := item.Counter; c != nil {
 		v.limit("the counter's max", c.Max)
 		v.number("the counter's start", c.Start, min(c.Max, MaxNumber))
+		v.caps(c)
 	}
 }
 
@@ -146,6 +233,13 @@ func (v *validator) rule(checks []Check, e Effect) {
 	}
 	for _, item := range e.Removes {
 		v.thing(item, "be removed")
+	}
+	for _, m := range e.Moves {
+		v.move(m, e)
+	}
+	for _, send := range e.Sends {
+		v.who(send.Who)
+		v.room(send.To)
 	}
 }
 
@@ -165,12 +259,16 @@ func (v *validator) cond(c Cond) {
 	case At:
 		v.room(c.Place)
 	case Has, Holds:
-		if c.Place != Inventory && c.Place != Here {
-			v.room(c.Place)
-		}
-		if c.Op == Has {
+		if v.place(c.Place); c.Op == Has {
 			v.items(c.Item)
 		}
+	case Plays:
+		v.who(c.Who)
+	case IsIn:
+		v.who(c.Who)
+		v.room(c.Place)
+	case Leads:
+		v.items(c.Item, c.Other)
 	case IsSet:
 		v.flags(c.Flag)
 	default:
@@ -195,9 +293,12 @@ func (v *validator) start() {
 	if v.items(v.Holding...); v.err != nil {
 		return
 	}
-	load := 0
-	for _, item := range v.Holding {
+	load, held, capacity := 0, v.Holding, v.Capacity
+	if len(v.Characters) > 0 {
+		held, capacity = slices.Concat(held, v.Characters[0].Items), v.CapacityOf(v.Bag(0))
+	}
+	for _, item := range held {
 		load += v.Items[item].weight()
 	}
-	v.number("the weight that is held", load, min(v.Capacity, MaxNumber))
+	v.number("the weight that is held", load, min(capacity, MaxNumber))
 }

@@ -98,7 +98,7 @@ func (l *Level) addWay(index int, w way, cmd *Command, paid Flag) {
 	if len(door.Toll) > 0 {
 		pay := walk
 		pay.Spends, pay.Sets = slices.Concat(door.Toll, walk.Spends), slices.Concat([]Flag{paid}, walk.Sets)
-		if len(walk.Gives) > 0 {
+		if len(walk.Gives)+len(walk.Moves) > 0 {
 			// A gift that does not fit must not make the player pay a second time, which would make room for it.
 			pay.If = slices.Concat(walk.If, []Check{{Cond: Cond{Op: IsSet, Flag: paid}.Negated()}})
 		}
@@ -178,6 +178,8 @@ func (s *State) route(to Room, mayTake func(*referee, *Rule) bool) (commands []*
 // onlyMoves takes the player along a rule, and reports whether nothing else would come of it.
 func (s *referee) onlyMoves(way *Rule) bool {
 	s.at = way.Goes
-	fires := func(rule *Rule) bool { return s.wouldChange(rule) && s.follows(rule, &refusal{}) }
+	fires := func(rule *Rule) bool {
+		return rule.On.Follows(way.Command, true) && s.wouldChange(rule) && s.follows(rule, &refusal{})
+	}
 	return !s.wouldChange(way) && !slices.ContainsFunc(s.level.AfterGo, fires) && (s.won || !s.meets(&s.level.Lose))
 }

@@ -42,7 +42,7 @@ func repairsOfSource(t testing.TB, src *grammar.Source, options analysis.RepairO
 func TestRepairsAreSafeByBruteForce(t *testing.T) {
 	faulty, repaired, checked, unchecked := 0, 0, 0, 0
 	for seed := testkit.First(); seed < testkit.First()+levelCount() && !t.Failed(); seed++ {
-		text := levels.Any(seed)
+		text := levels.AnyOrCast(seed)
 		before := levels.ExploreUpTo(levels.Start(t, text), 300)
 		if before == nil {
 			continue

@@ -6,6 +6,7 @@ import (
 
 	"github.com/latch/latch/grammar"
 	"github.com/latch/latch/internal/base/name"
+	"github.com/latch/latch/interp"
 )
 
 // A Candidate is one way to go on. Its Text replaces the line from Start.
@@ -204,6 +205,9 @@ func (r *request) offerDirections() {
 func (r *request) continuation() {
 	next, before := r.language.Next(r.words), len(r.found)
 	form, _ := r.language.FormOf(r.words[0])
+	if r.offerHolders(form.Node) {
+		return
+	}
 	_, isCommand := form.Node.(grammar.Cmd)
 	_, isWalk := form.Node.(*grammar.WalkCmd) // it is never among the moves, and may name any room
 	if isCommand && !isWalk && r.Moves != nil {
@@ -229,7 +233,7 @@ func (r *request) continuation() {
 func (r *request) test(t grammar.Test) {
 	if len(t.Fact) == 0 && t.Op == "" {
 		r.offerForms(r.Facts, Fact)
-		r.offerNames("flag condition")
+		r.offerNames("flag condition character container")
 		r.offerKeywords("not")
 		if r.level != nil {
 			r.offerKeywords("has")
@@ -238,6 +242,14 @@ func (r *request) test(t grammar.Test) {
 	}
 	if len(t.Fact) > 1 && name.IsDigits(t.Fact[0].Text) && t.Fact[1].Is("of") {
 		r.offerNames("flag condition")
+		return
+	}
+	if len(t.Fact) > 0 && (r.has("character", t.Fact[0].Token) || r.has("container", t.Fact[0].Token)) {
+		r.ofHolder(t)
+		return
+	}
+	if len(t.Fact) == 2 && t.Fact[0].Is("count") && len(t.Values) == 1 && t.Values[0].Is("count") {
+		r.offerNames("item")
 		return
 	}
 	if r.level != nil && len(t.Fact) == 0 {
@@ -253,4 +265,41 @@ func (r *request) test(t grammar.Test) {
 			r.offerNames(fact.Values)
 		}
 	}
+}
+
+// ofHolder offers the next word of a test that opens with a character or a container.
+func (r *request) ofHolder(t grammar.Test) {
+	switch {
+	case t.Op != "":
+		r.offerNames("item")
+	case len(t.Fact) > 1:
+		r.offerNames("room")
+	case r.has("character", t.Fact[0].Token):
+		r.offerKeywords("at", "has")
+	default:
+		r.offerKeywords("has")
+	}
+}
+
+// offerHolders offers what follows the item of a give, a put or a take: the preposition, and then a character or a container.
+// It reports whether it has, since a name of bare words would otherwise seem to go on.
+func (r *request) offerHolders(command grammar.Node) bool {
+	preposition, kind := "from", "container"
+	switch command.(type) {
+	case *grammar.GiveCmd:
+		preposition, kind = "to", "character"
+	case *grammar.PutCmd:
+		preposition = "in"
+	case *grammar.TakeCmd:
+	default:
+		return false
+	}
+	before, at := len(r.found), slices.IndexFunc(r.words, func(t grammar.Token) bool { return t.Is(preposition) })
+	hasHolders := slices.ContainsFunc(r.symbols, func(s interp.Symbol) bool { return s.Kind == kind })
+	if at > 1 {
+		r.offerPhrases(at+1, kind)
+	} else if item, ok := grammar.Join(r.words[min(1, len(r.words)-1):]); ok && hasHolders && len(r.words) > 1 && r.has("item", item) {
+		r.offerKeywords(preposition)
+	}
+	return len(r.found) > before
 }

@@ -56,7 +56,7 @@ func TestStatement(t *testing.T) {
 		{line: "expect won and ru", want: "rung"},
 		{line: "expect reason = no-", want: "no-recipe|no-door|no-way"},
 		{line: "door hall <-> ", want: "hall|vault"},
-		{line: "door hall <-> vault ", want: "as|if|gives|sets|clears|toggles|puts|removes|says|spends|costs"},
+		{line: "door hall <-> vault ", want: "as|if|gives|sets|clears|toggles|puts|removes|moves|says|spends|costs"},
 		{line: "door hall <-> vault spends g", want: "gold"},
 		{line: "lock vault: has be", want: "bell"},
 		{line: "room hall: g", want: "gold"},
@@ -73,6 +73,26 @@ func TestStatement(t *testing.T) {
 		}
 		if strings.Join(got, "|") != c.want {
 			t.Errorf("%q completes to %q, want %s", c.line, got, c.want)
+		}
+	}
+}
+
+func TestHolders(t *testing.T) {
+	program, err := interp.Load(&grammar.Source{Text: "room hall: key; character ann; character bob; container chest at hall; goal bob has key"}, interp.Config{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line, want := range map[string]string{
+		"give key ": "to", "give key to ": "ann|bob", "put key in c": "chest", "take key from ": "chest", "switch to b": "bob",
+		"expect bob ": "at|has", "expect bob at ": "hall", "expect chest has ": "key", "expect playing ": "ann|bob", "expect near ": "key",
+		"every t": "turn|take", "action x moves key to c": "chest",
+	} {
+		var got []string
+		for _, candidate := range complete.Of(program).Statement(line) {
+			got = append(got, candidate.Text)
+		}
+		if strings.Join(got, "|") != want {
+			t.Errorf("%q completes to %q, want %s", line, got, want)
 		}
 	}
 }

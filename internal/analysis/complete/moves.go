@@ -15,7 +15,11 @@ func (r *request) offerMoves(verb string, first int) {
 	for _, inOrder := range []bool{true, false} {
 		for _, move := range r.Moves {
 			words := withoutSigns(slices.Collect(grammar.Scan(move)))
-			switch args := words[1:]; {
+			args := words[1:]
+			if verb == "switch" && words[0].Is(verb) && first > 1 {
+				args = args[1:] // "to" has been typed
+			}
+			switch {
 			case !words[0].Is(verb):
 			case len(args) == 1:
 				r.offerPhrase(first, args[0].Text, Keyword)

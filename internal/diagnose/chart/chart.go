@@ -109,6 +109,9 @@ func (b *builder) link(from, to string, kept bool) {
 
 // gate returns the last room on the way to one that takes more than walking to enter, or else the start.
 func (b *builder) gate(room task.Room) task.Room {
+	if t := b.model.Task; !t.IsRoom(room) { // a container, a bag, or wherever the player is
+		return t.Start.At
+	}
 	gate, known := b.gates[room]
 	if entry := b.Entry[room]; !known && (entry == nil || relax.IsLocked(entry)) {
 		gate = room

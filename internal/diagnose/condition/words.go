@@ -12,10 +12,12 @@ import (
 const mostRooms = 4
 
 // Words returns what a condition on a space may be made of: the level's defined names, its tests, and the opposite of each.
-// The most natural come first. None reads a hidden flag.
+// The most natural come first. None reads a flag that a script cannot.
 func Words(t *task.Task, space *symbolic.Space) (words []*task.Formula) {
-	isHidden := func(test *task.Formula) bool { return test.Kind == task.IsSet && t.IsHidden(test.Flag) }
-	for _, f := range slices.Concat(Definitions(t), space.Tests()) {
+	isHidden := func(test *task.Formula) bool {
+		return test.Kind == task.IsSet && t.IsHidden(test.Flag) && !t.IsRole(test.Flag)
+	}
+	for _, f := range slices.Concat(Definitions(t), space.Tests(), t.Possessions()) {
 		if f != task.Always && !f.HasTest(isHidden) && (f.IsNamed() && space.Knows(f) || !f.IsNamed() && len(f.Args) <= mostRooms) {
 			words = append(words, f, f.Not())
 		}
@@ -32,6 +34,8 @@ func Cost(f *task.Formula) (cost int) {
 	switch {
 	case f.Name() != "":
 		return Unit
+	case f.IsNamed() && f.Not().Name() == "": // it is about a character, or compares counts
+		return Unit + 9
 	case f.IsNamed():
 		return Unit + 3
 	case f.Kind == task.Quorum:

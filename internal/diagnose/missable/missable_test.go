@@ -16,7 +16,7 @@ import (
 func TestAgainstBruteForce(t *testing.T) {
 	found, unknown := map[string]int{}, map[string]int{}
 	for seed := testkit.First(); seed < testkit.First()+levelCount() && !t.Failed(); seed++ {
-		text := levels.Any(seed)
+		text := levels.AnyOrCast(seed)
 		start := levels.Start(t, text)
 		if levels.ExploreUpTo(start, 200) == nil {
 			continue

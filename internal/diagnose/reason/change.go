@@ -27,7 +27,7 @@ func (q *inquiry) byChange() *Reason {
 		}
 	}
 	for item := range q.Task.Counters() {
-		if most := q.Task.Items[item].Max; most < task.Unlimited && q.reach.Have[q.Held(item)] > most {
+		if most := q.Task.Items[item].Max; most < task.Unlimited && q.Task.Items[item].Cap == nil && q.reach.Have[q.Held(item)] > most {
 			text := fmt.Sprintf("%s never goes above %d", q.level.Items[item].Name, most)
 			changes = append(changes, change{text, task.Origin{Kind: task.Counter, Index: int(item)}, func(t *task.Task) {
 				t.Items[item].Max += most + q.totalPrice(item, q.spendersOf(item))
@@ -45,7 +45,7 @@ func (q *inquiry) byChange() *Reason {
 		}
 	}
 	for item := range task.Item(len(q.Task.Items)) {
-		isSpent := slices.ContainsFunc(q.Steps, func(s relax.Step) bool { return task.CountIn(s.Spends, item) > 0 })
+		isSpent := slices.ContainsFunc(q.Steps, func(s relax.Step) bool { return task.CountIn(s.Spends, item) > 0 && !s.IsTransfer() })
 		if !isSpent || q.reach.Have[q.Held(item)] == task.Unlimited || !q.wins(q.Task.Transform(q.withMore(item, mostAdded).edit)) {
 			continue
 		}

@@ -24,7 +24,7 @@ var (
 func TestEveryClaimHolds(t *testing.T) {
 	kinds := map[reason.Kind]int{}
 	for seed := testkit.First(); seed < testkit.First()+levelCount() && !t.Failed(); seed++ {
-		text := levels.Any(seed)
+		text := levels.AnyOrCast(seed)
 		whole := levels.ExploreUpTo(levels.Start(t, text), *states)
 		if whole == nil {
 			continue
@@ -158,8 +158,7 @@ func (c *checker) takes(steps []*relax.Step, s *adventure.State, cmd *adventure.
 		if step.IsCarrying() {
 			return !step.IsVisit && cmd.Verb == step.Command.Verb && cmd.Items[0] == step.Item() && isThere
 		}
-		i := slices.Index(c.task.Rules, step.Operator) // they are in the order of the level's
-		return i >= 0 && s.RuleFor(cmd) == s.Level().Rules[i]
+		return !step.IsTrigger() && c.task.OperatorFor(task.StateOf(s), cmd) == step.Operator
 	})
 }
 
@@ -176,9 +175,16 @@ func (c *checker) fatalUnless(claim reason.Claim) bool {
 	return true
 }
 
-// isDropped reports whether a command takes an item from a room where none lies at the start, and none is put.
+// isDropped reports whether a command takes an item from a room where none lies at the start, and none is put,
+// or brings back what the player has had before, from a container or with another character.
 func (c *checker) isDropped(s *adventure.State, cmd *adventure.Command) bool {
-	return cmd.Verb == adventure.Take && c.graph.States[0].Count(s.At(), cmd.Items[0]) == 0
+	switch cmd.Verb {
+	case adventure.Take:
+		return c.graph.States[0].Count(s.At(), cmd.Items[0]) == 0
+	case adventure.TakeFrom:
+		return c.graph.States[0].Count(cmd.Room, cmd.Items[0]) == 0
+	}
+	return cmd.Verb == adventure.Switch || cmd.Verb == adventure.Give
 }
 
 func (c *checker) needs(claim reason.Claim) bool {
@@ -199,7 +205,7 @@ func (c *checker) onlyBy(claim reason.Claim) bool {
 	for _, s := range c.anywhere {
 		for _, cmd := range s.Moves() {
 			rule := s.RuleFor(cmd)
-			isExcused := c.isDropped(s, cmd) || byMoving && rule != nil && rule.Goes != adventure.NoRoom
+			isExcused := c.isDropped(s, cmd) || byMoving && (rule != nil && rule.Goes != adventure.NoRoom || c.task.Features&(task.Followers|task.Characters) != 0)
 			if !c.meets(s, claim.Cond) && c.meets(levels.After(s, cmd), claim.Cond) && !isExcused && !c.takes(claim.Steps, s, cmd) {
 				return false
 			}

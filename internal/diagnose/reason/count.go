@@ -60,7 +60,7 @@ func (q *inquiry) shortage() *Reason {
 // spendersOf returns the steps that use up an item, with both sides of a door together.
 func (q *inquiry) spendersOf(item task.Item) (spenders [][]int) {
 	for _, i := range q.Facts[q.Held(item)].Readers {
-		if q.Steps[i].IsCarrying() || q.Steps[i].Net(task.Inventory, item) >= 0 {
+		if q.Steps[i].IsCarrying() || q.Steps[i].IsTransfer() || q.Steps[i].Net(task.Inventory, item) >= 0 {
 			continue
 		}
 		if last := len(spenders) - 1; last >= 0 && q.Steps[spenders[last][0]].Origin == q.Steps[i].Origin {

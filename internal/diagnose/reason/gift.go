@@ -14,8 +14,13 @@ import (
 // things returns each test of an item or a flag that some statement makes. Holding an item comes first.
 func (q *inquiry) things() (tests []*task.Formula) {
 	seen := map[task.Test]bool{}
+	isPrice := map[*task.Formula]bool{} // of a transfer, which no statement asks for
+	for _, o := range q.Task.Rules {
+		isPrice[o.Price] = o.IsTransfer()
+	}
 	for test := range q.Task.Tests() {
-		if !seen[test.Test] && test.Kind != task.At && test.Place != task.Here && q.Fact(test.Test) != relax.NoFact {
+		isOfCast := q.Task.IsBag(test.Place) || test.Kind == task.Waits || test.Kind == task.IsSet && q.Task.IsRole(test.Flag)
+		if !seen[test.Test] && !isPrice[test] && !isOfCast && test.Kind != task.At && test.Place != task.Here && q.Fact(test.Test) != relax.NoFact {
 			seen[test.Test], tests = true, append(tests, test.Test.Formula())
 		}
 	}
@@ -122,7 +127,8 @@ func reads(f, test *task.Formula) bool {
 func (q *inquiry) wanter(test *task.Formula, given []*task.Formula) *Reason {
 	reach := q.granting(given...)
 	readers := slices.DeleteFunc(slices.Clone(reach.Order), func(i int) bool {
-		return !reads(q.Steps[i].Need, test) || q.Steps[i].Command.Verb == adventure.Drop && q.Steps[i].Item() == test.Item && test.IsHeld()
+		return !reads(q.Steps[i].Need, test) || q.Steps[i].IsTransfer() && !reads(q.Steps[i].Guard, test) ||
+			q.Steps[i].Command.Verb == adventure.Drop && q.Steps[i].Item() == test.Item && test.IsHeld()
 	})
 	isUnavoidable := func(i int) bool {
 		barred := map[int]bool{}

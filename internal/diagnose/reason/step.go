@@ -60,7 +60,9 @@ func (q *inquiry) mistakeOf(cmd *adventure.Command) *mistake {
 	}
 	earlier, barred := relax.New(q.Task.From(m.before)), map[int]bool{}
 	for i, other := range earlier.Steps {
-		isRival := func(paid task.ItemCount) bool { return task.CountIn(other.Spends, paid.Item) > 0 }
+		isRival := func(paid task.ItemCount) bool {
+			return task.CountIn(other.Spends, paid.Item) > 0 && !other.IsTransfer()
+		}
 		barred[i] = other.Operator == m.step || slices.ContainsFunc(m.step.Spends, isRival)
 	}
 	m.within = earlier.Reach(relax.Assumptions{Barred: barred})
@@ -92,7 +94,7 @@ func (m *mistake) byCondition() *Reason {
 	onward := m.granting(condition.Invariants(words, keeps)...)
 	words = slices.DeleteFunc(words, func(test *task.Formula) bool {
 		return !reads(m.Task.Goal, test) && !slices.ContainsFunc(m.Facts[m.Fact(test.Test)].Readers, func(i int) bool {
-			return m.Steps[i].IsRule() && onward.Done[i] || m.Steps[i].IsTake() && onward.Done[i]
+			return m.Steps[i].IsRule() && !m.Steps[i].IsTransfer() && onward.Done[i] || m.Steps[i].IsTake() && onward.Done[i]
 		})
 	})
 	cond := condition.Separate(words, keeps, loses, mostWords)

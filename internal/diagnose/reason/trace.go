@@ -64,6 +64,9 @@ func needsOneOf(claim Claim, lacks []*task.Formula) []Claim {
 // lacks returns alternatives that are all out of reach, and one of which a need cannot do without.
 // Each is a single fact, a defined condition or an "N of".
 func (t *tracer) lacks(need *task.Formula) []*task.Formula {
+	if need.N == 1 && len(need.Args) == 2 && (need.Args[1].Kind == task.Waits || t.Task.IsBag(need.Args[1].Place)) {
+		return need.Args[1:] // it is about a character, and the relaxation does not ask who is played
+	}
 	if isTest(need) || need.IsNamed() || 1 < need.N && need.N < len(need.Args) {
 		return []*task.Formula{need}
 	}
@@ -99,7 +102,7 @@ func (t *tracer) whyLacking(lacks []*task.Formula) (reasons []*Reason) {
 
 // fact says why a leaf is out of reach. It returns nothing if that has been said.
 func (t *tracer) fact(leaf *task.Formula) []*Reason {
-	if leaf.Kind == task.At {
+	if leaf.Kind == task.At || leaf.Kind == task.Waits {
 		return []*Reason{t.room(leaf.Place)}
 	}
 	key := relax.Gain{Fact: t.Fact(leaf.Test), Amount: relax.Amount(leaf)}

@@ -22,6 +22,8 @@ func (q *inquiry) phrase(test *task.Formula) string {
 		return q.quote(test)
 	case test.Kind == task.At:
 		return "you in " + l.RoomTitle(test.Place)
+	case test.Kind == task.Waits, test.Kind == task.Lead, test.Kind == task.IsSet && q.Task.IsRole(test.Flag):
+		return q.quote(test)
 	case test.Kind == task.IsSet && test.Negated:
 		return q.flagName(test.Flag) + " clear"
 	case test.Kind == task.IsSet:
@@ -81,6 +83,8 @@ func (q *inquiry) stepTitle(i int) string {
 		return "finding " + l.Items[step.Item()].Name + " in " + l.RoomTitle(step.Room)
 	case step.Command.Verb == adventure.Drop && step.Room != task.NoRoom:
 		return "dropping " + l.Items[step.Item()].Name + " in " + l.RoomTitle(step.Room)
+	case step.IsTransfer() || step.IsSwitch():
+		return "`" + source.Spell(l, step.Command)[0] + "`"
 	case step.Origin.Kind == task.Door:
 		return "the door from " + l.RoomTitle(step.Room) + " to " + l.RoomTitle(step.To)
 	}
@@ -109,8 +113,10 @@ func (q *inquiry) stepTitles(steps []int) string {
 func (q *inquiry) effectOn(step *relax.Step, test *task.Formula) string {
 	l := q.level
 	switch {
-	case step.IsCarrying():
+	case step.IsCarrying() || step.IsTransfer() || step.IsSwitch():
 		return ""
+	case test.Kind == task.Count && slices.ContainsFunc(step.Moves, func(m task.Stock) bool { return m.Item == test.Item }):
+		return ", which moves " + l.Items[test.Item].Name + ","
 	case test.Kind == task.IsSet && test.Negated:
 		return ", which clears " + q.flagName(test.Flag) + ","
 	case test.Kind == task.IsSet:

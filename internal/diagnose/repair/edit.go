@@ -135,6 +135,7 @@ func apply(l *adventure.Level, edits []Edit) (*adventure.Level, error) {
 	d := l.Design
 	d.Rooms, d.Items, d.Doors = slices.Clone(d.Rooms), slices.Clone(d.Items), slices.Clone(d.Doors)
 	d.Recipes, d.Actions, d.EveryGo = slices.Clone(d.Recipes), slices.Clone(d.Actions), slices.Clone(d.EveryGo)
+	d.Containers = slices.Clone(d.Containers)
 	for _, e := range edits {
 		e.applyTo(&d)
 	}
@@ -185,6 +186,12 @@ func checksOf(d *adventure.Design, p task.Origin) (lists []*[]adventure.Check) {
 		return append(lists, &d.Rooms[p.Index].Locks)
 	case task.TakeGuard:
 		return append(lists, &d.Items[p.Index].Take)
+	case task.GiveGuard:
+		return append(lists, &d.Items[p.Index].Give)
+	case task.SwitchGuard:
+		return append(lists, &d.Switch)
+	case task.Container:
+		return append(lists, &d.Containers[p.Index].If)
 	}
 	for i := range d.Items {
 		if p.Index == i || p.Index == everyItem {
@@ -220,6 +227,11 @@ func commandIn(l *adventure.Level, cmd *adventure.Command) *adventure.Command {
 		return l.Go(cmd.Room)
 	case cmd.Verb == adventure.Combine:
 		return l.Combine(cmd.Items...)
+	case cmd.Verb == adventure.Switch:
+		who, _ := l.Owner(cmd.Room)
+		return l.Switch(who)
+	case cmd.Verb != adventure.Act:
+		return l.Transfer(cmd.Verb, cmd.Items[0], cmd.Room)
 	}
 	for _, action := range l.Actions {
 		if name.Phrase(action.Name) == cmd.String() {

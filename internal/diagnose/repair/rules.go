@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/base/name"
 	"github.com/latch/latch/internal/plan/task"
 )
@@ -64,6 +65,11 @@ func (r Rules) resolve(t *task.Task) (map[task.Origin]bool, error) {
 
 // allows reports whether an edit is within the rules, and has a place in the text.
 func (s *search) allows(e Edit) bool {
+	hasOwnBag := func(c adventure.CharacterDesign) bool { return c.Capacity != nil }
+	isCapped := (e.Kind == RaiseCounter || e.Kind == RaiseCap) && s.root.Task().Items[e.Item].Cap != nil
+	if isCapped || e.Kind == RaiseCapacity && slices.ContainsFunc(s.level.Characters, hasOwnBag) {
+		return false // the limit is not the number that these edits change
+	}
 	return (len(s.Only) == 0 || slices.Contains(s.Only, e.Kind)) && s.script.canEdit(e) && !s.touchesKept(e)
 }
 

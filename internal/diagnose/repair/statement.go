@@ -77,7 +77,7 @@ func (s *statement) removeCheck(check *grammar.Check) {
 	s.removeOpening(first)
 }
 
-// require adds a condition to a door, a recipe or an action. HasOr says that it needs brackets beside another.
+// require adds a condition to a door, a recipe, an action or a container. HasOr says that it needs brackets beside another.
 func (s *statement) require(cond string, hasOr bool) {
 	var check *grammar.Check
 	opening := len(s.words) - 1 // the word that a new check follows
@@ -86,6 +86,11 @@ func (s *statement) require(cond string, hasOr bool) {
 		check, opening = d.If, s.indexOf(*cmp.Or(d.Back, d.Direction, &d.To))
 	case *grammar.ActionDecl:
 		check, opening = d.If, s.indexOf(d.Name)
+	case *grammar.ContainerDecl:
+		if colon := slices.IndexFunc(s.words, func(t grammar.Token) bool { return t.Is(":") }); colon > 1 {
+			opening = colon - 1
+		}
+		check = d.If
 	case *grammar.RecipeDecl:
 		check = d.If
 	}

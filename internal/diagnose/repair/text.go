@@ -23,7 +23,7 @@ func (s *Script) canEdit(e Edit) bool {
 }
 
 // editedInPlace has the parts whose own statement is changed. A lock or a guard gets a new one.
-var editedInPlace = []task.Statement{task.Door, task.Recipe, task.Action, task.Placement, task.Counter}
+var editedInPlace = []task.Statement{task.Door, task.Recipe, task.Action, task.Placement, task.Counter, task.Container}
 
 // A writer turns edits into changes to the text.
 type writer struct {
@@ -184,6 +184,10 @@ func (w *writer) require(part task.Origin, c adventure.Cond) {
 			title = name.String(title)
 		}
 		w.addLine("guard %s: %s", title, cond)
+	case task.GiveGuard:
+		w.addLine("guard give %s: %s", name.Quote(l.Items[part.Index].Name), cond)
+	case task.SwitchGuard:
+		w.addLine("guard switch: %s", cond)
 	case task.DropGuard:
 		if part.Index == everyItem {
 			w.addLine("guard drop: %s", cond)
@@ -228,8 +232,7 @@ func (w *writer) place(e Edit) {
 
 // exists reports whether an item is placed or made anywhere in a level.
 func exists(l *adventure.Level, item task.Item) bool {
-	isIn := func(room adventure.RoomDesign) bool { return slices.Contains(room.Items, item) }
-	return slices.ContainsFunc(l.Rooms, isIn) || slices.Contains(l.Holding, item) || len(l.Makers(item)) > 0
+	return task.StateOf(l.Start()).Total(item) > 0 || len(l.Makers(item)) > 0
 }
 
 // insertLines puts the new statements after the script's last declaration, and after a comment that follows that.

@@ -51,6 +51,7 @@ type binding struct {
 	origins origins
 
 	rooms, items, flags, actions, directions game.Names
+	characters, containers                   game.Names
 	definitions                              definitions
 
 	hasNamedRoom bool            // if not, this is a classic level
@@ -77,6 +78,8 @@ func newBinding(options game.Options) game.Binding {
 		flags:       game.Names{Kind: "flag"},
 		actions:     game.Names{Kind: "action"},
 		directions:  game.Names{Kind: "direction"},
+		characters:  game.Names{Kind: "character"},
+		containers:  game.Names{Kind: "container"},
 		definitions: definitions{names: game.Names{Kind: "condition"}},
 		countable:   map[string]bool{},
 		counters:    map[string]bool{},
@@ -96,6 +99,7 @@ func (b *binding) Start(context.Context) (engine.State, error) { return b.level.
 func (b *binding) Words() (commands, facts []string) {
 	commands = slices.AppendSeq(slices.Collect(b.actions.All()), b.directions.All())
 	facts = slices.AppendSeq(slices.Collect(b.flags.All()), b.definitions.names.All())
+	facts = slices.AppendSeq(slices.AppendSeq(facts, b.characters.All()), b.containers.All())
 	return commands, facts
 }
 
@@ -132,7 +136,12 @@ func (b *binding) Finish(site *game.Site) {
 		level = namesOnly(d)
 	}
 	b.level = level
-	b.checkLoad(site, b.origins.start.Span(), d.Holding)
+	start := b.origins.start
+	if len(d.Holding) == 0 && len(d.Characters) > 0 {
+		start = b.origins.characters[0]
+	}
+	b.checkLoad(site, start.Span(), nil)
+	b.checkHolders(site)
 	if err != nil && len(site.Errors) == 0 { // otherwise it has been reported, with its position
 		site.Errorf(game.Whole, "%v", err)
 	}
@@ -154,17 +163,24 @@ func namesOnly(d *rules.Design) *rules.Level {
 		}
 		bare.Items = append(bare.Items, rules.ItemDesign{Name: item.Name, Weight: item.Weight, Counter: item.Counter})
 	}
+	for _, c := range d.Containers {
+		bare.Containers = append(bare.Containers, rules.Container{Name: c.Name, Item: rules.NoItem})
+	}
+	for _, c := range d.Characters {
+		bare.Characters = append(bare.Characters, rules.CharacterDesign{Name: c.Name})
+	}
 	level, _ := rules.NewLevel(bare) // names and weights were checked as they were declared
 	return level
 }
 
-// checkLoad reports an error if the items that a player starts with do not fit, or pass a limit.
-func (b *binding) checkLoad(site *game.Site, at grammar.Span, held []rules.Item) {
+// checkLoad reports an error if the items that a player starts with, and some more, do not fit, or pass a limit.
+func (b *binding) checkLoad(site *game.Site, at grammar.Span, more []rules.Item) {
+	held, capacity := b.firstBag()
 	fail := func(format string, args ...any) {
 		site.Report(&grammar.Error{Span: at, Code: game.CodeInvalid, Message: fmt.Sprintf(format, args...)})
 	}
 	load, isWeighed, gains := 0, false, map[rules.Item]int{}
-	for _, item := range held {
+	for _, item := range slices.Concat(held, more) {
 		design := &b.design.Items[item]
 		load += b.level.Weight(item)
 		isWeighed = isWeighed || design.Weight != nil
@@ -181,8 +197,8 @@ func (b *binding) checkLoad(site *game.Site, at grammar.Span, held []rules.Item)
 	switch {
 	case load > rules.MaxNumber:
 		fail("the player starts with %s, but the limit is %s", what, prose.Number(rules.MaxNumber))
-	case load > b.design.Capacity:
-		fail("the player starts with %s, but the capacity is %d", what, b.design.Capacity)
+	case load > capacity:
+		fail("the player starts with %s, but the capacity is %d", what, capacity)
 	}
 }
 

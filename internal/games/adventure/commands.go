@@ -10,13 +10,17 @@ import (
 	"github.com/latch/latch/internal/games/game"
 )
 
-// Command resolves take, drop, go, walk or combine.
+// Command resolves a built-in command.
 func (b *binding) Command(site *game.Site, cmd grammar.Cmd) engine.Command {
 	switch cmd := cmd.(type) {
 	case *grammar.TakeCmd:
-		if item, ok := b.item(site, wholeName(site, &b.items, cmd.Item)); ok {
-			return b.level.Take(item)
-		}
+		return b.take(site, cmd)
+	case *grammar.PutCmd:
+		return b.transfer(site, putForm, cmd.Item)
+	case *grammar.GiveCmd:
+		return b.transfer(site, giveForm, cmd.Item)
+	case *grammar.SwitchCmd:
+		return b.switchTo(site, cmd)
 	case *grammar.DropCmd:
 		if item, ok := b.item(site, cmd.Item.Token); ok {
 			return b.level.Drop(item)

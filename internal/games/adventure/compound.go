@@ -41,7 +41,11 @@ func (b *binding) Factor(site *game.Site, f *grammar.Factor) (game.Test, bool) {
 
 // compound returns the function that resolves a compound test, or nil for a plain one.
 func (b *binding) compound(site *game.Site, t *grammar.Test) func() rules.Cond {
-	if t.Op != "" {
+	if lower := b.whereabouts(site, t); lower != nil {
+		return lower
+	} else if lower := b.comparison(site, t); lower != nil {
+		return lower
+	} else if t.Op != "" {
 		return b.compoundList(site, t)
 	}
 	if len(t.Fact) == 0 || len(t.Fact)+len(t.Values) < 3 {
@@ -122,14 +126,16 @@ func (b *binding) compoundList(site *game.Site, t *grammar.Test) func() rules.Co
 		isCompound = isCompound || isDoubtful || b.counters[values[i].Key()] || b.isAmount(site, values, i)
 	}
 	isPlace := len(t.Fact) == 0 && op == game.Contains ||
-		len(t.Fact) == 1 && (t.Fact[0].Is("inventory") || t.Fact[0].Is("here")) ||
+		len(t.Fact) == 1 && (t.Fact[0].Is("inventory") || t.Fact[0].Is("here") || b.characters.Find(t.Fact[0].Text) != nil || b.containers.Find(t.Fact[0].Text) != nil) ||
 		len(t.Fact) == 2 && t.Fact[0].Is("room")
 	if !isCompound || !isPlace || op != game.Contains && op != game.Equal && op != game.Unequal {
 		return nil
 	}
 	return func() rules.Cond {
 		place := b.placeOf(site, t.Fact)
-		if place != rules.Inventory {
+		if place >= b.design.Inside(0) {
+			b.refuseCounters(site, values, "be in a container or a character's bag; compare its count")
+		} else if place != rules.Inventory {
 			b.refuseCounters(site, values, "lie in a room")
 		} else if op != game.Contains {
 			b.refuseCounters(site, values, "be in the inventory; compare its count")
@@ -141,7 +147,7 @@ func (b *binding) compoundList(site *game.Site, t *grammar.Test) func() rules.Co
 	}
 }
 
-// placeOf resolves the fact before a list of items: nothing, "inventory", "here" or "room R".
+// placeOf resolves the fact before a list of items: nothing, "inventory", "here", "room R" or a holder.
 func (b *binding) placeOf(site *game.Site, fact []grammar.Term) rules.Room {
 	switch {
 	case len(fact) == 2:
@@ -149,6 +155,9 @@ func (b *binding) placeOf(site *game.Site, fact []grammar.Term) rules.Room {
 		return room
 	case len(fact) == 1 && fact[0].Is("here"):
 		return rules.Here
+	case len(fact) == 1 && !fact[0].Is("inventory"):
+		place, _ := b.holder(site, fact[0].Token)
+		return place
 	}
 	return rules.Inventory
 }
@@ -261,6 +270,13 @@ func valueOf(s *rules.State, test rules.Cond) string {
 	switch {
 	case test.Op == rules.At:
 		return "at is " + name.Quote(l.Rooms[s.At()].Name)
+	case test.Op == rules.Plays:
+		return "playing is " + name.Quote(l.Characters[s.Playing()].Name)
+	case test.Op == rules.IsIn:
+		return name.Quote(l.Characters[test.Who].Name) + " is at " + name.Quote(l.Rooms[s.RoomOf(test.Who)].Name)
+	case test.Op == rules.Leads:
+		return fmt.Sprintf("count %s is %d, and count %s is %d", name.Quote(l.Items[test.Item].Name), s.Count(rules.Inventory, test.Item),
+			name.Quote(l.Items[test.Other].Name), s.Count(rules.Inventory, test.Other))
 	case test.Op == rules.Weighs:
 		return fmt.Sprint("carrying is ", s.Load())
 	case test.Op == rules.Has && l.Items[test.Item].Counter != nil:
@@ -278,6 +294,8 @@ func valueOf(s *rules.State, test rules.Cond) string {
 	fact := "inventory"
 	if test.Place == rules.Here {
 		fact = "here"
+	} else if test.Place >= l.Inside(0) {
+		fact = "what " + name.Quote(l.PlaceName(test.Place)) + " has"
 	} else if test.Place != rules.Inventory {
 		fact = "room " + name.Quote(l.Rooms[test.Place].Name)
 	}

@@ -18,6 +18,7 @@ type subject struct {
 	item    rules.Item
 	flag    rules.Flag
 	defined *definition
+	cond    *rules.Cond
 }
 
 type about int8
@@ -30,6 +31,8 @@ const (
 	aboutLoad
 	aboutFlag
 	aboutDefined
+	aboutCond // a fact that is one of the engine's conditions
+	aboutPlaying
 	aboutWon
 	aboutLost
 	aboutFuture // the solver's facts
@@ -148,6 +151,13 @@ func (b *binding) lower(test game.Test, s subject) rules.Cond {
 			return never
 		}
 		return rules.Cond{Op: rules.At, Place: rules.Room(b.rooms.Find(test.Want.Word()).Index)}
+	case aboutPlaying:
+		if test.Want.IsNone() {
+			return map[bool]rules.Cond{true: always, false: never}[len(b.characters.Symbols) == 0]
+		}
+		return rules.Cond{Op: rules.Plays, Who: rules.Character(b.characters.Find(test.Want.Word()).Index)}
+	case aboutCond:
+		c = *s.cond
 	case aboutPlace:
 		return b.lowerList(test, s.place)
 	case aboutCount:

@@ -23,6 +23,10 @@ func (b *binding) Slots(decl grammar.Decl) []game.Slot {
 		return doorSlots(d)
 	case *grammar.CounterDecl:
 		return game.OneSlot("counter " + name.Quote(d.Name.Key()))
+	case *grammar.CharacterDecl:
+		return []game.Slot{{Name: "character\n" + d.Name.Key(), Unchecked: true}}
+	case *grammar.ContainerDecl:
+		return []game.Slot{{Name: "container\n" + d.Name.Key(), Unchecked: true}}
 	case *grammar.DefineDecl:
 		return game.OneSlot("condition " + name.Quote(d.Name.Key()))
 	case *grammar.DescribeDecl:
@@ -51,6 +55,12 @@ func (b *binding) addRule(site *game.Site, decl grammar.Decl) {
 		b.fillRoom(site, d)
 	case *grammar.StackDecl:
 		b.refuseCounters(site, d.Items, "be a stack")
+	case *grammar.CounterDecl:
+		b.addCap(site, d)
+	case *grammar.CharacterDecl:
+		b.addCharacter(site, d)
+	case *grammar.ContainerDecl:
+		b.addContainer(site, d)
 	case *grammar.WeightDecl:
 		b.setWeight(site, d)
 	case *grammar.DefineDecl:
@@ -80,6 +90,9 @@ func (b *binding) addRule(site *game.Site, decl grammar.Decl) {
 	case *grammar.LoseDecl:
 		b.origins.loses = append(b.origins.loses, site.Origin)
 		cond := b.cond(site, &d.Cond)
+		if d.Fair {
+			b.design.Fair = append(b.design.Fair, len(b.design.Lose.Args))
+		}
 		b.design.Lose.Args = append(b.design.Lose.Args, cond)
 		b.addEnding(site, d.Says, rules.Ending{If: cond})
 	}
@@ -109,8 +122,8 @@ func (b *binding) refuseCounters(site *game.Site, list []grammar.Token, what str
 	}
 }
 
-// effect resolves what a door, an action or "every go" does.
-func (b *binding) effect(site *game.Site, spends []grammar.Token, e *grammar.Effects) rules.Effect {
+// effect resolves what a door, an action or "every go" does. A door may also have a toll.
+func (b *binding) effect(site *game.Site, spends []grammar.Token, e *grammar.Effects, toll ...rules.Item) rules.Effect {
 	effect := rules.Effect{
 		Spends:  b.knownItems(site, spends),
 		Gives:   b.knownItems(site, e.Gives),
@@ -135,6 +148,9 @@ func (b *binding) effect(site *game.Site, spends []grammar.Token, e *grammar.Eff
 		case ok:
 			effect.Removes = append(effect.Removes, item)
 		}
+	}
+	for _, m := range e.Moves {
+		b.addMoves(site, &effect, m, toll)
 	}
 	if e.Says != nil {
 		effect.Says, _ = site.Text(*e.Says, "a sentence")
@@ -171,7 +187,9 @@ func (b *binding) knownItems(site *game.Site, list []grammar.Token) (items []rul
 
 // place notes that a list puts items in a place, and returns them. An item may be placed once, unless it stacks.
 func (b *binding) place(site *game.Site, list []grammar.Token, place rules.Room) (items []rules.Item) {
-	if place != rules.Inventory {
+	if place >= b.design.Inside(0) {
+		b.refuseCounters(site, list, "be in a container or a character's bag")
+	} else if place != rules.Inventory {
 		b.refuseCounters(site, list, "lie in a room")
 	}
 	for _, a := range b.amounts(site, list) {
@@ -220,14 +238,10 @@ func (b *binding) addLock(site *game.Site, d *grammar.LockDecl) {
 
 func (b *binding) addGuard(site *game.Site, d *grammar.GuardDecl) {
 	checks := b.checks(site, &d.Check)
-	b.refuseCounters(site, d.Items, "be taken or dropped")
-	items := each(site, d.Items, b.item)
-	if len(d.Items) == 0 {
-		for item := range b.design.Items {
-			items = append(items, rules.Item(item))
-		}
+	if b.addCastGuard(site, d, checks) {
+		return
 	}
-	for _, item := range items {
+	for _, item := range b.guarded(site, d.Items) {
 		guards, origins := &b.design.Items[item].Take, b.origins.takes
 		if d.Drop {
 			guards, origins = &b.design.Items[item].Drop, b.origins.drops
@@ -235,6 +249,42 @@ func (b *binding) addGuard(site *game.Site, d *grammar.GuardDecl) {
 		*guards = append(*guards, checks...)
 		origins[item] = append(origins[item], site.Origin)
 	}
+}
+
+// guarded resolves the items of a guard: with none, all.
+func (b *binding) guarded(site *game.Site, list []grammar.Token) []rules.Item {
+	b.refuseCounters(site, list, "be taken or dropped")
+	items := each(site, list, b.item)
+	for item := 0; item < len(b.design.Items) && len(list) == 0; item++ {
+		items = append(items, rules.Item(item))
+	}
+	return items
+}
+
+// addCap resolves a counter's max, if that is another counter.
+func (b *binding) addCap(site *game.Site, d *grammar.CounterDecl) {
+	sym := b.items.Find(d.Name.Text)
+	if !b.isCapped(d) || sym == nil {
+		return
+	}
+	other, ok := b.item(site, *d.Max)
+	counter, limit := b.design.Items[sym.Index].Counter, b.design.Items[other].Counter
+	if !ok || counter == nil || limit == nil {
+		return
+	}
+	for link := &other; link != nil; link = b.design.Items[*link].Counter.Cap {
+		if int(*link) == sym.Index {
+			site.Errorf(*d.Max, "%s would be its own max", game.Show(d.Name))
+			return
+		}
+	}
+	if counter.Cap = &other; limit.Start < counter.Start {
+		site.Errorf(*d.Max, "%s starts at %d, which is less than the %d that this counter starts at", game.Show(*d.Max), limit.Start, counter.Start)
+	}
+}
+
+func (b *binding) isCapped(d *grammar.CounterDecl) bool {
+	return d.Max != nil && !isBareNumber(*d.Max) && b.counters[d.Max.Key()]
 }
 
 func (b *binding) addAction(site *game.Site, d *grammar.ActionDecl) {
@@ -260,14 +310,15 @@ func (b *binding) setStart(site *game.Site, d *grammar.StartDecl) {
 
 // Open returns the state in which a scenario with its own opening starts.
 func (b *binding) Open(site *game.Site, o *grammar.Opening) engine.State {
-	room := b.design.Start
+	room := b.design.StartOf(0)
+	held, _ := b.firstBag()
 	if o.From != nil {
 		room, _ = b.room(site, *o.From)
 	}
 	var with []rules.Item
 	for _, a := range b.amounts(site, o.With) {
 		item, ok := b.item(site, a.name)
-		if ok && (b.isCountable(item) || !slices.Contains(b.design.Holding, item) && !slices.Contains(with, item)) {
+		if ok && (b.isCountable(item) || !slices.Contains(held, item) && !slices.Contains(with, item)) {
 			with = append(with, b.repeated(site, item, a)...)
 		}
 	}
@@ -275,7 +326,7 @@ func (b *binding) Open(site *game.Site, o *grammar.Opening) engine.State {
 		return resolve[rules.Flag](site, &b.flags, t)
 	})
 	if len(with) > 0 {
-		b.checkLoad(site, site.Stmt, slices.Concat(b.design.Holding, with))
+		b.checkLoad(site, site.Stmt, with)
 	}
 	if site.Failures() > 0 {
 		return nil

@@ -1,6 +1,9 @@
 package adventure
 
 import (
+	"fmt"
+	"slices"
+
 	rules "github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/games/game"
 )
@@ -33,10 +36,14 @@ func (b *binding) Declarations() (all []game.Declaration) {
 		it := rules.Item(i)
 		key, title := canonical.item(it), plain.item(it)
 		switch c := item.Counter; {
+		case c != nil && c.Cap != nil:
+			add("counter "+key, func(s speller) string {
+				return fmt.Sprintf("counter %s: %d max %s", s.item(it), c.Start, s.item(*c.Cap))
+			})
 		case c != nil && c.Max != rules.Unlimited:
-			all = append(all, game.Declare("counter "+title, ": %d max %d", c.Start, c.Max))
+			add("counter "+key, func(s speller) string { return fmt.Sprintf("counter %s: %d max %d", s.item(it), c.Start, c.Max) })
 		case c != nil:
-			all = append(all, game.Declare("counter "+title, ": %d", c.Start))
+			add("counter "+key, func(s speller) string { return fmt.Sprintf("counter %s: %d", s.item(it), c.Start) })
 		case b.isCountable(it):
 			all = append(all, game.Declare("stack "+title, ""))
 		}
@@ -45,8 +52,16 @@ func (b *binding) Declarations() (all []game.Declaration) {
 		}
 		add("guard "+key, func(s speller) string { return tail("guard "+s.item(it)+": ", s.checks(item.Take)) })
 		add("guard drop "+key, func(s speller) string { return tail("guard drop "+s.item(it)+": ", s.checks(item.Drop)) })
+		add("guard give "+key, func(s speller) string { return tail("guard give "+s.item(it)+": ", s.checks(item.Give)) })
 		add("describe item "+key, func(s speller) string { return tail("describe item "+s.item(it)+": ", sentence(item.Description)) })
 	}
+	for i, c := range l.Characters {
+		add("character "+canonical.name(c.Name), func(s speller) string { return s.character(c, i == 0) })
+	}
+	for _, c := range l.Containers {
+		add("container "+canonical.name(c.Name), func(s speller) string { return s.container(c) })
+	}
+	add("guard switch", func(s speller) string { return tail("guard switch: ", s.checks(l.Design.Switch)) })
 	for _, def := range b.definitions.all {
 		add("define "+canonical.name(def.Name), func(s speller) string { return "define " + s.name(def.Name) + ": " + s.cond(def.cond.Args[0]) })
 	}
@@ -66,12 +81,20 @@ func (b *binding) Declarations() (all []game.Declaration) {
 		addInOrder("action "+canonical.name(a.Name), func(s speller) string { return "action " + s.name(a.Name) + s.action(a) })
 	}
 	for _, a := range l.EveryGo {
-		addInOrder("every go", func(s speller) string { return "every go" + s.action(a) })
+		addInOrder("every go", func(s speller) string {
+			return a.On.Event.String() + tail(" ", s.items(a.On.Items, ", ")) + s.action(a)
+		})
 	}
 	if len(l.Rooms) > 0 {
 		add("start", func(s speller) string {
 			return "start " + s.room(l.Design.Start) + tail(" with ", s.items(l.Holding, ", ")) + tail(" sets ", s.flags(l.Set))
 		})
+	}
+	fair := func(c rules.Cond) string {
+		if slices.ContainsFunc(l.Fair, func(i int) bool { return canonical.cond(l.Lose.Args[i]) == canonical.cond(c) }) {
+			return " fair"
+		}
+		return ""
 	}
 	goalSays, isSaid := "", map[string]bool{}
 	for _, e := range l.Endings {
@@ -79,7 +102,7 @@ func (b *binding) Declarations() (all []game.Declaration) {
 			goalSays = sentence(e.Says)
 			continue
 		}
-		addInOrder("lose", func(s speller) string { return "lose " + s.cond(e.If) + tail(" says ", sentence(e.Says)) })
+		addInOrder("lose", func(s speller) string { return "lose " + s.cond(e.If) + fair(e.If) + tail(" says ", sentence(e.Says)) })
 		isSaid[canonical.cond(e.If)] = true
 	}
 	for _, line := range l.Lose.Args {
@@ -87,7 +110,7 @@ func (b *binding) Declarations() (all []game.Declaration) {
 			continue
 		}
 		for _, c := range operands(rules.Any, line) {
-			add("lose", func(s speller) string { return "lose " + s.cond(c) })
+			add("lose", func(s speller) string { return "lose " + s.cond(c) + fair(line) })
 		}
 	}
 	if b.origins.goal.File != nil || !b.hasNamedRoom {

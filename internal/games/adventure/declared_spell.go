@@ -41,7 +41,7 @@ func (s speller) name(text string) string {
 	return ""
 }
 
-func (s speller) room(r rules.Room) string { return s.name(s.level.Rooms[r].Name) }
+func (s speller) room(r rules.Room) string { return s.name(s.level.PlaceName(r)) }
 func (s speller) item(i rules.Item) string { return s.name(s.level.Items[i].Name) }
 
 func (s speller) list(words []string, separator string) string {
@@ -111,10 +111,14 @@ func (s speller) cond(c rules.Cond) string {
 		}
 	}
 	place := fmt.Sprint(c.Place)
-	if c.Place >= 0 && (c.Op == rules.At || c.Op == rules.Has || c.Op == rules.Holds) {
+	if c.Place >= 0 && (c.Op == rules.At || c.Op == rules.IsIn || c.Op == rules.Has || c.Op == rules.Holds) {
 		place = s.room(c.Place)
 	}
-	if c.Op == rules.Has {
+	if c.Op == rules.Plays || c.Op == rules.IsIn {
+		parts = append(parts, s.room(s.level.Bag(c.Who)))
+	} else if c.Op == rules.Leads {
+		parts = append(parts, s.item(c.Item), s.item(c.Other))
+	} else if c.Op == rules.Has {
 		parts = append(parts, s.item(c.Item))
 	} else if c.Op == rules.IsSet {
 		parts = append(parts, s.flags([]rules.Flag{c.Flag}))
@@ -138,9 +142,43 @@ func (s speller) checks(checks []rules.Check) string {
 // effect writes all of an effect but what it spends, which for a door has another keyword.
 func (s speller) effect(e rules.Effect) string {
 	puts := amounts(e.Puts, func(p rules.Put) string { return s.item(p.Item) + " in " + s.room(p.Room) })
+	var moves []string
+	for _, m := range e.Moves {
+		place := map[rules.Room]string{rules.Here: "here", rules.Inventory: "inventory"}[m.To]
+		if m.To >= 0 {
+			place = s.room(m.To)
+		}
+		moves = append(moves, s.item(m.Item)+" to "+place)
+	}
+	for _, send := range e.Sends {
+		moves = append(moves, s.room(s.level.Bag(send.Who))+" to "+s.room(send.To))
+	}
 	return tail(" gives ", s.items(e.Gives, ", ")) + tail(" sets ", s.flags(e.Sets)) + tail(" clears ", s.flags(e.Clears)) +
 		tail(" toggles ", s.flags(e.Toggles)) + tail(" puts ", s.list(puts, " puts ")) + tail(" removes ", s.items(e.Removes, ", ")) +
-		tail(" says ", sentence(e.Says))
+		tail(" moves ", s.list(moves, " moves ")) + tail(" says ", sentence(e.Says))
+}
+
+// character writes a character. Play begins as the first, which is marked, as the order of the others makes no difference.
+func (s speller) character(c rules.CharacterDesign, isFirst bool) string {
+	text := "character " + s.name(c.Name)
+	if c.Start != rules.NoRoom {
+		text += " at " + s.room(c.Start)
+	}
+	if text += tail(" with ", s.items(c.Items, ", ")); c.Capacity != nil {
+		text += fmt.Sprint(" capacity ", *c.Capacity)
+	}
+	if isFirst {
+		text += "  # played first"
+	}
+	return text
+}
+
+func (s speller) container(c rules.Container) string {
+	text := "container " + s.name(c.Name) + tail(" at ", s.list(amounts(c.Rooms, s.room), ", "))
+	if c.Capacity != rules.Unlimited {
+		text += fmt.Sprint(" capacity ", c.Capacity)
+	}
+	return text + tail(" if ", s.checks(c.If)) + tail(": ", s.items(c.Items, ", "))
 }
 
 func (s speller) action(a rules.Action) string {

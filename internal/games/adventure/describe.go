@@ -69,6 +69,8 @@ func (b *binding) addDetails() {
 	for i, item := range b.design.Items {
 		sym := b.items.Symbols[i]
 		switch {
+		case item.Counter != nil && item.Counter.Cap != nil:
+			add(sym, fmt.Sprintf("A counter that starts at %d, and is at most %s.", item.Counter.Start, b.design.Items[*item.Counter.Cap].Name))
 		case item.Counter != nil && item.Counter.Max < rules.Unlimited:
 			add(sym, fmt.Sprintf("A counter that starts at %d, and is at most %d.", item.Counter.Start, item.Counter.Max))
 		case item.Counter != nil:

@@ -127,8 +127,9 @@ func (b *binding) addDoor(site *game.Site, d *grammar.DoorDecl) {
 	door := rules.Door{
 		From: from, To: to, BothWays: d.BothWays,
 		Direction: b.direction(site, there), Back: b.direction(site, back),
-		If: b.checks(site, d.If), Toll: b.knownItems(site, d.Spends), Each: b.effect(site, d.Costs, &d.Effects),
+		If: b.checks(site, d.If), Toll: b.knownItems(site, d.Spends),
 	}
+	door.Each = b.effect(site, d.Costs, &d.Effects, door.Toll...)
 	if !fromOK || !toOK {
 		return
 	}

@@ -14,8 +14,12 @@ import (
 	"github.com/latch/latch/internal/plan/task"
 )
 
+var events = map[string]rules.Event{"go": rules.OnGo, "turn": rules.OnTurn, "take": rules.OnTake, "drop": rules.OnDrop}
+
 func (b *binding) addEveryGo(site *game.Site, d *grammar.EveryGoDecl) {
 	rule := rules.Action{Effect: b.effect(site, d.Spends, &d.Effects)}
+	b.refuseCounters(site, d.Items, "be taken or dropped")
+	rule.On = rules.Trigger{Event: events[name.Key(d.Event)], Items: each(site, d.Items, b.item)}
 	if d.If != nil {
 		rule.If = []rules.Check{{Cond: b.cond(site, d.If)}}
 	}
@@ -33,15 +37,15 @@ func (b *binding) checkPrices(site *game.Site) {
 	}
 	t := task.Compile(b.level.Start())
 	census := sync.OnceValue(func() *props.Census { return props.CensusOf(t) })
-	for i, rule := range t.Triggers {
-		if why := b.whyUnpaid(rule, census); why != "" {
-			site.Report(&grammar.Error{Span: b.origins.everyGo[i].Span(), Code: game.CodeInvalid, Message: "this rule can never pay: " + why})
+	for _, rule := range t.Triggers {
+		if why := b.whyUnpaid(rule, t.Capacity, census); why != "" {
+			site.Report(&grammar.Error{Span: b.origins.everyGo[rule.Origin.Index].Span(), Code: game.CodeInvalid, Message: "this rule can never pay: " + why})
 		}
 	}
 }
 
 // whyUnpaid says why a rule's price is never held while its condition holds, or returns "" if it may be.
-func (b *binding) whyUnpaid(rule *task.Operator, census func() *props.Census) string {
+func (b *binding) whyUnpaid(rule *task.Operator, capacity int, census func() *props.Census) string {
 	weight := 0
 	for _, paid := range rule.Price.Required() {
 		item, n := paid.Item, paid.Count
@@ -63,8 +67,8 @@ func (b *binding) whyUnpaid(rule *task.Operator, census func() *props.Census) st
 			return fmt.Sprintf("`spends` takes only from the inventory, and %s is never there while the condition holds", title)
 		}
 	}
-	if weight > b.design.Capacity {
-		return fmt.Sprintf("what it spends does not fit in the capacity of %d", b.design.Capacity)
+	if weight > capacity {
+		return fmt.Sprintf("what it spends does not fit in the capacity of %d", capacity)
 	}
 	return ""
 }

@@ -24,7 +24,12 @@ func (b *binding) factTable() []game.FactForm {
 			Name: "here", Values: "item", Bind: game.Always(b.placeFact(rules.Here)),
 			Help: "What lies in the room where the player is.",
 		},
-		{Name: "count", Args: []string{"item"}, Bind: b.countFact, Help: "How many of an item the player holds, or a counter's value."},
+		{Name: "count", Args: []string{"item"}, Bind: b.countFact, Help: "How many of an item the player holds, or a counter's value. Two compare: `count A > count B`."},
+		{Name: "near", Args: []string{"item"}, Later: true, Bind: b.nearFact, Help: "Whether an item is held, or lies here."},
+		{
+			Name: "playing", Values: "character", Later: true, Bind: game.Always(b.playingFact()),
+			Help: "The character whom the player is, as in `playing bob`. Of any character, ask `bob at R` and `bob has X`.",
+		},
 		{Name: "carrying", Later: true, Bind: game.Always(b.carryingFact()), Help: "The weight of what the player holds."},
 		{
 			Name: "won", Bind: game.Always(b.boolFact(subject{about: aboutWon}, (*rules.State).Won)),
@@ -114,10 +119,13 @@ func (b *binding) carryingFact() *game.Fact {
 	})
 }
 
-// Flag resolves the name of a flag or of a defined condition.
+// Flag resolves the name of a flag, of a defined condition, or of a holder, which stands for what it has.
 func (b *binding) Flag(site *game.Site, words []grammar.Token) *game.Fact {
 	if len(words) > 1 {
 		return nil
+	}
+	if place, isHolder := b.holder(site, words[0]); isHolder {
+		return b.placeFact(place)
 	}
 	sym := b.flags.Find(words[0].Text)
 	if sym == nil {
@@ -129,13 +137,15 @@ func (b *binding) Flag(site *game.Site, words []grammar.Token) *game.Fact {
 	return b.boolFact(subject{about: aboutFlag, flag: flag}, func(s *rules.State) bool { return s.IsSet(flag) })
 }
 
-// Expand spells out "has X" and "at R".
+// Expand spells out "has X", "at R" and "playing NAME".
 func (b *binding) Expand(t grammar.Test) grammar.Test {
 	switch {
 	case len(t.Fact) == 0 && strings.EqualFold(t.Op, "has"):
 		inventory := t.Values[0]
 		inventory.Kind, inventory.Text = grammar.Word, "inventory"
 		t.Fact = []grammar.Term{inventory}
+	case t.Op == "" && len(t.Fact) == 2 && t.Fact[0].Is("playing"):
+		t.Fact, t.Op, t.Values = t.Fact[:1], "=", t.Fact[1:]
 	case t.Op == "" && len(t.Fact) > 1 && t.Fact[0].Is("at"):
 		t.Fact, t.Op, t.Values = t.Fact[:1], "=", t.Fact[1:]
 		if len(t.Values) == 2 && t.Values[0].Is("room") {

@@ -22,6 +22,10 @@ func (f fog) Hides(sym *game.Symbol) bool {
 		return !f.sight.KnowsRoom(rules.Room(sym.Index))
 	case f.items.Kind:
 		return !f.sight.KnowsItems(rules.Item(sym.Index))
+	case f.characters.Kind:
+		return false
+	case f.containers.Kind:
+		return !f.sight.KnowsRoom(f.level.Inside(sym.Index))
 	case f.actions.Kind:
 		return !f.sight.KnowsAction(f.level.Act(sym.Name))
 	case f.directions.Kind:

@@ -16,8 +16,11 @@ func (view) Inventory(state engine.State) string {
 	s := state.(*rules.State)
 	l := s.Level()
 	text := "You hold " + cmp.Or(prose.And(names(s, rules.Inventory)), "nothing")
-	if l.Capacity != rules.Unlimited {
-		text += fmt.Sprintf(" (%d of %d)", s.Load(), l.Capacity)
+	if len(l.Characters) > 0 {
+		text = "You are " + l.Characters[s.Playing()].Name + ", and" + strings.TrimPrefix(text, "You")
+	}
+	if s.Capacity() != rules.Unlimited {
+		text += fmt.Sprintf(" (%d of %d)", s.Load(), s.Capacity())
 	}
 	var counters []string
 	for i, item := range l.Items {
@@ -34,7 +37,9 @@ func (view) Inventory(state engine.State) string {
 // reading writes a counter's value: "4", or "4 of 10".
 func reading(s *rules.State, counter rules.Item) string {
 	text := prose.Number(s.Count(rules.Inventory, counter))
-	if most := s.Level().Items[counter].Counter.Max; most != rules.Unlimited {
+	if other := s.Level().Items[counter].Counter.Cap; other != nil {
+		text += " of " + prose.Number(s.Count(rules.Inventory, *other))
+	} else if most := s.Level().Items[counter].Counter.Max; most != rules.Unlimited {
 		text += " of " + prose.Number(most)
 	}
 	return text
@@ -48,7 +53,7 @@ func (v view) Look(state engine.State) string {
 		text = surroundings(s) + v.Inventory(s)
 	} else {
 		here := cmp.Or(prose.And(names(s, rules.Here)), "nothing")
-		text = fmt.Sprintf("You are in %s. Here: %s.\n%s%s", l.RoomTitle(s.At()), here, v.Inventory(s), roomsInReach(s))
+		text = fmt.Sprintf("You are in %s. Here: %s.\n%s%s", l.RoomTitle(s.At()), here, holdersHere(s)+v.Inventory(s), roomsInReach(s))
 	}
 	if s.Won() || s.Lost() {
 		return text + "The level is " + s.Outcome().Name + ".\n"
@@ -65,6 +70,9 @@ func isNarrated(l *rules.Level) bool {
 // Place implements [game.Narrator].
 func (view) Place(state engine.State) string {
 	s := state.(*rules.State)
+	if l := s.Level(); len(l.Characters) > 0 {
+		return l.Characters[s.Playing()].Name + " in " + l.Rooms[s.At()].Name
+	}
 	return s.Level().Rooms[s.At()].Name
 }
 
@@ -97,10 +105,28 @@ func surroundings(s *rules.State) string {
 	if here := names(s, rules.Here); len(here) > 0 {
 		text += "You see " + prose.And(here) + ".\n"
 	}
-	if len(l.Doors) == 0 {
+	if text += holdersHere(s); len(l.Doors) == 0 {
 		return text + roomsInReach(s)
 	}
 	return text + "Exits: " + cmp.Or(prose.And(exitsInWords(s)), "none") + ".\n"
+}
+
+// holdersHere says which containers and other characters are where the player is, and what can be seen of their things.
+func holdersHere(s *rules.State) (text string) {
+	for place := s.Level().Inside(0); int(place) < s.Level().Places(); place++ {
+		if s.IsPresent(place) {
+			text += holderInWords(s, place)
+		}
+	}
+	return text
+}
+
+func holderInWords(s *rules.State, place rules.Room) string {
+	title := s.Level().PlaceName(place)
+	if s.Level().ContainerOf(place) != nil && !s.IsOpen(place) {
+		return title + " is here, and is locked.\n"
+	}
+	return title + " is here, and holds " + cmp.Or(prose.And(names(s, place)), "nothing") + ".\n"
 }
 
 // roomsInReach says where a go would lead now, and where it would be refused.
@@ -164,13 +190,29 @@ func exitsInWords(s *rules.State) (list []string) {
 	return list
 }
 
-// Examine implements [game.Narrator], for an item that is held or lies here, a counter, or the player's room.
+// Examine implements [game.Narrator], for an item that is held or lies here, a counter, a holder, or the player's room.
 func (view) Examine(state engine.State, title string) (string, error) {
 	s := state.(*rules.State)
 	l, key := s.Level(), name.Key(title)
 	index := slices.IndexFunc(l.Items, func(item rules.ItemDesign) bool { return name.Key(item.Name) == key })
 	room := slices.IndexFunc(l.Rooms, func(room rules.RoomDesign) bool { return name.Key(room.Name) == key })
+	var contents string
+	isInReach := false // in a container
+	for place := l.Inside(0); int(place) < l.Places(); place++ {
+		isInReach = isInReach || index >= 0 && l.ContainerOf(place) != nil && s.IsOpen(place) && s.Count(place, rules.Item(index)) > 0
+		switch {
+		case name.Key(l.PlaceName(place)) != key:
+		case s.IsPresent(place):
+			contents = holderInWords(s, place)
+		case place == l.Bag(s.Playing()):
+			contents = view{}.Inventory(s)
+		case index < 0:
+			contents = l.PlaceName(place) + " is not here.\n"
+		}
+	}
 	switch {
+	case index < 0 && contents != "":
+		return contents, nil
 	case index < 0 && room == int(s.At()):
 		return surroundings(s), nil
 	case index < 0 && room >= 0:
@@ -183,10 +225,10 @@ func (view) Examine(state engine.State, title string) (string, error) {
 	switch {
 	case design.Counter != nil:
 		text = strings.TrimSpace(design.Description + "\n" + design.Name + " is at " + reading(s, item) + ".")
-	case s.Count(rules.Inventory, item)+s.Count(rules.Here, item) == 0:
+	case s.Count(rules.Inventory, item)+s.Count(rules.Here, item) == 0 && !isInReach:
 		text = "You see no " + design.Name + " here: it " + s.Whereabouts(item) + "."
 	case design.Weight != nil:
 		text += fmt.Sprintf("\nIt weighs %d.", *design.Weight)
 	}
-	return text + "\n", nil
+	return text + "\n" + contents, nil
 }

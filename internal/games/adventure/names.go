@@ -1,6 +1,7 @@
 package adventure
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -64,6 +65,10 @@ func (b *binding) nameThings(site *game.Site, decl grammar.Decl) {
 		}
 	case *grammar.CounterDecl:
 		b.nameCounter(site, d)
+	case *grammar.CharacterDecl:
+		b.nameCharacter(site, d)
+	case *grammar.ContainerDecl:
+		b.nameContainer(site, d)
 	case *grammar.RecipeDecl:
 		b.nameItems(site, d.Inputs, d.Outputs)
 	case *grammar.DoorDecl:
@@ -102,7 +107,11 @@ func (b *binding) nameCounter(site *game.Site, d *grammar.CounterDecl) {
 	sym.Span = site.Span(d.Name) // this is its declaration, wherever it was first mentioned
 	counter := &rules.Counter{Max: rules.Unlimited}
 	counter.Start, _ = site.Number(d.Start, "the counter's value", 0, rules.MaxNumber)
-	if d.Max != nil {
+	switch {
+	case d.Max == nil || b.isCapped(d):
+	case len(b.counters) > 1 && !d.Max.IsLikeNumber():
+		site.Unknown(*d.Max, "counter", slices.Values(slices.Sorted(maps.Keys(b.counters))))
+	default:
 		most, ok := site.Number(*d.Max, "the counter's max", 0, rules.MaxNumber)
 		if ok && most < counter.Start {
 			site.Errorf(*d.Max, "the max is less than the %d that the counter starts at", counter.Start)

@@ -33,6 +33,11 @@ func (b *binding) Source() *source.Map {
 	addEach(task.Action, o.actions)
 	addEach(task.EveryGo, o.everyGo)
 	addEach(task.Lose, o.loses)
+	addEach(task.Container, o.containers)
+	add(task.Origin{Kind: task.SwitchGuard}, o.switches...)
+	for item, origins := range o.gives {
+		add(task.Origin{Kind: task.GiveGuard, Index: int(item)}, origins...)
+	}
 	for item, origin := range o.counters {
 		add(task.Origin{Kind: task.Counter, Index: int(item)}, origin)
 	}

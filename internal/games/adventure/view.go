@@ -27,6 +27,9 @@ func (view) Graph(state engine.State) picture.Graph { return paint.Graph(state.(
 func (view) Status(state engine.State) string {
 	s := state.(*rules.State)
 	status := s.Level().RoomTitle(s.At())
+	if l := s.Level(); len(l.Characters) > 0 {
+		status = l.Characters[s.Playing()].Name + " in " + status
+	}
 	if s.Won() || s.Lost() {
 		status += ", " + s.Outcome().Name
 	}
@@ -65,7 +68,7 @@ func (v view) Map(state engine.State) string {
 	l := s.Level()
 	if l.HasCorridor() && len(l.Rooms) <= 10 {
 		if drawing := corridor(s); drawing != "" {
-			return drawing
+			return drawing + holders(s)
 		}
 	}
 	var rows [][]string
@@ -90,7 +93,29 @@ func (v view) Map(state engine.State) string {
 	if hidden := len(l.Rooms) - len(rooms); hidden > 0 {
 		text += "  … and " + prose.Count(hidden, "more room") + "\n"
 	}
-	return text
+	return text + holders(s)
+}
+
+// holders lists where each container and character is, and what it has.
+func holders(s *rules.State) string {
+	l := s.Level()
+	var rows [][]string
+	for place := l.Inside(0); int(place) < l.Places(); place++ {
+		var where string
+		switch who, isBag := l.Owner(place); {
+		case isBag:
+			where = "in " + l.RoomTitle(s.RoomOf(who))
+		case l.ContainerOf(place).Item != rules.NoItem:
+			where = s.Whereabouts(l.ContainerOf(place).Item)
+		default:
+			where = "in " + strings.Join(amounts(l.ContainerOf(place).Rooms, l.RoomTitle), ", ")
+		}
+		rows = append(rows, []string{"  " + l.PlaceName(place), prose.Clip(strings.Join(names(s, place), ", "), 48), prose.Clip(where, 100)})
+	}
+	if rows == nil {
+		return ""
+	}
+	return "\n" + prose.Table(rows)
 }
 
 // actionsFrom lists the actions that may move the player out of a room.

@@ -21,7 +21,11 @@ type action struct {
 }
 
 func (x *export) newAction(title, comment string) *action {
-	return &action{export: x, title: title, comment: comment, room: task.NoRoom, needs: []formula{atom("at", here)}}
+	a := &action{export: x, title: title, comment: comment, room: task.NoRoom, needs: []formula{atom("at", here)}}
+	if len(x.Cast) > 0 {
+		a.need(atom(x.flags[x.Cast[x.who].Playing]))
+	}
+	return a
 }
 
 func (a *action) need(all ...formula)    { a.needs = append(a.needs, all...) }
@@ -77,6 +81,14 @@ func (a *action) assign(p predicate, value int) {
 // change gives the action one effect of an operator.
 func (a *action) change(o *task.Operator, e task.Effect) {
 	switch p := a.predicate(e.Var); {
+	case e.Op == task.Move || e.Op == task.Cut || e.Op == task.Switch: // see [action.split]
+	case e.Kind == task.Waits:
+		for room := range task.Room(a.Rooms) {
+			if room != e.Place {
+				a.assign(a.predicate(task.WaitsIn(e.Who, room).Var), 0)
+			}
+		}
+		a.assign(p, 1)
 	case e.Place == task.Anywhere:
 		for _, v := range a.countsOf(e.Item) {
 			a.assign(a.predicate(v), min(o.Net(v.Place, e.Item), p.most))
@@ -100,11 +112,13 @@ func (a *action) change(o *task.Operator, e task.Effect) {
 	}
 }
 
-// countsOf returns an item's variables: that of the inventory, and one for each room.
+// countsOf returns an item's variables: that of the inventory, and one for each other place.
 func (x *export) countsOf(item task.Item) []task.Var {
 	counts := []task.Var{task.CountOf(task.Inventory, item)}
-	for room := range task.Room(x.Rooms) {
-		counts = append(counts, task.CountOf(room, item))
+	for place := range task.Room(x.Places()) {
+		if !x.isPlayedBag(place) {
+			counts = append(counts, task.CountOf(place, item))
+		}
 	}
 	return counts
 }
@@ -114,8 +128,13 @@ func (a *action) carryOut(o *task.Operator) {
 	for _, e := range o.Effects {
 		a.change(o, e)
 	}
-	if o.To != task.NoRoom && len(a.Triggers) > 0 {
-		a.replace(a.isReady(), a.turnOf(0))
+	if len(o.Followers) > 0 {
+		a.replace(a.isReady(), a.turnOf(a.seriesOf(o), 0))
+	}
+	if a.sumsTotals() {
+		a.need(a.condition(o.Fits))
+		a.split(o.Effects, (*action).write)
+		return
 	}
 	var open []task.Var
 	for _, item := range o.Removes {
@@ -123,7 +142,7 @@ func (a *action) carryOut(o *task.Operator) {
 			return a.predicate(sizeOf(v.Place)).most == 0 && (v.Place != task.Inventory || a.mostLoad == 0)
 		})...)
 	}
-	a.writeCases(open, o.Effects)
+	a.split(o.Effects, func(c *action) { c.writeCases(open, o.Effects) })
 }
 
 // writeCases writes the action once for each value that some counts can have. Those are the counts that it clears, and that
@@ -143,8 +162,8 @@ func (a *action) writeCases(open []task.Var, effects []task.Effect) {
 	}
 	for n := 0; taken.Total(v.Item) <= a.most[v.Item] && a.Load(taken) <= a.Capacity && a.spend(0); n++ {
 		taken.Put(v.Place, v.Item, 1)
-		c := *a
-		c.needs, c.effects, c.numbers = append(slices.Clip(a.needs), a.predicate(v).is(n)), slices.Clip(a.effects), slices.Clip(a.numbers)
+		c := a.fork()
+		c.need(a.predicate(v).is(n))
 		c.writeCases(open[1:], append(slices.Clip(effects), task.Effect{Op: task.Add, Var: v, N: -n}))
 	}
 }
@@ -217,13 +236,17 @@ func (x *export) addCommand(o *task.Operator) {
 	a.carryOut(o)
 }
 
-// addTrigger adds two actions for a rule that follows every go: one carries it out, and one passes it over.
-func (x *export) addTrigger(i int) {
-	o, title := x.Triggers[i], fmt.Sprint("every go ", i+1)
+// addTrigger adds two actions for a trigger of a series: one carries it out, and one passes it over.
+func (x *export) addTrigger(series, i int) {
+	o := x.series[series][i]
+	title := fmt.Sprint(o.Command, " ", o.Origin.Index+1)
+	if o.Origin.Kind == task.Counter {
+		title = "cut " + x.Level.Items[o.Origin.Index].Name
+	}
 	apply, skip := x.newAction(title, title), x.newAction("skip "+title, title+" does not apply")
 	for _, a := range []*action{apply, skip} {
-		a.need(x.turnOf(i))
-		a.replace(x.turnOf(i), x.turnOf(i+1))
+		a.need(x.turnOf(series, i))
+		a.replace(x.turnOf(series, i), x.turnOf(series, i+1))
 	}
 	apply.need(x.condition(o.Own()))
 	apply.carryOut(o)

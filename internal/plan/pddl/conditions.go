@@ -3,25 +3,29 @@ package pddl
 import (
 	"fmt"
 	"slices"
-	"strconv"
 
 	"github.com/latch/latch/internal/plan/task"
 )
 
-// isReady says that nothing is left to follow the last go.
+// isReady says that nothing is left to follow the last command.
 func (x *export) isReady() formula {
 	if len(x.Triggers) == 0 {
 		return and()
 	}
-	return x.turnOf(len(x.Triggers))
+	return atom("ready")
 }
 
-// turnOf says that it is the turn of one of the rules that follow every go or, after the last of those, the player's.
-func (x *export) turnOf(i int) formula {
-	if i == len(x.Triggers) {
+// seriesOf returns the number of an operator's list of followers, or -1.
+func (x *export) seriesOf(o *task.Operator) int {
+	return slices.IndexFunc(x.series, func(list []*task.Operator) bool { return slices.Equal(list, o.Followers) })
+}
+
+// turnOf says that it is the turn of one trigger of a series or, after the last of those, the player's.
+func (x *export) turnOf(series, i int) formula {
+	if i == len(x.series[series]) {
 		return atom("ready")
 	}
-	return atom("after-go-" + strconv.Itoa(i+1))
+	return atom(fmt.Sprintf("turn-%d-%d", series+1, i+1))
 }
 
 // mostLiterals bounds the size of an "N of" that is written out as cases. It allows any 5 of 9.
@@ -29,7 +33,7 @@ const mostLiterals = 1000
 
 // condition writes a formula of the task in PDDL.
 func (x *export) condition(f *task.Formula) formula {
-	return x.spell(f.Rewrite(func(test *task.Formula) *task.Formula {
+	return x.spell(f.Rewrite(x.inCounts).Rewrite(func(test *task.Formula) *task.Formula {
 		if test.N > x.predicate(test.Var).most {
 			return task.Const(test.Negated)
 		}

@@ -25,7 +25,7 @@ func (x *export) domain() string {
 	}
 	b.WriteString(")\n  (:types room item num)\n  (:constants\n")
 	for r, room := range x.rooms {
-		fmt.Fprintf(&b, "    %s - room ; %s\n", room, comment(x.Level.Rooms[r].Name))
+		fmt.Fprintf(&b, "    %s - room ; %s\n", room, comment(x.Level.PlaceName(task.Room(r))))
 	}
 	for i, item := range x.items {
 		fmt.Fprintf(&b, "    %s - item ; %s\n", item, comment(x.Level.Items[i].Name))
@@ -57,8 +57,16 @@ func (x *export) writePredicates(b *strings.Builder) {
 		}
 		fmt.Fprintf(b, "    (%s)\n", title)
 	}
-	for i := 0; i <= len(x.Triggers) && len(x.Triggers) > 0; i++ {
-		fmt.Fprintf(b, "    %s\n", x.turnOf(i))
+	for series, triggers := range x.series {
+		for i := range triggers {
+			fmt.Fprintf(b, "    %s\n", x.turnOf(series, i))
+		}
+	}
+	if len(x.Triggers) > 0 {
+		fmt.Fprintf(b, "    %s\n", x.isReady())
+	}
+	if len(x.Cast) > 0 {
+		b.WriteString("    (waits ?who - room ?r - room)\n")
 	}
 	for _, predicate := range x.derived {
 		fmt.Fprintf(b, "    (%s ?r - room)\n", predicate)
@@ -103,6 +111,11 @@ func (x *export) startFacts() (facts []formula) {
 	if len(x.Triggers) > 0 {
 		facts = append(facts, x.isReady())
 	}
+	for who, room := range x.Start.Waiting {
+		if room != task.NoRoom {
+			note(task.WaitsIn(task.Character(who), room).Var)
+		}
+	}
 	note(load)
 	note(sizeOf(task.Inventory))
 	for room := range task.Room(x.Rooms) {
@@ -110,8 +123,10 @@ func (x *export) startFacts() (facts []formula) {
 	}
 	for item := range task.Item(len(x.Items)) {
 		note(task.CountOf(task.Inventory, item))
-		for room := task.Room(0); int(room) < x.Rooms && x.most[item] > 1 && x.stopped == nil; room++ {
-			note(task.CountOf(room, item))
+		for room := task.Room(0); int(room) < x.Places() && x.most[item] > 1 && x.stopped == nil; room++ {
+			if !x.isPlayedBag(room) {
+				note(task.CountOf(room, item))
+			}
 		}
 	}
 	for _, p := range x.Start.Lying {

@@ -5,8 +5,9 @@
 //   - An item of which there are never two is held or lies in a room. Any other is
 //     counted, as is a level's counter. Numbers are the objects n0, n1 and so on.
 //   - A flag is an atom. One that can be toggled has a value, n0 or n1, which an action flips.
-//   - What follows every go is a series of actions that cost nothing, one for each
-//     "every go" line. No command can be given until they have all had their turn.
+//   - A container, and a character's bag, is a room that the player is never in.
+//   - What follows a command is a series of actions that cost nothing, one for each
+//     trigger. No command can be given until they have all had their turn.
 //   - "N of" is written out as cases while those are few. A larger one is a derived
 //     predicate, which fewer planners take.
 package pddl
@@ -42,8 +43,10 @@ type export struct {
 	derived  []string
 	quorums  map[string]formula // the derived predicate for each large "N of", by its text
 	sums     map[sum]bool
-	playable formula // a command can be given
-	hasCosts bool    // some actions are no commands, and cost nothing
+	series   [][]*task.Operator // the lists of followers
+	who      task.Character     // the one who is played
+	playable formula            // a command can be given
+	hasCosts bool               // some actions are no commands, and cost nothing
 
 	ctx     context.Context
 	space   int64 // the bytes of text that may yet be written
@@ -74,24 +77,29 @@ func Export(ctx context.Context, t *task.Task, maxMemory int64) (domain, problem
 		return "", "", err
 	}
 	x.chooseNames()
-	x.playable = and(x.isReady(), x.condition(x.Lose.Not()))
-	goal := and(x.playable, x.condition(x.Goal))
+	var goal formula
+	x.forEachCharacter(func() { goal = and(x.playable, x.condition(x.Goal)) })
 	// Optimal planners take only a list of literals for a goal. Any other is the condition of a last action.
-	endsInAction := strings.Contains(goal.String(), "(or") || strings.Contains(goal.String(), here)
+	endsInAction := strings.Contains(goal.String(), "(or") || strings.Contains(goal.String(), here) || len(x.Cast) > 0
 	x.hasCosts = endsInAction || len(x.Triggers) > 0
-	for i := 0; i < len(x.Operators) && x.spend(0); i++ {
-		x.addCommand(x.Operators[i])
-	}
-	for i := 0; i < len(x.Triggers) && x.spend(0); i++ {
-		x.addTrigger(i)
-	}
-	if endsInAction {
-		a := x.newAction("win", "the level is won")
-		a.need(goal)
-		a.add(atom("won"))
-		a.write()
-		goal = atom("won")
-	}
+	x.forEachCharacter(func() {
+		for i := 0; i < len(x.Operators) && x.spend(0); i++ {
+			x.addCommand(x.Operators[i])
+		}
+		for series, triggers := range x.series {
+			for i := 0; i < len(triggers) && x.spend(0); i++ {
+				x.addTrigger(series, i)
+			}
+		}
+		if endsInAction {
+			a := x.newAction("win", "the level is won")
+			a.need(x.playable, x.condition(x.Goal))
+			a.add(atom("won"))
+			a.write()
+			goal = atom("won")
+		}
+	})
+	x.who = max(0, x.Start.Playing())
 	problem = x.problem(goal)
 	if x.stopped != nil {
 		return "", "", x.stopped
@@ -103,8 +111,13 @@ func (x *export) chooseNames() {
 	for _, item := range x.Level.Items {
 		x.items = append(x.items, x.unique("item-", item.Name))
 	}
-	for _, room := range x.Level.Rooms {
-		x.rooms = append(x.rooms, x.unique("room-", room.Name))
+	for place := range task.Room(x.Places()) {
+		x.rooms = append(x.rooms, x.unique("room-", x.Level.PlaceName(place)))
+	}
+	for _, o := range x.Operators {
+		if len(o.Followers) > 0 && x.seriesOf(o) < 0 {
+			x.series = append(x.series, o.Followers)
+		}
 	}
 	// The level's flags are followed by one for each toll, and one for each action that can be done only once.
 	titles := make([]string, x.Won)
@@ -115,6 +128,9 @@ func (x *export) chooseNames() {
 				titles[flag] = "paid"
 			}
 		}
+	}
+	for who, role := range x.Cast {
+		titles[role.Playing] = "playing " + x.Level.Characters[who].Name
 	}
 	for _, title := range titles {
 		x.flags = append(x.flags, x.unique("flag-", cmp.Or(title, "done")))

@@ -50,7 +50,7 @@ func playBoth(t *testing.T, text, domain, problem string, states int) (won bool)
 
 func (p pair) successors(sim *simulator) (next []pair, err error) {
 	moves := sim.moves(p.world)
-	for len(moves) > 0 && strings.HasPrefix(moves[0].comment, "every go") {
+	for len(moves) > 0 && (strings.HasPrefix(moves[0].comment, "every ") || strings.HasPrefix(moves[0].comment, "cut ")) {
 		if len(moves) > 1 || moves[0].cost > 0 || sim.holds(p.world, sim.goal, nil) {
 			return nil, fmt.Errorf("%q is not free, or is not the only thing left to do", moves[0].comment)
 		}
@@ -88,11 +88,11 @@ func factsButCounters(s *adventure.State) []engine.Fact {
 }
 
 func TestRandomLevelsPlayTheSameInPDDL(t *testing.T) {
-	const seeds = 240
+	const seeds = 400
 	var domains strings.Builder
 	wins := 0
 	for seed := range uint64(seeds) {
-		text := levels.Any(seed)
+		text := levels.AnyOrCast(seed)
 		domain, problem, err := pddl.Export(t.Context(), task.Compile(levels.Start(t, text)), 1<<30)
 		if err != nil {
 			if !strings.Contains(err.Error(), "without any bound") {

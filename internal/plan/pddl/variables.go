@@ -43,6 +43,9 @@ func (p predicate) is(n int) formula {
 }
 
 func (x *export) predicate(v task.Var) predicate {
+	if len(x.Cast) > 0 && v.Kind == task.Count && v.Place == task.Inventory && !x.Items[v.Item].IsCounter {
+		v.Place = x.Cast[x.who].Bag
+	}
 	isOfBag, room := v.Place == task.Inventory, here
 	if v.Place >= 0 {
 		room = x.rooms[v.Place]
@@ -50,6 +53,8 @@ func (x *export) predicate(v task.Var) predicate {
 	switch {
 	case v.Kind == task.At:
 		return predicate{"at " + room, false, 1}
+	case v.Kind == task.Waits:
+		return predicate{"waits " + x.rooms[x.Cast[v.Who].Bag] + " " + room, false, 1}
 	case v.Kind == task.IsSet && v.Flag == x.Won: // no plan goes on after the win
 		return predicate{}
 	case v.Kind == task.IsSet:
@@ -82,7 +87,7 @@ func (x *export) findBounds() error {
 	supply, census := props.SupplyOf(x.Task), props.CensusOf(x.Task)
 	allItems, allWeight := 0, 0
 	for item := range task.Item(len(x.Items)) {
-		kind, most := x.Items[item], min(supply.Ever[item], census.Most(item))
+		kind, most := x.Items[item], min(supply.Highest(item), census.Most(item))
 		if kind.IsCounter {
 			most = min(most, props.Ceiling(x.Task, item))
 		} else if kind.Weight > 0 && supply.Most < task.Unlimited {
@@ -113,6 +118,9 @@ func (x *export) findBounds() error {
 		case test.Kind == task.Size:
 			x.mostInRoom = allItems
 		}
+	}
+	if x.sumsTotals() {
+		x.mostLoad, x.mostInBag, x.mostInRoom = 0, 0, 0
 	}
 	x.top, x.toggled = max(x.top, x.mostLoad, x.mostInBag, x.mostInRoom), make([]bool, x.Flags)
 	for o := range x.All() {

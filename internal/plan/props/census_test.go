@@ -32,7 +32,7 @@ func TestCensusFollowsAnItemThroughItsForms(t *testing.T) {
 
 func TestCensusHoldsByBruteForce(t *testing.T) {
 	for seed := range uint64(300) {
-		text := levels.Any(seed)
+		text := levels.AnyOrCast(seed)
 		start := levels.Start(t, text)
 		graph := levels.ExploreUpTo(start, 200)
 		if graph == nil {

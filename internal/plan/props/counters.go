@@ -11,6 +11,9 @@ import (
 // That is its maximum or, if nothing spends it, the most that a condition asks about.
 func Ceiling(t *task.Task, counter task.Item) int {
 	ceiling, most := 0, t.Items[counter].Max
+	if t.IsCompared(counter) {
+		return most
+	}
 	for o := range t.All() {
 		if task.CountIn(o.Spends, counter) > 0 {
 			return most
@@ -27,6 +30,10 @@ func Ceiling(t *task.Task, counter task.Item) int {
 // MoreIsBetter reports whether a player who holds more of an item, or with false has more of it lying about, can play any
 // win of one who has less. In the terms of planning, a state dominates each that differs from it only by a lower count.
 func MoreIsBetter(t *task.Task, item task.Item, isHeld bool) bool {
+	// No more is claimed where a count is held against another, or things go into holders or are moved, or a drop takes a turn.
+	if t.IsCompared(item) || !t.Items[item].IsCounter && t.Features&(task.Holders|task.Moves|task.Followers) != 0 {
+		return false
+	}
 	reads := func(test *task.Formula) bool {
 		isOwn := test.Kind == task.Count && test.Item == item || test.Kind == task.Size && !t.Items[item].IsCounter
 		return isOwn && isHeld == (test.Place == task.Inventory) || isHeld && test.Kind == task.Load && t.Items[item].Weight > 0
@@ -53,6 +60,9 @@ func MoreIsBetter(t *task.Task, item task.Item, isHeld bool) bool {
 // SpaceDecides reports whether a full bag can be of use, because a gift that does not fit is left out:
 // that of a trigger, or that of a rule with a rival after it.
 func SpaceDecides(t *task.Task) bool {
+	if t.Features&task.Moves != 0 && len(t.Cast) > 0 {
+		return true
+	}
 	grows := map[*adventure.Command]bool{}
 	for _, o := range t.Rules {
 		if grows[o.Command] {

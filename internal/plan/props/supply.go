@@ -16,6 +16,7 @@ type Supply struct {
 	// Now is the weight of all the items that there are, and Most what it can be at one time.
 	Now, Most int
 
+	items   []task.ItemType
 	makers  [][]*task.Operator // by item
 	cleared []bool             // by flag: some operator can clear it
 	seen    []bool             // by item
@@ -24,7 +25,7 @@ type Supply struct {
 // SupplyOf works out the bounds.
 func SupplyOf(t *task.Task) *Supply {
 	items := len(t.Items)
-	p := &Supply{Ever: make([]int, items), makers: make([][]*task.Operator, items), cleared: make([]bool, t.Flags), seen: make([]bool, items)}
+	p := &Supply{items: t.Items, Ever: make([]int, items), makers: make([][]*task.Operator, items), cleared: make([]bool, t.Flags), seen: make([]bool, items)}
 	for item, n := range t.Start.Held {
 		p.Ever[item] = int(n)
 	}
@@ -70,6 +71,15 @@ func Made(o *task.Operator, item task.Item) (n int) {
 		}
 	}
 	return n
+}
+
+// Highest bounds the count of an item at one time: by what there ever is, by its max, and by that of its cap.
+func (p *Supply) Highest(item task.Item) int {
+	most := min(p.Ever[item], p.items[item].Max)
+	if other := p.items[item].Cap; other != nil {
+		return min(most, p.Highest(*other))
+	}
+	return most
 }
 
 // Makers returns the operators and triggers that leave more of an item than there was.

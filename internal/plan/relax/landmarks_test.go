@@ -20,7 +20,7 @@ func landmarks(t *testing.T, start *adventure.State) []adventure.Item {
 func TestNoWinDoesWithoutWhatMustBeHeld(t *testing.T) {
 	checked := 0
 	for seed := range levelCount() {
-		text := levels.Any(seed)
+		text := levels.AnyOrCast(seed)
 		start := levels.Start(t, text)
 		items := landmarks(t, start)
 		if len(items) == 0 {

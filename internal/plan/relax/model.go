@@ -15,14 +15,16 @@ import (
 	"github.com/latch/latch/internal/plan/task"
 )
 
-// A Model is the relaxation of one task, from its start.
+// A Model is the relaxation of one task, from its start. It takes all characters for one player, who is wherever
+// any of them is, and holds what any of them does.
 type Model struct {
 	Task *task.Task
 	// Facts begins with being in each room, then holding each item, and then each flag being set.
 	Facts []Fact
 	Steps []Step
 
-	others map[task.Test]int // the facts after those
+	others  map[task.Test]int // the facts after those
+	stocked map[task.Var]int  // how many of an item are in a place at the start, or can be put or moved there by a rule
 }
 
 // A Fact is a test that stays true once it has come true. It has an amount, which is 0 or 1,
@@ -60,10 +62,7 @@ type Gain struct{ Fact, Amount int }
 // IsTake reports whether the step takes an item.
 func (s *Step) IsTake() bool { return s.Command.Verb == adventure.Take && !s.IsVisit }
 
-// IsTrigger reports whether the step follows each move by itself.
-func (s *Step) IsTrigger() bool { return s.Origin.Kind == task.EveryGo }
-
-// IsRule reports whether the step is a go, a combine or an action.
+// IsRule reports whether the step is a command other than a take or a drop.
 func (s *Step) IsRule() bool { return !s.IsCarrying() && !s.IsTrigger() }
 
 // New makes the model of a task.
@@ -77,6 +76,14 @@ func New(t *task.Task) *Model {
 	}
 	for flag := range task.Flag(t.Flags) {
 		m.addFact(task.FlagIs(flag, true))
+	}
+	for who, role := range t.Cast {
+		if room := t.Start.Waiting[who]; room != task.NoRoom {
+			m.Facts[room].Start = 1
+		}
+		for _, stock := range t.Start.In(role.Bag) {
+			m.Facts[m.Held(stock.Item)].Start += int(stock.Count)
+		}
 	}
 	for _, o := range slices.Concat(t.Rules, t.Triggers) {
 		m.add(Step{Operator: o, Room: o.From}, o.Guard, o.Price)
@@ -101,9 +108,9 @@ func PlayingOn(t *task.Task) *Model {
 // Fact returns the number of a test's fact, or NoFact. For holding an item, the number wanted makes no difference.
 func (m *Model) Fact(test task.Test) int {
 	switch {
-	case test.Kind == task.At && !test.Negated:
+	case (test.Kind == task.At || test.Kind == task.Waits && test.Place != task.Here) && !test.Negated:
 		return int(test.Place)
-	case Counts(test):
+	case Counts(test), test.Kind == task.Count && m.Task.IsBag(test.Place) && !test.Negated:
 		return m.Held(test.Item)
 	case test.Kind == task.IsSet && !test.Negated:
 		return m.Task.Rooms + len(m.Task.Items) + int(test.Flag)
@@ -131,11 +138,12 @@ func (m *Model) addFact(test *task.Formula) {
 	m.Facts = append(m.Facts, fact)
 }
 
-// follow adds the facts of a formula. Totals have none, and nor has what a player can meet by walking away.
+// follow adds the facts of a formula. Totals have none, and nor has what a player can meet by walking away, or by a switch.
 func (m *Model) follow(f *task.Formula) {
 	for test := range f.Tests() {
 		isFollowed := test.Kind == task.IsSet || test.Kind == task.Count && (test.Place != task.Here || !test.Negated)
-		if isFollowed && m.Fact(test.Test) == NoFact {
+		isOfBag := test.IsHeld() && !m.Task.Items[test.Item].IsCounter || m.Task.IsBag(test.Place)
+		if isFollowed && !(isOfBag && len(m.Task.Cast) > 0) && m.Fact(test.Test) == NoFact {
 			m.others[test.Test] = len(m.Facts)
 			m.addFact(test)
 		}
@@ -159,8 +167,9 @@ func (m *Model) add(s Step, guard, price *task.Formula) {
 func (m *Model) addTakes(supply *props.Supply) {
 	var spots []task.Var
 	amounts := map[task.Var]int{}
+	m.stocked = amounts
 	note := func(spot task.Var, n int) {
-		if amounts[spot] == 0 {
+		if amounts[spot] == 0 && m.Task.IsRoom(spot.Place) {
 			spots = append(spots, spot)
 		}
 		amounts[spot] = min(task.Unlimited, amounts[spot]+n)
@@ -170,7 +179,7 @@ func (m *Model) addTakes(supply *props.Supply) {
 	}
 	for _, s := range m.Steps {
 		for _, e := range s.Effects {
-			if e.Op == task.Add && e.Place != task.Inventory && e.N > 0 {
+			if (e.Op == task.Add || e.Op == task.Move) && e.N > 0 && !s.IsTransfer() {
 				note(e.Var, yield(supply, s.Operator, e.N))
 			}
 		}
@@ -196,14 +205,14 @@ func yield(supply *props.Supply, o *task.Operator, n int) int {
 func (m *Model) addDrops() {
 	for i := 0; i < len(m.Facts); i++ {
 		f := m.Facts[i]
-		wantsDrop := f.IsHeld() && f.Negated || f.IsLying() && !f.Negated && f.Start == 0
+		wantsDrop := f.IsHeld() && f.Negated || f.IsLying() && !f.Negated && f.Start == 0 && int(f.Place) < m.Task.Rooms
 		if !wantsDrop || m.Task.Items[f.Item].IsCounter {
 			continue
 		}
 		drop, gains := m.Task.Drops[f.Item], []Gain{{i, 1}}
 		m.add(Step{Operator: drop, Room: max(f.Place, task.NoRoom), Gains: gains}, drop.Guard, drop.Price)
 		for _, stock := range m.Task.Start.Lying {
-			if f.Place == task.Here && stock.Item == f.Item {
+			if f.Place == task.Here && stock.Item == f.Item && m.Task.IsRoom(stock.Room) {
 				m.add(Step{Operator: m.Task.Takes[f.Item], Room: stock.Room, Gains: gains, IsVisit: true}, task.Always, task.Always)
 			}
 		}
@@ -253,6 +262,20 @@ func (m *Model) addGains(s *Step, e task.Effect, about map[task.Item][]int, supp
 		}
 	}
 	switch {
+	case e.Op == task.Switch:
+	case s.Command.Verb == adventure.TakeFrom && e.N > 0: // what has been put in was held before
+		if amount := m.stocked[task.CountOf(s.Command.Room, e.Item)]; amount > 0 {
+			s.Gains = append(s.Gains, Gain{m.Held(e.Item), amount})
+		}
+	case e.Op == task.Move:
+		if e.Place == task.Inventory || e.Place == task.Here || m.Task.IsBag(e.Place) { // any room may be here, so its guard is passed over
+			s.Gains = append(s.Gains, Gain{m.Held(e.Item), yield(supply, s.Operator, 1)})
+		}
+		for _, fact := range about[e.Item] {
+			if f := &m.Facts[fact]; f.Negated || f.Place == e.Place || f.Place == task.Here || e.Place == task.Here {
+				s.Gains = append(s.Gains, Gain{fact, 1})
+			}
+		}
 	case e.Op == task.Assign && e.Kind != task.Count:
 		becomes(e.N > 0)
 	case e.Op == task.Toggle:
@@ -260,7 +283,7 @@ func (m *Model) addGains(s *Step, e task.Effect, about map[task.Item][]int, supp
 		becomes(false)
 	case e.Op == task.Add && e.Place == task.Inventory && e.N > 0:
 		s.Gains = append(s.Gains, Gain{m.Held(e.Item), yield(supply, s.Operator, e.N)})
-	case e.Op == task.Add || e.Op == task.Assign && e.Place == task.Anywhere:
+	case e.Op == task.Add || e.Op == task.Cut || e.Op == task.Assign && e.Place == task.Anywhere:
 		for _, fact := range about[e.Item] {
 			f := &m.Facts[fact]
 			if f.Negated == (e.N <= 0) && (f.Place == e.Place || f.Place == task.Here || e.Place == task.Anywhere) {

@@ -50,6 +50,14 @@ type Query struct {
 	*TrapOptions
 }
 
+// Features returns those of a task that bear on the query. Whether a death is fair matters only for traps.
+func (q Query) Features(t *task.Task) task.Features {
+	if q.Question == Traps {
+		return t.Features
+	}
+	return t.Features &^ task.FairDeaths
+}
+
 // TrapOptions says how to look for traps, and takes them as they are found.
 type TrapOptions struct {
 	// Drops, if set, has the player drop things only with cause. The win that must be left may use any drop.
@@ -66,7 +74,7 @@ type TrapOptions struct {
 	Judge func(*budget.Budget, *task.State) Verdict
 }
 
-// A Trap is commands that are carried out, and after which no win is left.
+// A Trap is commands that are carried out, and after which no win is left. They do not end in a fair death.
 type Trap struct {
 	Commands []*adventure.Command
 	// EndsFatally says that a win is left before the last command. Otherwise it may have gone earlier.

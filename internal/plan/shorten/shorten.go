@@ -26,7 +26,7 @@ import (
 // Supports reports whether the shortener knows all that a task uses. It leaves the wins of any other task as they are.
 func Supports(t *task.Task) bool {
 	return t.Features.Within(task.Doors | task.Flags | task.Toggles | task.Counters | task.Drains | task.Weights | task.Puts |
-		task.Guards | task.Triggers | task.Losing | task.RoomTests | task.Totals)
+		task.Guards | task.Triggers | task.Losing | task.RoomTests | task.Totals | task.FairDeaths)
 }
 
 // A Shortener has the best win from one state so far, and looks for a shorter one. It is for one goroutine at a time.

@@ -16,11 +16,16 @@ const mostCapacitiesTried = 64
 func (x *Solver) LeastCapacity(b *budget.Budget) (least int, ok bool, err error) {
 	t := x.Task()
 	least, most := t.Load(t.Start), t.Capacity
+	for _, role := range t.Cast {
+		least = max(least, t.Value(t.Start, task.Var{Kind: task.Weight, Place: role.Bag}))
+	}
 	if x.isWon() {
 		return least, true, nil
 	}
 	roomy := x
-	if most != task.Unlimited {
+	if t.SmallestBag() != t.Capacity { // the question is what one capacity would do for all
+		return x.WhatIf(t.WithCapacity(most)).LeastCapacity(b)
+	} else if most != task.Unlimited {
 		roomy = x.WhatIf(t.WithCapacity(task.Unlimited))
 	}
 	winnable, err := x.Winnable(b)

@@ -47,7 +47,7 @@ type consultation struct {
 	query search.Query
 	// run puts the query to one search, and reports whether that has settled it.
 	run func(*budget.Budget, *entrant) bool
-	// guesses join the race. They can find a win, but prove nothing if they fail.
+	// guesses join the race. They can find a win or a trap, but prove nothing if they fail.
 	guesses []contender
 	// claim returns what has been settled if no replay can check it, which is "unwinnable" or "safe", and else "".
 	claim func() string
@@ -81,12 +81,17 @@ func (c *consultation) settle(outer *budget.Budget) bool {
 // leadTurns is how many turns in a row a strategy has during its Lead.
 const leadTurns = 8
 
+// lastResortShare is the turns of which a last resort has one in a race for traps, which it seldom wins.
+const lastResortShare = 16
+
 func (c *consultation) contenders() (race []contender) {
 	for i, e := range c.entrants(c.query, Racing) {
 		race = append(race, func(b *budget.Budget) bool {
 			if i > 0 && e.Delay != nil && !b.Wait(c.headStart+e.Delay(c.root(), c.query.Question)) {
 				return false
-			} else if len(c.query.Without) == 0 && c.query.From == c.root().Start {
+			} else if e.Turn == LastResort && c.query.Question == search.Traps && !b.Lag(0, lastResortShare) {
+				return false
+			} else if e.Turn != LastResort && len(c.query.Without) == 0 && c.query.From == c.root().Start {
 				b.Lead(e.Lead, leadTurns)
 			}
 			return c.run(b, e)

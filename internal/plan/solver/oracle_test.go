@@ -114,6 +114,7 @@ func TestAgreesWithBruteForce(t *testing.T) {
 func TestAgreesWithBruteForceOnCrowdedDoors(t *testing.T) { compareFamily(t, levels.Crowded, 150, 600) }
 func TestAgreesWithBruteForceOnPlacedThings(t *testing.T) { compareFamily(t, levels.Placed, 150, 1200) }
 func TestAgreesWithBruteForceOnPerils(t *testing.T)       { compareFamily(t, levels.Perilous, 150, 1200) }
+func TestAgreesWithBruteForceOnCasts(t *testing.T)        { compareFamily(t, levels.Cast, 300, 2500) }
 
 // TestLevelsThatOnceWentWrong tries each from many states, with and without tiny limits.
 func TestLevelsThatOnceWentWrong(t *testing.T) {
@@ -154,7 +155,11 @@ func compareLevel(t *testing.T, text string, seed uint64, c census) {
 			continue // it does not claim to apply
 		}
 		tr.random = rand.New(rand.NewPCG(seed, 2))
-		if err := errors.Join(tr.wins(), tr.needs(), tr.fatal(), tr.capacity(), tr.can(), tr.traps(false), tr.traps(true)); err != nil {
+		err := errors.Join(tr.wins(), tr.needs(), tr.fatal(), tr.capacity(), tr.can())
+		if compiled.Features&task.FairDeaths == 0 || tr.takes(compiled, search.Traps) { // some find wins, but cannot tell a fair death from a trap
+			err = errors.Join(err, tr.traps(false), tr.traps(true))
+		}
+		if err != nil {
 			t.Errorf("seed %d, %s: %v\n%s", seed, tr.name, err, text)
 			return
 		}

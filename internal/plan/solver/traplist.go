@@ -67,6 +67,10 @@ func (c *trapList) consult(onlyShortest bool) {
 	if c.Hasty {
 		asking.headStart = listEffort
 	}
+	isLastResort := func(e *entrant) bool { return e.Turn == LastResort }
+	if !onlyShortest && slices.ContainsFunc(c.entrants(asking.query, Racing), isLastResort) {
+		asking.guesses = []contender{c.hunt}
+	}
 	asking.settle(c.budget)
 	c.failure = budget.Graver(c.failure, asking.failure)
 }

@@ -146,7 +146,7 @@ func (tr trial) checkTrap(trap solver.Trap, allows func(*adventure.State, *adven
 		}
 		s = levels.After(s, cmd)
 	}
-	if tr.distance[tr.Index(s)] >= 0 {
+	if tr.distance[tr.Index(s)] >= 0 || levels.IsFairlyLost(s) {
 		return errors.New("is no trap")
 	}
 	return nil
@@ -163,7 +163,11 @@ func (tr trial) capacity() error {
 		return nil
 	}
 	design := start.Level().Design
-	for design.Capacity = start.Load(); design.Capacity < 8; design.Capacity++ {
+	design.Characters, design.Capacity = slices.Clone(design.Characters), start.Load()
+	for who := range design.Characters {
+		design.Characters[who].Capacity, design.Capacity = nil, max(design.Capacity, start.Weight(design.Bag(adventure.Character(who))))
+	}
+	for ; design.Capacity < 8; design.Capacity++ {
 		level, invalid := adventure.NewLevel(design)
 		if invalid != nil {
 			return invalid

@@ -18,19 +18,35 @@ func Compile(start *adventure.State) *Task {
 	l := start.Level()
 	t := &Task{Level: l, Rooms: len(l.Rooms), Flags: l.AllFlags + 1, Won: Flag(l.AllFlags), Capacity: l.Capacity}
 	c := compiler{t, map[string]*Formula{}}
+	c.addHolders()
+	for _, item := range l.Items {
+		t.Items = append(t.Items, c.typeOf(item))
+	}
 	t.Start, t.Goal, t.Lose = StateOf(start), c.formula(&l.Goal), c.formula(&l.Lose)
+	var fair, unfair []*Formula
 	for i := 0; i < len(l.Lose.Args) && l.Lose.Op == adventure.Any; i++ {
 		t.Losses = append(t.Losses, Check{c.formula(&l.Lose.Args[i]), Origin{Kind: Lose, Index: i}})
+		if slices.Contains(l.Fair, i) {
+			fair = append(fair, t.Losses[i].Formula)
+		} else {
+			unfair = append(unfair, t.Losses[i].Formula)
+		}
+	}
+	if t.Fair = Or(fair...); t.Fair != Never {
+		t.Fair = And(t.Fair, Or(unfair...).Not())
 	}
 	t.Operators = make([]*Operator, 0, len(l.Rules)+2*len(l.Items))
 	for _, r := range l.Rules {
-		t.Operators = append(t.Operators, c.rule(r, c.originOf(r)))
+		t.Operators = c.appendRule(t.Operators, r, c.originOf(r))
 	}
-	for i, r := range l.AfterGo {
-		t.Triggers = append(t.Triggers, c.rule(r, Origin{Kind: EveryGo, Index: i}))
-	}
+	c.addTriggers()
+	c.addTransfers()
 	for item := range Item(len(l.Items)) {
-		c.addItem(item)
+		if design := l.Items[item]; design.Counter == nil {
+			t.Items[item].Weight = l.Weight(item)
+			c.transfer(l.Take(item), Origin{Kind: TakeGuard, Index: int(item)}, design.Take, Here, Inventory)
+			c.transfer(l.Drop(item), Origin{Kind: DropGuard, Index: int(item)}, design.Drop, Inventory, Here)
+		}
 	}
 	return t.derive()
 }
@@ -46,7 +62,16 @@ func StateOf(from *adventure.State) *State {
 	for item := range s.Held {
 		s.Held[item] = int32(from.Count(Inventory, Item(item)))
 	}
-	for room := range Room(len(l.Rooms)) {
+	for who := range Character(len(l.Characters)) {
+		s.Waiting = append(s.Waiting, from.RoomOf(who))
+	}
+	if s.Waiting != nil {
+		s.Waiting[from.Playing()] = NoRoom
+	}
+	for room := range Room(l.Places()) {
+		if room == l.Bag(from.Playing()) {
+			continue
+		}
 		for item, n := range from.Items(room) {
 			s.Lying = append(s.Lying, Stock{room, item, int32(n)})
 		}
@@ -86,9 +111,15 @@ func (c compiler) formula(cond *adventure.Cond) *Formula {
 	case adventure.At:
 		return IsAt(cond.Place)
 	case adventure.Has:
-		return Has(cond.Place, cond.Item, cond.N)
+		return c.ofHolder(Test{Var: CountOf(cond.Place, cond.Item), N: cond.N}, cond)
 	case adventure.Holds:
-		return Test{Var: Var{Kind: Size, Place: cond.Place}, N: cond.N}.Formula()
+		return c.ofHolder(Test{Var: Var{Kind: Size, Place: cond.Place}, N: cond.N}, cond)
+	case adventure.Plays:
+		return FlagIs(c.Cast[cond.Who].Playing, true)
+	case adventure.IsIn:
+		return worded(Or(And(FlagIs(c.Cast[cond.Who].Playing, true), IsAt(cond.Place)), WaitsIn(cond.Who, cond.Place)), cond)
+	case adventure.Leads:
+		return worded(c.leads(cond.Item, cond.Other, cond.N), cond)
 	case adventure.Weighs:
 		return Weighs(cond.N)
 	case adventure.IsSet:
@@ -130,8 +161,21 @@ func (c compiler) originOf(r *adventure.Rule) Origin {
 	return Origin{Kind: Action, Index: r.Index}
 }
 
-func (c compiler) rule(r *adventure.Rule, origin Origin) *Operator {
-	o := &Operator{Command: r.Command, Origin: origin, From: r.From, Effects: c.effects(r)}
+// appendRule appends a rule's operator. If its effects name a character, it has one for each who may be played.
+func (c compiler) appendRule(list []*Operator, r *adventure.Rule, origin Origin) []*Operator {
+	if len(r.Sends) == 0 && !slices.ContainsFunc(r.Moves, func(m adventure.Move) bool { return c.IsBag(m.To) }) {
+		return append(list, c.rule(r, origin, 0))
+	}
+	for who, role := range c.Cast {
+		o := c.rule(r, origin, Character(who))
+		o.Require(FlagIs(role.Playing, true))
+		list = append(list, o)
+	}
+	return list
+}
+
+func (c compiler) rule(r *adventure.Rule, origin Origin, playing Character) *Operator {
+	o := &Operator{Command: r.Command, Origin: origin, From: r.From, Effects: c.effects(r, playing), On: r.On, isSent: r.Goes == NoRoom}
 	switch checks := r.If; {
 	case origin.Kind == Door: // its own, then the lock of the room beyond, then that of its toll
 		own, locks := len(c.Level.Doors[r.Index].If), len(c.Level.Rooms[r.Goes].Locks)
@@ -162,20 +206,14 @@ func tally(items []Item) (counts []ItemCount) {
 	return counts
 }
 
-// addItem adds an item's type, and the operators that take and drop it.
-func (c compiler) addItem(item Item) {
-	design := c.Level.Items[item]
-	if design.Counter != nil {
-		c.Items = append(c.Items, ItemType{IsCounter: true, Max: design.Counter.Max})
-		return
+// typeOf returns an item's type, but for its weight. A counter with a cap has the max of that too.
+func (c compiler) typeOf(item adventure.ItemDesign) ItemType {
+	if item.Counter == nil {
+		return ItemType{Max: Unlimited}
 	}
-	c.Items = append(c.Items, ItemType{Weight: c.Level.Weight(item), Max: Unlimited})
-	carry := func(cmd *adventure.Command, kind Statement, checks []adventure.Check, from, to Room) {
-		o := &Operator{Command: cmd, Origin: Origin{Kind: kind, Index: int(item)}, From: NoRoom, Price: Has(from, item, 1)}
-		o.Effects = []Effect{{Add, CountOf(from, item), -1}, {Add, CountOf(to, item), 1}}
-		c.addChecks(o, o.Origin, checks)
-		c.Operators = append(c.Operators, o)
+	kind := ItemType{IsCounter: true, Max: item.Counter.Max, Cap: item.Counter.Cap}
+	if kind.Cap != nil {
+		kind.Max = min(kind.Max, c.typeOf(c.Level.Items[*kind.Cap]).Max)
 	}
-	carry(c.Level.Take(item), TakeGuard, design.Take, Here, Inventory)
-	carry(c.Level.Drop(item), DropGuard, design.Drop, Inventory, Here)
+	return kind
 }

@@ -8,7 +8,7 @@ import (
 
 // This file has all that a task knows of each kind of effect: how it is compiled, what it does, and what follows from it.
 
-// Anywhere is a place that only an effect names: the inventory and every room. Its count can only be assigned 0.
+// Anywhere is a place that only an effect or an operator's Fits names: all places together. Its count can only be assigned 0.
 // That effect comes first among its operator's, so what the others add of the item stays.
 const Anywhere Room = Here - 1
 
@@ -30,6 +30,12 @@ const (
 	Add
 	// Toggle flips a flag.
 	Toggle
+	// Move takes an item from wherever it is, if it is anywhere, and leaves one in the place. N is 1.
+	Move
+	// Cut brings a counter down to the value of its Cap.
+	Cut
+	// Switch has the player be Who, and leaves the character N waiting.
+	Switch
 )
 
 // A Delta is an operator's effects sorted by kind, for a search that treats each kind in its own way.
@@ -43,19 +49,37 @@ type Delta struct {
 	Sets, Clears, Toggles []Flag
 	// Removes has the items that are taken from wherever they are. What is paid of one is not in Spends.
 	Removes []Item
-	// Growth is how much heavier the bag becomes, if nothing that is removed was in it.
+	// Moves has the items that are moved, each with the place that it goes to.
+	Moves []Stock
+	// Growth is how much heavier the bag becomes, if nothing that is removed or moved was in it, and all that is moved exists.
 	Growth int
 	// Drains says that it applies even with too little of what it spends, and takes what there is.
 	Drains bool
 }
 
-// effects returns what a rule comes to in all, with one effect for each variable that it changes.
-func (c compiler) effects(r *adventure.Rule) (effects []Effect) {
+// effects returns what a rule comes to in all while a character is played, with one effect for each variable that it changes.
+func (c compiler) effects(r *adventure.Rule, playing Character) (effects []Effect) {
 	for _, item := range r.Removes {
 		effects = append(effects, Effect{Assign, CountOf(Anywhere, item), 0})
 	}
-	if r.Goes != NoRoom {
-		effects = append(effects, Effect{Assign, Var{Kind: At, Place: r.Goes}, 1})
+	goes := r.Goes
+	for _, send := range r.Sends {
+		if send.Who == playing {
+			goes = send.To
+		} else {
+			effects = append(effects, Effect{Assign, WaitsIn(send.Who, send.To).Var, 1})
+		}
+	}
+	if goes != NoRoom {
+		effects = append(effects, Effect{Assign, Var{Kind: At, Place: goes}, 1})
+	}
+	for _, m := range r.Moves {
+		if m.To == Here && goes != NoRoom {
+			m.To = goes
+		} else if m.To == c.Level.Bag(playing) {
+			m.To = Inventory
+		}
+		effects = append(effects, Effect{Move, CountOf(m.To, m.Item), 1})
 	}
 	var net []Stock
 	for _, spent := range tally(r.Spends) {
@@ -96,8 +120,17 @@ func (t *Task) change(s *State, o *Operator) {
 		case e.Op == Assign && e.Kind == IsSet:
 			s.Flags.Put(e.Flag, e.N > 0)
 		case e.Op == Assign && e.Place == Anywhere:
-			s.Held[e.Item] = 0
-			s.Lying = slices.DeleteFunc(s.Lying, func(p Stock) bool { return p.Item == e.Item })
+			s.remove(e.Item)
+		case e.Op == Assign && e.Kind == Waits:
+			s.Waiting[e.Who] = e.Place
+		case e.Op == Move:
+			n := min(1, s.Total(e.Item))
+			s.remove(e.Item)
+			s.Put(e.Place, e.Item, n)
+		case e.Op == Cut:
+			s.Held[e.Item] = min(s.Held[e.Item], s.Held[*t.Items[e.Item].Cap])
+		case e.Op == Switch:
+			t.switchTo(s, Character(e.N), e.Who)
 		case e.Op == Toggle:
 			s.Flags.Put(e.Flag, !s.Flags.Has(e.Flag))
 		case e.Op == Add:
@@ -109,13 +142,15 @@ func (t *Task) change(s *State, o *Operator) {
 	}
 }
 
+func (s *State) remove(item Item) {
+	s.Held[item] = 0
+	s.Lying = slices.DeleteFunc(s.Lying, func(p Stock) bool { return p.Item == item })
+}
+
 // deriveEffects works out the operator's Delta and Fits.
 func (o *Operator) deriveEffects(t *Task) {
 	o.Fits, o.Delta = Always, Delta{To: NoRoom}
 	for _, e := range o.Effects {
-		if e.Op == Add && e.Place == Inventory {
-			o.Growth += e.N * t.Items[e.Item].Weight
-		}
 		if !o.IsCarrying() {
 			o.sort(e)
 		}
@@ -123,15 +158,36 @@ func (o *Operator) deriveEffects(t *Task) {
 	for _, spent := range o.Spends {
 		o.Drains = o.Drains || CountIn(o.Price.Required(), spent.Item) < spent.Count
 	}
-	if o.Growth > 0 && t.Capacity != Unlimited {
-		o.Fits = t.fits(o.Growth, o.Removes)
+	o.Growth = t.growth(o, Inventory)
+	o.Fits = t.fits(o, Inventory, t.Capacity)
+	for _, role := range t.Cast {
+		o.Fits = And(o.Fits, Or(FlagIs(role.Playing, false), t.fits(o, Inventory, role.Capacity)))
+	}
+	for place := Room(t.Rooms); int(place) < t.Places(); place++ {
+		o.Fits = And(o.Fits, t.fits(o, place, t.CapacityOf(place)))
 	}
 }
 
-// fits returns the formula that the bag has space for some weight, once certain items have left it.
-func (t *Task) fits(growth int, removed []Item) *Formula {
-	hasSpace := func(n int) *Formula { return Weighs(t.Capacity - n + 1).Not() }
-	if len(removed) == 0 || growth > t.Capacity {
+// growth returns the most weight that an operator adds to a place.
+func (t *Task) growth(o *Operator, place Room) (growth int) {
+	for _, e := range o.Effects {
+		if (e.Op == Add || e.Op == Move) && e.Place == place {
+			growth += e.N * t.Items[e.Item].Weight
+		}
+	}
+	return growth
+}
+
+// fits returns the formula that a place has space for what an operator adds, once what it removes or moves has left.
+func (t *Task) fits(o *Operator, place Room, capacity int) *Formula {
+	growth, total := t.growth(o, place), Var{Kind: Weight, Place: place}
+	if place == Inventory {
+		total = Var{Kind: Load}
+	}
+	hasSpace := func(n int) *Formula { return Test{total, capacity - n + 1, true}.Formula() }
+	if growth <= 0 || capacity == Unlimited {
+		return Always
+	} else if len(o.Moves) == 0 && (len(o.Removes) == 0 || growth > capacity) {
 		return hasSpace(growth)
 	}
 	// The sum is a quorum, with a test for each unit of weight that is free, or that is freed.
@@ -139,10 +195,16 @@ func (t *Task) fits(growth int, removed []Item) *Formula {
 	for n := 1; n <= growth; n++ {
 		units = append(units, hasSpace(n))
 	}
-	for _, item := range removed {
+	leaving := slices.Clone(o.Removes)
+	for _, m := range o.Moves {
+		if leaving = append(leaving, m.Item); m.Room == place { // what is nowhere takes no space
+			units = append(units, slices.Repeat([]*Formula{Has(Anywhere, m.Item, 1).Not()}, t.Items[m.Item].Weight)...)
+		}
+	}
+	for _, item := range leaving {
 		weight := min(t.Items[item].Weight, growth)
 		for n := 0; weight > 0 && n*weight < growth; n++ {
-			units = append(units, slices.Repeat([]*Formula{Holding(item, n+1)}, weight)...)
+			units = append(units, slices.Repeat([]*Formula{Has(place, item, n+1)}, weight)...)
 		}
 	}
 	return AtLeast(growth, units)
@@ -159,6 +221,9 @@ func (d *Delta) sort(e Effect) {
 		d.Clears = append(d.Clears, e.Flag)
 	case e.Op == Assign && e.Place == Anywhere:
 		d.Removes = append(d.Removes, e.Item)
+	case e.Op == Move:
+		d.Moves = append(d.Moves, Stock{e.Place, e.Item, 1})
+	case e.Op == Cut, e.Kind == Waits, e.Op == Add && e.Place >= 0 && e.N < 0: // no search that reads a delta knows these
 	case e.Op == Toggle:
 		d.Toggles = append(d.Toggles, e.Flag)
 	case e.Op == Add && e.Place == Inventory && e.N < 0:

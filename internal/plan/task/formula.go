@@ -13,12 +13,14 @@ type Var struct {
 	Place Room
 	Item  Item
 	Flag  Flag
+	Who   Character
+	Other Item
 }
 
 // A Kind is a kind of variable.
 type Kind int8
 
-// The kinds. Size and Load follow from the counts, and are never the subject of an effect.
+// The kinds. Size, Load, Weight and Lead follow from the counts, and are never the subject of an effect.
 const (
 	Quorum Kind = iota // no variable: see [Formula]
 	At                 // 1 if the player is in Place
@@ -26,6 +28,9 @@ const (
 	Count              // how many of Item are in Place
 	Size               // how many items of any kind are in Place
 	Load               // the weight of what is held
+	Waits              // 1 if Who is not played, and is in Place
+	Weight             // of what is in Place, which is a container or a bag
+	Lead               // how many more of Item are held than of Other
 )
 
 // CountOf returns the variable that counts an item in a place.
@@ -41,7 +46,7 @@ type Test struct {
 // IsHeld reports whether the test is about how many of an item are held, or about a counter.
 func (t Test) IsHeld() bool { return t.Kind == Count && t.Place == Inventory }
 
-// IsLying reports whether the test is about how many of an item lie in a room.
+// IsLying reports whether the test is about how many of an item lie in a room, or are in a container or the bag of one who waits.
 func (t Test) IsLying() bool { return t.Kind == Count && t.Place != Inventory }
 
 // Formula returns the test as a formula, which is a constant if no number can fail it.

@@ -9,7 +9,7 @@ import (
 // An Operator is one way to carry out a command. It applies if the player is in From, and Guard, Price, Fits and
 // [Operator.First] all hold. Of the operators of one command, at most one applies in any state.
 type Operator struct {
-	// Command is the same for all the triggers, and for them it is only a name.
+	// Command is, for a trigger, only a name.
 	Command *adventure.Command
 	Origin  Origin
 	// From is the room that a door leaves, or else NoRoom.
@@ -20,13 +20,19 @@ type Operator struct {
 	Price *Formula
 	// Effects has at most one for each variable, so their order makes no difference, but for those on [Anywhere].
 	Effects []Effect
+	// On is what sets off one of the author's triggers.
+	On adventure.Trigger
+	// isSent says that it is no go, even if it moves the player. A marker is no command, and sets nothing off.
+	isSent, isMarker bool
 
 	// The rest is derived from the above.
 
-	// Guard is all the checks together, and Fits says that the bag can hold what is gained.
+	// Guard is all the checks together, and Fits says that each bag and container can hold what it gains.
 	Guard, Fits *Formula
 	// Rooms has, in order, the rooms outside which it cannot apply. It is nil if they are not known.
 	Rooms []Room
+	// Followers has the triggers that follow it, in order. One that does not apply is left out. A trigger has none.
+	Followers []*Operator
 	Delta
 	rivals *rivalry
 	rank   int // among its rivals
@@ -65,6 +71,9 @@ const (
 	Start
 	Goal
 	Lose
+	Container
+	GiveGuard
+	SwitchGuard
 )
 
 // An ItemCount is a number of one item.
@@ -96,7 +105,7 @@ func (o *Operator) IsCarrying() bool {
 	return o.Command.Verb == adventure.Take || o.Command.Verb == adventure.Drop
 }
 
-// Item returns what a take or a drop carries.
+// Item returns what a take, a drop or a transfer carries.
 func (o *Operator) Item() Item { return o.Command.Items[0] }
 
 // IsWalk reports whether the operator does nothing but move the player. Triggers may still follow it.

@@ -16,6 +16,8 @@ func (t *Task) Value(s *State, v Var) (n int) {
 		return oneIf(s.At == v.Place)
 	case v.Kind == IsSet:
 		return oneIf(s.Flags.Has(v.Flag))
+	case v.Kind == Count && v.Place == Anywhere:
+		return s.Total(v.Item)
 	case v.Kind == Count:
 		return s.Count(v.Place, v.Item)
 	case v.Kind == Load:
@@ -30,6 +32,15 @@ func (t *Task) Value(s *State, v Var) (n int) {
 			n += int(p.Count)
 		}
 		return n
+	case v.Kind == Waits:
+		return oneIf(s.Waiting[v.Who] == s.resolve(v.Place))
+	case v.Kind == Weight:
+		for _, p := range s.In(v.Place) {
+			n += int(p.Count) * t.Items[p.Item].Weight
+		}
+		return n
+	case v.Kind == Lead:
+		return int(s.Held[v.Item] - s.Held[v.Other])
 	}
 	panic("task: a variable of an unknown kind")
 }
@@ -64,6 +75,9 @@ func (t *Task) Holds(s *State, f *Formula) bool {
 
 // IsLost reports whether play has ended in a state with a loss.
 func (t *Task) IsLost(s *State) bool { return t.Holds(s, t.Lose) }
+
+// IsFairlyLost reports whether play has ended in a state with a loss that is no trap.
+func (t *Task) IsFairlyLost(s *State) bool { return t.Holds(s, t.Fair) && t.IsLost(s) }
 
 // IsWon reports whether play has ended in a state with a win.
 func (t *Task) IsWon(s *State) bool { return t.Holds(s, t.Goal) && !t.IsLost(s) }
@@ -111,9 +125,9 @@ func (t *Task) Applicable(s *State) iter.Seq[*Operator] {
 // Apply changes a state by an operator that applies in it, and by the triggers that follow.
 func (t *Task) Apply(s *State, o *Operator) {
 	t.change(s, o)
-	for i := 0; i < len(t.Triggers) && o.To != NoRoom; i++ {
-		if t.Applies(s, t.Triggers[i]) {
-			t.change(s, t.Triggers[i])
+	for _, trigger := range o.Followers {
+		if t.Applies(s, trigger) {
+			t.change(s, trigger)
 		}
 	}
 }
@@ -124,7 +138,9 @@ func (t *Task) OperatorFor(s *State, cmd *adventure.Command) *Operator {
 	var first *Operator
 	switch cmd.Verb {
 	case adventure.Take:
-		first = t.Takes[cmd.Items[0]]
+		if first = t.Takes[cmd.Items[0]]; len(t.Containers) > 0 && s.Count(Here, cmd.Items[0]) == 0 {
+			return t.takeFrom(s, cmd.Items[0])
+		}
 	case adventure.Drop:
 		first = t.Drops[cmd.Items[0]]
 	default:

@@ -13,7 +13,9 @@ type State struct {
 	At    Room
 	Flags bitset.Set[Flag]
 	Held  []int32 // by item, counters too
-	Lying []Stock // by room, then item
+	Lying []Stock // by place, then item
+	// Waiting has each character's room, and NoRoom for the one who is played.
+	Waiting []Room
 }
 
 // Stock is a number of one item in one room.
@@ -45,22 +47,24 @@ func AddStock(list []Stock, more Stock) []Stock {
 
 // Clone returns a copy that shares nothing.
 func (s *State) Clone() *State {
-	return &State{s.At, slices.Clone(s.Flags), slices.Clone(s.Held), slices.Clone(s.Lying)}
+	return &State{s.At, slices.Clone(s.Flags), slices.Clone(s.Held), slices.Clone(s.Lying), slices.Clone(s.Waiting)}
 }
 
 // CopyFrom makes the state the same as another, in the memory that it has.
 func (s *State) CopyFrom(other *State) {
 	s.At, s.Flags = other.At, append(s.Flags[:0], other.Flags...)
 	s.Held, s.Lying = append(s.Held[:0], other.Held...), append(s.Lying[:0], other.Lying...)
+	s.Waiting = append(s.Waiting[:0], other.Waiting...)
 }
 
 // Equal reports whether two states of one task are the same.
 func (s *State) Equal(other *State) bool {
-	return s.At == other.At && slices.Equal(s.Flags, other.Flags) && slices.Equal(s.Held, other.Held) && slices.Equal(s.Lying, other.Lying)
+	return s.At == other.At && slices.Equal(s.Flags, other.Flags) && slices.Equal(s.Held, other.Held) && slices.Equal(s.Lying, other.Lying) &&
+		slices.Equal(s.Waiting, other.Waiting)
 }
 
 // Bytes returns about how much memory the state takes.
-func (s *State) Bytes() int { return 100 + 8*len(s.Flags) + 4*len(s.Held) + 12*cap(s.Lying) }
+func (s *State) Bytes() int { return 124 + 8*len(s.Flags) + 4*len(s.Held) + 12*cap(s.Lying) }
 
 // Key returns a text that is the same just for equal states of one task.
 func (s *State) Key() string {
@@ -75,6 +79,9 @@ func (s *State) AppendKey(key []byte) []byte {
 	}
 	for _, n := range s.Held {
 		key = binary.AppendUvarint(key, uint64(n))
+	}
+	for _, room := range s.Waiting {
+		key = binary.AppendVarint(key, int64(room))
 	}
 	for _, p := range s.Lying {
 		key = binary.AppendVarint(key, int64(p.Room))
@@ -113,7 +120,7 @@ func (s *State) Count(place Room, item Item) int {
 	return 0
 }
 
-// Total counts an item in the inventory and all rooms.
+// Total counts an item in all places together.
 func (s *State) Total(item Item) int {
 	n := int(s.Held[item])
 	for _, p := range s.Lying {

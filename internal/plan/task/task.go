@@ -44,18 +44,23 @@ type Task struct {
 
 	Rooms int
 	Items []ItemType
-	// Flags counts the level's own flags, those for tolls and for what can be done once, Won, and any that a transformation adds.
+	// Flags counts the level's own flags, those for tolls, for what can be done once and for who is played, Won, and any that a transformation adds.
 	Flags int
 	// Won is the flag that the author's `won` reads. No operator sets it, except after [Task.PlayOn].
 	Won      Flag
-	Capacity int
+	Capacity int // of the largest bag
+	// Containers has the capacity of each, and Cast the characters, if the level has any.
+	Containers []int
+	Cast       []Role
 
 	// Operators has those of one command in the order in which they are tried. Takes and drops come last.
 	Operators []*Operator
-	// Triggers follow each operator that moves the player, in order. One that does not apply is left out.
+	// Triggers has all that follow operators, in order. Without the feature Followers, all follow each that moves the player.
 	Triggers   []*Operator
 	Start      *State
 	Goal, Lose *Formula
+	// Fair says of a state that is lost that the player is told of it, so that the way there is no trap.
+	Fair *Formula
 	// Losses has the alternatives of the level's own lose condition, each with its statement. It is only for wording.
 	Losses []Check
 
@@ -76,6 +81,8 @@ type ItemType struct {
 	IsCounter bool
 	// Max is the count past which gains are lost.
 	Max int
+	// Cap, if set, is the counter to whose value a trigger cuts this one.
+	Cap *Item
 }
 
 // All yields the operators, and then the triggers.
@@ -91,10 +98,10 @@ func (t *Task) All() iter.Seq[*Operator] {
 	}
 }
 
-// Tests yields each test of the goal, of not losing, and of the operators' and triggers' own conditions.
+// Tests yields each test of the goal, of not losing, fairly or at all, and of the operators' and triggers' own conditions.
 func (t *Task) Tests() iter.Seq[*Formula] {
 	return func(yield func(*Formula) bool) {
-		if !t.Goal.walk(yield) || !t.Lose.Not().walk(yield) {
+		if !t.Goal.walk(yield) || !t.Lose.Not().walk(yield) || !t.Fair.Not().walk(yield) {
 			return
 		}
 		for o := range t.All() {
@@ -127,6 +134,7 @@ func (t *Task) derive() *Task {
 		o.derive(t)
 	}
 	for _, o := range t.Operators {
+		o.Followers = t.followersOf(o)
 		switch o.Command.Verb {
 		case adventure.Take:
 			t.Takes[o.Item()] = o

@@ -15,8 +15,8 @@ import (
 func TestSuccessorsAreTheEngines(t *testing.T) {
 	var features task.Features
 	states := 0
-	for seed := range testkit.Seeds(300, 3000) {
-		text := levels.Mixed(seed)
+	for seed := range testkit.Seeds(600, 6000) {
+		text := []func(uint64) string{levels.Mixed, levels.Cast}[seed%2](seed / 2)
 		g := levels.ExploreUpTo(levels.Start(t, text), 600)
 		if g == nil {
 			continue
@@ -26,7 +26,7 @@ func TestSuccessorsAreTheEngines(t *testing.T) {
 		for i, real := range g.States {
 			s := task.StateOf(real)
 			s.Flags.Remove(compiled.Won) // as it was when the engine judged it
-			if compiled.IsWon(s) != real.Won() || compiled.IsLost(s) != real.Lost() {
+			if compiled.IsWon(s) != real.Won() || compiled.IsLost(s) != real.Lost() || compiled.IsFairlyLost(s) != levels.IsFairlyLost(real) {
 				t.Fatalf("seed %d: the ending differs in %v\n%s", seed, real.Facts(), text)
 			}
 			if real.Won() || real.Lost() {

@@ -43,7 +43,7 @@ func (t *Task) NewMarker(when *Formula) Flag {
 
 func (t *Task) addSetter(flag Flag, when *Formula) {
 	t.Operators = append(t.Operators, &Operator{
-		Command: t.Level.Act(""), From: NoRoom, Checks: []Check{{Formula: when}}, Price: Always,
+		Command: t.Level.Act(""), From: NoRoom, Checks: []Check{{Formula: when}}, Price: Always, isMarker: true,
 		Effects: []Effect{{Assign, Var{Kind: IsSet, Flag: flag}, 1}},
 	})
 }
@@ -79,9 +79,14 @@ func (t *Task) Ending(goal, lose *Formula) *Task {
 // Avoiding returns the task that is also lost once a formula holds.
 func (t *Task) Avoiding(f *Formula) *Task { return t.Ending(t.Goal, Or(t.Lose, f)) }
 
-// WithCapacity returns the task with another bag, which must hold what it does at the start.
+// WithCapacity returns the task in which every bag has one capacity. Each must hold what it does at the start.
 func (t *Task) WithCapacity(capacity int) *Task {
-	return t.Transform(func(t *Task) { t.Capacity = capacity })
+	return t.Transform(func(t *Task) {
+		t.Capacity, t.Cast = capacity, slices.Clone(t.Cast)
+		for i := range t.Cast {
+			t.Cast[i].Capacity = Unlimited
+		}
+	})
 }
 
 // Barring returns the task without some of its operators. It should bar all those of a command, or none.

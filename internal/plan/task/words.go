@@ -10,9 +10,14 @@ func worded(f *Formula, words *adventure.Cond) *Formula {
 	return &Formula{f.Test, f.Args, words}
 }
 
-// IsNamed reports whether the formula stands for a defined name, or for the opposite of one.
+// IsNamed reports whether the formula stands for a defined name, or for one fact of the author's that takes several
+// tests, such as where a character is, or for the opposite of either.
 func (f *Formula) IsNamed() bool {
-	return f.words != nil && (f.words.Name != "" || f.words.Op == adventure.Not && f.words.Args[0].Name != "")
+	words := f.words
+	if words != nil && words.Op == adventure.Not {
+		words = &words.Args[0]
+	}
+	return words != nil && words.Op != adventure.AtLeast
 }
 
 // Name returns the defined name that the formula stands for, or "".
@@ -34,7 +39,7 @@ func (t *Task) CondOf(f *Formula) adventure.Cond {
 	if f.words != nil {
 		return *f.words
 	}
-	c := adventure.Cond{Place: f.Place, Item: f.Item, Flag: f.Flag, N: f.N}
+	c := adventure.Cond{Place: f.Place, Item: f.Item, Flag: f.Flag, N: f.N, Who: f.Who, Other: f.Other}
 	for _, arg := range f.Args {
 		c.Args = append(c.Args, t.CondOf(arg))
 	}
@@ -43,12 +48,15 @@ func (t *Task) CondOf(f *Formula) adventure.Cond {
 		c.Op = adventure.All
 	case f.Kind == Quorum && f.N == 1:
 		c.Op = adventure.Any
+	case f.Kind == IsSet && t.IsRole(f.Flag):
+		c.Op, c.Who = adventure.Plays, Character(f.Flag-t.Cast[0].Playing)
 	case f.Kind == IsSet && f.Flag == t.Won:
 		c.Op = adventure.Won
 	default:
 		c.Op = [...]adventure.Op{
 			Quorum: adventure.AtLeast, At: adventure.At, IsSet: adventure.IsSet,
 			Count: adventure.Has, Size: adventure.Holds, Load: adventure.Weighs,
+			Waits: adventure.IsIn, Weight: adventure.Weighs, Lead: adventure.Leads,
 		}[f.Kind]
 	}
 	if f.Negated {

@@ -15,13 +15,21 @@ func HasCause(s *adventure.State, cmd *adventure.Command) bool {
 		return true
 	}
 	for item := range adventure.Item(len(l.Items)) {
-		if l.Weight(item) <= l.Capacity && s.Load()+l.Weight(item) > l.Capacity {
+		if l.Weight(item) <= s.Capacity() && s.Load()+l.Weight(item) > s.Capacity() {
 			return true
 		}
 	}
 	checks := []adventure.Check{{Cond: l.Goal}, {Cond: l.Lose.Negated()}}
 	for _, item := range l.Items {
-		checks = slices.Concat(checks, item.Take, item.Drop)
+		checks = slices.Concat(checks, item.Take, item.Drop, item.Give)
+	}
+	for _, c := range l.Containers {
+		checks = slices.Concat(checks, c.If, []adventure.Check{{Cond: c.Presence()}})
+	}
+	checks = append(checks, l.Design.Switch...)
+	held := []adventure.Room{adventure.Inventory}
+	for who := range adventure.Character(len(l.Characters)) {
+		held = append(held, l.Bag(who))
 	}
 	for _, r := range slices.Concat(l.Rules, l.AfterGo) {
 		if r.From == adventure.NoRoom || r.From == s.At() {
@@ -30,29 +38,33 @@ func HasCause(s *adventure.State, cmd *adventure.Command) bool {
 		}
 		// A door elsewhere cares only for what lies in the rooms that it names.
 		for _, check := range r.If {
-			if helps(check.Cond, true, cmd.Items[0], s.At()) {
+			if helps(check.Cond, true, cmd.Items[0], nil, s.At()) {
 				return true
 			}
 		}
 	}
 	return slices.ContainsFunc(checks, func(check adventure.Check) bool {
-		return helps(check.Cond, true, cmd.Items[0], s.At(), adventure.Here, adventure.Inventory)
+		return helps(check.Cond, true, cmd.Items[0], held, s.At(), adventure.Here)
 	})
 }
 
-// helps reports whether dropping an item can help a condition to come out as wanted, by a test of one of some places.
-func helps(c adventure.Cond, wanted bool, item adventure.Item, places ...adventure.Room) bool {
+// helps reports whether dropping an item can help a condition to come out as wanted, by a test of one of some bags or rooms.
+func helps(c adventure.Cond, wanted bool, item adventure.Item, bags []adventure.Room, rooms ...adventure.Room) bool {
 	if _, isConstant := constantValue(c); isConstant {
 		return false
 	}
 	switch c.Op {
 	case adventure.Weighs:
-		return !wanted && slices.Contains(places, adventure.Inventory)
+		return !wanted && bags != nil
+	case adventure.Leads:
+		return bags != nil && (wanted && c.Other == item || !wanted && c.Item == item)
 	case adventure.Has, adventure.Holds:
 		isOfItem := c.Op == adventure.Holds || c.Item == item
-		return isOfItem && slices.Contains(places, c.Place) && wanted != (c.Place == adventure.Inventory)
+		return isOfItem && (wanted && slices.Contains(rooms, c.Place) || !wanted && slices.Contains(bags, c.Place))
 	}
-	return slices.ContainsFunc(c.Args, func(arg adventure.Cond) bool { return helps(arg, wanted != (c.Op == adventure.Not), item, places...) })
+	return slices.ContainsFunc(c.Args, func(arg adventure.Cond) bool {
+		return helps(arg, wanted != (c.Op == adventure.Not), item, bags, rooms...)
+	})
 }
 
 // constantValue reports whether a condition's constants decide it, and how. Such a one asks for nothing.
@@ -64,7 +76,7 @@ func constantValue(c adventure.Cond) (value, isConstant bool) {
 		return !value, isConstant
 	case adventure.Has, adventure.Holds, adventure.Weighs:
 		return true, c.N <= 0
-	case adventure.At, adventure.IsSet, adventure.Won:
+	case adventure.At, adventure.IsSet, adventure.Won, adventure.Plays, adventure.IsIn, adventure.Leads:
 		return false, false
 	case adventure.Any:
 		need = 1

@@ -26,7 +26,10 @@ func keyOf(s *adventure.State) string {
 	key := make([]byte, 0, 128)
 	key = fmt.Append(key, s.Won())
 	key = append(key, byte(s.At()))
-	for place := adventure.Inventory; int(place) < len(l.Rooms); place++ {
+	for who := range adventure.Character(len(l.Characters)) {
+		key = append(key, byte(s.RoomOf(who)))
+	}
+	for place := adventure.Inventory; int(place) < l.Places(); place++ {
 		for item := range adventure.Item(len(l.Items)) {
 			if place != adventure.NoRoom {
 				key = append(key, byte(s.Count(place, item)))
@@ -89,7 +92,7 @@ func hasLargePile(s *adventure.State) bool {
 	l := s.Level()
 	for item := range adventure.Item(len(l.Items)) {
 		n := s.Count(adventure.Inventory, item)
-		for room := range adventure.Room(len(l.Rooms)) {
+		for room := range adventure.Room(l.Places()) {
 			n += s.Count(room, item)
 		}
 		if n > most {
@@ -152,7 +155,7 @@ func (g *Graph) Traps(allows func(*adventure.State, *adventure.Command) bool) ma
 		for _, e := range g.Edges[i] {
 			_, seen := depth[e.To]
 			switch key := TrapKey(e.Command, g.States[i].At()); {
-			case !allows(g.States[i], e.Command):
+			case !allows(g.States[i], e.Command), IsFairlyLost(g.States[e.To]):
 			case distance[e.To] < 0 && traps[key] == 0:
 				traps[key] = depth[i] + 1
 			case distance[e.To] >= 0 && !seen:
@@ -163,5 +166,23 @@ func (g *Graph) Traps(allows func(*adventure.State, *adventure.Command) bool) ma
 	return traps
 }
 
-// IsSafe reports whether each state can be won.
-func (g *Graph) IsSafe() bool { return !slices.Contains(g.Distances(), -1) }
+// IsFairlyLost reports whether a state is lost, and only by lines that are fair.
+func IsFairlyLost(s *adventure.State) bool {
+	l := s.Level()
+	for i := range l.Lose.Args {
+		if !slices.Contains(l.Fair, i) && s.Meets(&l.Lose.Args[i]) {
+			return false
+		}
+	}
+	return s.Lost() && len(l.Fair) > 0
+}
+
+// IsSafe reports whether the start can be won, and each other state too unless it is a fair death.
+func (g *Graph) IsSafe() bool {
+	for i, distance := range g.Distances() {
+		if distance < 0 && (i == 0 || !IsFairlyLost(g.States[i])) {
+			return false
+		}
+	}
+	return true
+}

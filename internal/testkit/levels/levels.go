@@ -116,3 +116,11 @@ func load(source *grammar.Source) (*adventure.State, error) {
 }
 
 func source(text string) *grammar.Source { return &grammar.Source{Name: "test.latch", Text: text} }
+
+// AnyOrCast returns a [Cast] level for every third seed, and else [Any].
+func AnyOrCast(seed uint64) string {
+	if seed%3 == 2 {
+		return Cast(seed)
+	}
+	return Any(seed)
+}

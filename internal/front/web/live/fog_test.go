@@ -79,8 +79,8 @@ func TestAPlayerIsToldOnlyWhatTheyHaveSeen(t *testing.T) {
 		"south":              "no-door: no exit of hall leads south; its exits are north",
 		"expect winnable":    "only moves can be played here, and no facts can be asked for",
 		"while not won { }":  "only moves can be played here, and no facts can be asked for",
-		"fight":              "unknown command fight; the commands of this game are take, drop, combine, go and walk",
-		"cheat":              "unknown command cheat; the commands of this game are take, drop, combine, go and walk",
+		"fight":              "unknown command fight; the commands of this game are take, drop, combine, go, walk, put, give and switch",
+		"cheat":              "unknown command cheat; the commands of this game are take, drop, combine, go, walk, put, give and switch",
 		"north / take lamp":  "not-here: lamp is not in yard",
 		"north / go vault":   "no-door: no door leads from yard to vault; its doors lead to hall and crypt",
 		"north / walk vault": "no-way: you know no open way from yard to vault that would use up and change nothing",
@@ -229,4 +229,28 @@ func TestNoUnseenNameIsSentToAPlayOnlyPage(t *testing.T) {
 			check("", asJSON(v.ask(live.Look, ""), v.ask(live.Export, "")))
 		}
 	})
+}
+
+func TestAPlayOnlyPageShowsOnlyTheHoldersInView(t *testing.T) {
+	v, sent := visit(`room hall: key; room yard; room tower: spyglass; room dungeon
+character alice at hall
+character bob at tower with dagger
+container coffer at yard if has key: emerald
+container urn at dungeon: ashes
+door hall <-> yard
+every take key moves bob to dungeon
+goal alice at yard and bob at hall`)
+	hidden := strings.Fields("tower spyglass dagger coffer emerald dungeon urn ashes")
+	for _, step := range []struct{ line, shows string }{
+		{"go yard", "coffer"}, {"go hall", ""}, {"take key", ""}, {"go yard", "emerald"}, {"switch to bob", "dagger dungeon urn ashes"},
+	} {
+		sent += v.enter(step.line)
+		for _, word := range hidden {
+			isTold := regexp.MustCompile(`\b` + word + `\b`).MatchString(sent)
+			if isDue := strings.Contains(step.shows, word); isTold != isDue {
+				t.Errorf("after %s, that the page has been told of %s is %v", step.line, word, !isDue)
+			}
+		}
+		hidden = slices.DeleteFunc(hidden, func(word string) bool { return strings.Contains(step.shows, word) })
+	}
 }

@@ -38,6 +38,9 @@ func (p *painter) refusedHere(s *rules.State) (commands []*rules.Command) {
 	for item := range s.Items(rules.Here) {
 		commands = append(commands, p.level.Take(item))
 	}
+	for who := range rules.Character(len(p.level.Characters)) {
+		commands = append(commands, p.level.Switch(who))
+	}
 	for _, action := range p.actionsIn(s.At()) {
 		commands = append(commands, p.level.Act(action))
 	}
@@ -50,6 +53,12 @@ func (p *painter) targets(s *rules.State, cmd *rules.Command) (targets []string)
 	switch cmd.Verb {
 	case rules.Take:
 		return []string{itemTarget(at, cmd.Items[0]), restTarget(at)}
+	case rules.TakeFrom:
+		return []string{itemTarget(cmd.Room, cmd.Items[0]), holderTarget(cmd.Room)}
+	case rules.PutIn, rules.Give:
+		return []string{itemTarget(rules.Inventory, cmd.Items[0]), holderTarget(cmd.Room)}
+	case rules.Switch:
+		return []string{holderTarget(cmd.Room)}
 	case rules.Drop, rules.Combine:
 		for _, item := range cmd.Items {
 			targets = append(targets, itemTarget(rules.Inventory, item))

@@ -24,6 +24,8 @@ type painter struct {
 	gap   picture.Point // the space between two
 	rooms []room
 	links []link
+	// holders has the containers, and then the characters.
+	holders []holderLook
 	// corridor is the way that joins all rooms of a level that has no doors, or nil.
 	corridor *picture.Group
 }
@@ -32,6 +34,7 @@ type painter struct {
 func New(first *rules.State, options picture.Options) picture.Painter {
 	l := first.Level()
 	p := &painter{level: l, goal: prose.Clip(l.Describe(l.Goal), 300), rooms: roomsOf(l), links: linksOf(l)}
+	p.holders = make([]holderLook, l.Places()-len(l.Rooms))
 	if options.Fog {
 		p.sight = rules.NewSight(first)
 	}
@@ -60,6 +63,7 @@ func (p *painter) Paint(state engine.State, _ engine.Command) picture.Scene {
 	if p.sight != nil {
 		p.sight.See(s)
 	}
+	p.lookAtHolders(s)
 	groups := make([]*picture.Group, 0, len(p.rooms)+len(p.links)+1)
 	for r := range p.rooms {
 		if p.isOnMap(rules.Room(r)) {
@@ -82,15 +86,17 @@ func (p *painter) Paint(state engine.State, _ engine.Command) picture.Scene {
 func (p *painter) trays(s *rules.State) []picture.Tray {
 	l := p.level
 	bag := picture.Tray{Title: "Bag"}
-	if l.Capacity != rules.Unlimited {
-		bag.Meters = append(bag.Meters, picture.Meter{Name: "load", Value: s.Load(), Most: l.Capacity})
+	if s.Capacity() != rules.Unlimited {
+		bag.Meters = append(bag.Meters, picture.Meter{Name: "load", Value: s.Load(), Most: s.Capacity()})
 	}
 	for item, design := range l.Items {
 		if design.Counter == nil || p.sight != nil && !p.sight.KnowsItems(rules.Item(item)) {
 			continue
 		}
 		meter := picture.Meter{Name: design.Name, Value: s.Count(rules.Inventory, rules.Item(item))}
-		if design.Counter.Max != rules.Unlimited {
+		if other := design.Counter.Cap; other != nil {
+			meter.Most = s.Count(rules.Inventory, *other)
+		} else if design.Counter.Max != rules.Unlimited {
 			meter.Most = design.Counter.Max
 		}
 		bag.Meters = append(bag.Meters, meter)
@@ -103,7 +109,7 @@ func (p *painter) trays(s *rules.State) []picture.Tray {
 	if s.Won() {
 		goal.Style = picture.Good
 	}
-	trays := []picture.Tray{bag, {Title: "Goal", Tokens: []picture.Token{goal}, IsPinned: true}}
+	trays := append([]picture.Tray{bag, {Title: "Goal", Tokens: []picture.Token{goal}, IsPinned: true}}, p.holderTrays(s)...)
 	if text := l.Rooms[s.At()].Description; text != "" {
 		trays = append(trays, picture.Tray{Title: l.RoomTitle(s.At()), Text: text, IsPinned: p.sight != nil})
 	}
@@ -130,7 +136,7 @@ func (p *painter) itemText(item rules.Item, count int) string {
 var actionStyle = picture.Team(2)
 
 func (p *painter) Legend() []picture.Key {
-	return []picture.Key{
+	return append([]picture.Key{
 		picture.NewKey(picture.Pin, picture.Accent, picture.Player, "", "the player"),
 		picture.NewKey(picture.Pin, picture.Good, picture.Goal, "", "the goal"),
 		picture.NewKey(picture.Chip, picture.Warn, picture.NoIcon, "key", "an item"),
@@ -139,7 +145,7 @@ func (p *painter) Legend() []picture.Key {
 		picture.NewKey(picture.Arrow, picture.Plain, picture.NoIcon, "", "one way of a door"),
 		picture.NewKey(picture.Chip, picture.Bad, picture.Locked, "", "shut, and what it takes"),
 		picture.NewKey(picture.Chip, picture.Good, picture.Unlocked, "", "can be passed now"),
-	}
+	}, p.holderKeys()...)
 }
 
 // corridorName is the place that all doors leave, in a level that has a corridor.

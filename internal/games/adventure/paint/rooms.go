@@ -31,12 +31,14 @@ type room struct {
 type roomLook struct {
 	style     picture.Style
 	hasPlayer bool
+	holders   []rules.Room
 	items     []heap
 	actions   []string
 }
 
 func (a roomLook) equal(b roomLook) bool {
-	return a.style == b.style && a.hasPlayer == b.hasPlayer && slices.Equal(a.items, b.items) && slices.Equal(a.actions, b.actions)
+	return a.style == b.style && a.hasPlayer == b.hasPlayer && slices.Equal(a.items, b.items) && slices.Equal(a.actions, b.actions) &&
+		slices.Equal(a.holders, b.holders)
 }
 
 type heap struct {
@@ -62,7 +64,7 @@ func goalRooms(l *rules.Level, mayInfer bool) []rules.Room {
 	for test, wanted := range l.Goal.Tests() {
 		switch {
 		case !wanted:
-		case test.Op == rules.At, (test.Op == rules.Has || test.Op == rules.Holds) && test.Place >= 0:
+		case test.Op == rules.At, test.Op == rules.IsIn, (test.Op == rules.Has || test.Op == rules.Holds) && l.IsRoom(test.Place):
 			named = append(named, test.Place)
 		case test.Op == rules.IsSet:
 			for _, action := range l.Actions {
@@ -105,7 +107,7 @@ func (p *painter) cardSize() picture.Point {
 
 func (p *painter) paintRoom(s *rules.State, r rules.Room) *picture.Group {
 	room := &p.rooms[r]
-	look := roomLook{style: picture.Plain, hasPlayer: r == s.At(), actions: p.actionsIn(r)}
+	look := roomLook{style: picture.Plain, hasPlayer: r == s.At(), holders: p.holdersIn(s, r), actions: p.actionsIn(r)}
 	switch {
 	case look.hasPlayer && s.Won():
 		look.style = picture.Good
@@ -177,9 +179,12 @@ func (p *painter) drawRoom(r rules.Room, look roomLook) *picture.Group {
 	return g
 }
 
-// chips returns a chip for each item in a room, and one for its actions.
+// chips returns a chip for each holder and item in a room, and one for its actions.
 func (p *painter) chips(r rules.Room, look roomLook) (chips []picture.Shape) {
 	width := p.card.X - 2*inset
+	for _, place := range look.holders {
+		chips = append(chips, p.holderChip(place, width))
+	}
 	for _, h := range look.items {
 		text := p.itemText(h.item, h.count)
 		chip := picture.NewChip(picture.Point{}, picture.Warn, picture.NoIcon, text, width)

@@ -49,7 +49,15 @@ func Title(l *adventure.Level, p task.Origin) string {
 	case task.Action:
 		return "`" + l.Act(l.Actions[p.Index].Name).String() + "`"
 	case task.EveryGo:
-		return "`every go`"
+		return "`" + l.EveryGo[p.Index].On.Event.String() + "`"
+	case task.Counter:
+		return "the max of " + l.Items[p.Index].Name
+	case task.Container:
+		return "reaching into " + l.Containers[p.Index].Name
+	case task.GiveGuard:
+		return "giving " + l.Items[p.Index].Name
+	case task.SwitchGuard:
+		return "switching"
 	case task.Lock:
 		return "going to " + l.RoomTitle(adventure.Room(p.Index))
 	case task.TakeGuard:

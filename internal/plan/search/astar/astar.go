@@ -34,7 +34,7 @@ func New(t *task.Task, limits Limits) *Search { return &Search{t, limits} }
 func (s *Search) Supports(q search.Query) bool {
 	switch q.Question {
 	case search.Winnable, search.AnyWin, search.ShortestWin, search.Traps:
-		return s.task.Features.Within(known) && (q.Question != search.Traps || len(q.Without) == 0)
+		return q.Features(s.task).Within(known) && (q.Question != search.Traps || len(q.Without) == 0)
 	}
 	return false
 }

@@ -111,13 +111,12 @@ func (x *bestFirst) expand(n *node) {
 	if !x.isNovel(partition{s.At, p.stops, lacksSpace}) {
 		base |= 1 << 63
 	}
-	load := x.task.Load(s)
 	for o := range x.task.Applicable(s) {
 		x.work += 20
 		// A rival that comes first is preferred in an operator's place.
 		isPreferred := slices.ContainsFunc(p.helpful, func(other *task.Operator) bool { return other.Command == o.Command })
 		if o.Command.Verb == adventure.Drop && !isPreferred {
-			if isPreferred = lacksSpace && !x.usesHeld(o.Item()); !isPreferred && !x.drops.Allows(o.Item(), s.At, load) {
+			if isPreferred = lacksSpace && !x.usesHeld(o.Item()); !isPreferred && !x.drops.Permits(s, o) {
 				continue
 			}
 		}

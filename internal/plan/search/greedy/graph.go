@@ -3,6 +3,7 @@ package greedy
 import (
 	"slices"
 
+	"github.com/latch/latch/internal/plan/props"
 	"github.com/latch/latch/internal/plan/task"
 )
 
@@ -14,7 +15,9 @@ type graph struct {
 	tests    []test
 	always   id
 	goal     id
-	here     [][]id // by item: the tests that it helps to pass by lying where the player is
+	here     [][][]id // by character and item: the tests that it helps to pass by lying where they are
+	ranges   [][]bool
+	who      task.Character // whose part is being made, or who is played in the state that is explored
 
 	formulas map[*task.Formula]id
 	numbers  map[task.Test]int      // of each test in tests
@@ -29,7 +32,8 @@ type id = int32
 type vertex struct {
 	args, users []id
 	need        int32
-	room        task.Room // that it tests the player to be in, or NoRoom
+	room        task.Room      // that it tests the player to be in, or NoRoom
+	who         task.Character // who that player is
 	operator    *task.Operator
 }
 
@@ -51,46 +55,83 @@ var moving = change{Var: task.Var{Kind: task.At, Place: task.NoRoom}}
 // newGraph returns the graph of a task, which also has a vertex for each of some more formulas.
 func newGraph(t *task.Task, more []*task.Formula) *graph {
 	g := &graph{
-		task: t, here: make([][]id, len(t.Items)), formulas: map[*task.Formula]id{},
+		task: t, ranges: props.Ranges(t), formulas: map[*task.Formula]id{},
 		numbers: map[task.Test]int{}, awaiting: map[change][]int{}, rooms: map[change][]task.Room{},
 	}
 	g.always = g.add(0)
-	g.goal = g.formula(task.And(t.Goal, t.Lose.Not()))
+	everybody := task.Character(max(1, len(t.Cast)))
+	var goals []*task.Formula
+	for g.who = range everybody {
+		goals = append(goals, g.owned(task.And(t.Goal, t.Lose.Not())))
+	}
+	g.goal = g.formula(task.Or(goals...))
 	g.each(more)
-	moved := g.test(task.Test{Var: moving.Var, N: 1})
-	var operators []id
-	for _, o := range t.Operators {
-		operators = append(operators, g.operator(o))
+	operators, survives := make([][]id, everybody), make([]map[task.Room]id, everybody)
+	for g.who = range everybody {
+		operators[g.who], survives[g.who] = g.addOperators(), g.addRooms()
 	}
-	for _, o := range t.Triggers {
-		operators = append(operators, g.operator(o, moved))
-	}
-	// To get to a room where one can lose, one must also survive there.
-	survives := map[task.Room]id{}
-	deadly, _ := t.Lose.NamedRooms()
-	for _, room := range deadly {
-		survives[room] = g.formula(t.Lose.Not().In(room))
-	}
-	for room := range task.Room(t.Rooms) {
-		g.vertices[g.at(room)].room = room
-	}
-	for _, v := range operators {
-		for _, e := range g.vertices[v].operator.Effects {
-			if safe, ok := survives[e.Place]; ok && e.Kind == task.At {
-				g.effect(g.add(2, v, safe), e)
-			} else {
-				g.effect(v, e)
+	for g.who = range everybody {
+		for _, v := range operators[g.who] {
+			for _, e := range g.vertices[v].operator.Effects {
+				if safe, ok := survives[g.who][e.Place]; ok && e.Kind == task.At {
+					g.effect(g.add(2, v, safe), e)
+				} else {
+					g.effect(v, e)
+				}
 			}
 		}
-	}
-	for item := range task.Item(len(t.Items)) {
-		for _, v := range []task.Var{task.CountOf(task.Here, item), {Kind: task.Size, Place: task.Here}} {
-			for _, i := range g.awaiting[change{Var: v}] {
-				g.here[item] = append(g.here[item], g.tests[i].id)
+		here := make([][]id, len(t.Items))
+		for item := range task.Item(len(t.Items)) {
+			for _, v := range []task.Var{task.CountOf(task.Here, item), {Kind: task.Size, Place: task.Here}} {
+				for _, i := range g.awaiting[change{Var: g.own(v)}] {
+					here[item] = append(here[item], g.tests[i].id)
+				}
 			}
 		}
+		g.here = append(g.here, here)
 	}
 	return g
+}
+
+// addOperators adds a vertex for each operator and trigger.
+func (g *graph) addOperators() (all []id) {
+	t, moved := g.task, g.test(task.Test{Var: moving.Var, N: 1})
+	var playing []id
+	if len(t.Cast) > 0 {
+		playing = []id{g.formula(task.FlagIs(t.Cast[g.who].Playing, true))}
+	}
+	for _, o := range t.Operators {
+		if g.isInRange(o) {
+			all = append(all, g.operator(o, playing...))
+		}
+	}
+	for _, o := range t.Triggers {
+		cause := moved
+		if t.Features&(task.Followers|task.Characters) != 0 {
+			cause = g.add(1)
+			for _, before := range all {
+				if slices.Contains(g.vertices[before].operator.Followers, o) {
+					g.link(before, cause)
+				}
+			}
+		}
+		all = append(all, g.operator(o, cause))
+	}
+	return all
+}
+
+// addRooms marks the vertices of the rooms. To get to one where one can lose, one must also survive there: it returns those vertices.
+func (g *graph) addRooms() (survives map[task.Room]id) {
+	survives = map[task.Room]id{}
+	deadly, _ := g.task.Lose.NamedRooms()
+	for _, room := range deadly {
+		survives[room] = g.formula(g.owned(g.task.Lose.Not().In(room)))
+	}
+	for room := range task.Room(g.task.Rooms) {
+		v := g.at(room)
+		g.vertices[v].room, g.vertices[v].who = room, g.who
+	}
+	return survives
 }
 
 func (g *graph) add(need int, args ...id) id {
@@ -125,7 +166,7 @@ func (g *graph) each(formulas []*task.Formula) (ids []id) {
 	return ids
 }
 
-func (g *graph) at(room task.Room) id { return g.formula(task.IsAt(room)) }
+func (g *graph) at(room task.Room) id { return g.formula(g.owned(task.IsAt(room))) }
 
 func (g *graph) test(t task.Test) id {
 	i, ok := g.numbers[t]
@@ -134,12 +175,17 @@ func (g *graph) test(t task.Test) id {
 	}
 	i, c := len(g.tests), change{t.Var, t.Negated}
 	g.numbers[t], g.tests = i, append(g.tests, test{t, g.add(1), 1})
-	if anywhere := c; t.Place >= 0 && (t.Kind == task.Count || t.Kind == task.Size) && g.awaiting[c] == nil {
+	if t.Kind == task.Lead {
+		for _, c := range []change{{task.CountOf(task.Inventory, t.Item), t.Negated}, {task.CountOf(task.Inventory, t.Other), !t.Negated}} {
+			g.awaiting[c] = append(g.awaiting[c], i)
+		}
+	}
+	if anywhere := c; g.task.IsRoom(t.Place) && (t.Kind == task.Count || t.Kind == task.Size) && g.awaiting[c] == nil {
 		anywhere.Place = task.Here
 		g.rooms[anywhere] = append(g.rooms[anywhere], t.Place)
 	}
 	g.awaiting[c] = append(g.awaiting[c], i)
-	if t.Negated && (t.Kind == task.At || t.Place == task.Here) {
+	if t.Negated && (t.Kind == task.At || t.Kind == task.Waits || t.Place == task.Here) {
 		g.awaiting[moving] = append(g.awaiting[moving], i)
 	}
 	return g.tests[i].id
@@ -150,7 +196,7 @@ func (g *graph) operator(o *task.Operator, more ...id) id {
 	if len(o.Rooms) == 1 {
 		own = task.And(task.IsAt(o.Rooms[0]), own.In(o.Rooms[0]))
 	}
-	args := slices.Concat(g.each(own.Conjuncts()), more, []id{g.always})
+	args := slices.Concat(g.each(g.owned(own).Conjuncts()), more, []id{g.always})
 	v := g.add(len(args), args...)
 	g.vertices[v].operator = o
 	return v
@@ -158,37 +204,45 @@ func (g *graph) operator(o *task.Operator, more ...id) id {
 
 // effect links a vertex to the tests that one of its effects helps to pass.
 func (g *graph) effect(v id, e task.Effect) {
+	if e.Op == task.Move || e.Place == task.Anywhere {
+		for place := task.Here; int(place) < g.task.Places(); place++ {
+			g.effect(v, task.Effect{Op: task.Add, Var: task.CountOf(place, e.Item), N: -1})
+		}
+	}
 	switch e.Op {
+	case task.Cut:
+		g.supply(v, change{e.Var, true}, maxCost)
 	case task.Assign:
-		g.supply(v, change{e.Var, e.N == 0}, 1)
-		if e.Kind == task.At {
+		g.supply(v, change{g.own(e.Var), e.N == 0}, 1)
+		if e.Kind == task.At || e.Kind == task.Waits {
 			g.supply(v, moving, 1)
 		}
 	case task.Toggle:
 		g.supply(v, change{e.Var, false}, 1)
 		g.supply(v, change{e.Var, true}, 1)
-	case task.Add:
+	case task.Add, task.Move:
 		n, falls := max(e.N, -e.N), e.N < 0
 		g.supplyPlace(v, change{e.Var, falls}, n)
 		if !g.task.Items[e.Item].IsCounter {
 			g.supplyPlace(v, change{task.Var{Kind: task.Size, Place: e.Place}, falls}, n)
 		}
 		if weight := g.task.Items[e.Item].Weight; e.Place == task.Inventory && weight > 0 {
-			g.supply(v, change{task.Var{Kind: task.Load}, falls}, n*weight)
+			g.supply(v, change{g.own(task.Var{Kind: task.Load}), falls}, n*weight)
 		}
 	}
 }
 
 // supplyPlace is like supply, and knows that Here is the room that the player is in.
 func (g *graph) supplyPlace(v id, c change, step int) {
-	g.supply(v, c, step)
+	g.supply(v, change{g.own(c.Var), c.falls}, step)
 	alias := func(place, room task.Room) {
 		other := c
-		if other.Place = place; g.awaiting[other] != nil {
+		other.Place = place
+		if other.Var = g.own(other.Var); g.awaiting[other] != nil {
 			g.supply(g.add(2, v, g.at(room)), other, step)
 		}
 	}
-	if c.Place >= 0 {
+	if g.task.IsRoom(c.Place) {
 		alias(task.Here, c.Place)
 	}
 	for _, room := range g.rooms[c] {

@@ -23,7 +23,8 @@ import (
 )
 
 const known = task.Doors | task.Flags | task.Toggles | task.Counters | task.Drains | task.Weights | task.Puts |
-	task.Guards | task.Triggers | task.Losing | task.RoomTests | task.Totals
+	task.Guards | task.Triggers | task.Losing | task.RoomTests | task.Totals | task.Removals | task.Moves | task.Followers |
+	task.Comparisons | task.Caps | task.Holders | task.Characters | task.FairDeaths
 
 const (
 	// patience is how many states a best-first search at first looks at without coming nearer.
@@ -100,6 +101,9 @@ func (x *Search) prepare() {
 
 // trim takes the detours out of a win, as far as a little work can.
 func trim(b *budget.Budget, t *task.Task, win []*adventure.Command) []*adventure.Command {
+	if !shorten.Supports(t) {
+		return win
+	}
 	shortener := shorten.New(t, win, b.MaxMemory/8)
 	for goesOn := true; goesOn && shortener.Work() < trimming*len(win); {
 		before := shortener.Work()

@@ -18,6 +18,7 @@ type heuristic struct {
 	blank, labels []label
 	queue         pqueue.Queue[id]
 	state         *task.State
+	scratch       task.State
 	passing       []id // the tests that pass in it
 	clock         int32
 	plan          relaxedPlan
@@ -60,8 +61,10 @@ func newHeuristic(g *graph, without []task.Item) *heuristic {
 		}
 	}
 	for _, item := range without {
-		for _, i := range g.awaiting[change{Var: task.CountOf(task.Inventory, item)}] {
-			h.blank[g.tests[i].id].lacks = math.MaxInt32
+		for g.who = range task.Character(len(g.here)) {
+			for _, i := range g.awaiting[change{Var: g.own(task.CountOf(task.Inventory, item))}] {
+				h.blank[g.tests[i].id].lacks = math.MaxInt32
+			}
 		}
 	}
 	return h
@@ -71,8 +74,12 @@ func newHeuristic(g *graph, without []task.Item) *heuristic {
 func (h *heuristic) explore(s *task.State) bool {
 	copy(h.labels, h.blank)
 	h.state, h.clock, h.passing = s, 0, append(h.passing[:0], h.always)
+	s = h.allWaiting(s)
 	for i := range h.tests {
 		t := &h.tests[i]
+		if len(s.Waiting) > 0 {
+			s.At = s.Waiting[t.Who]
+		}
 		gap := t.N - h.task.Value(s, t.Var)
 		if t.Negated {
 			gap = 1 - gap
@@ -105,7 +112,7 @@ func (h *heuristic) reach(v id) {
 	h.tell(v, h.vertices[v].users)
 	if room := h.vertices[v].room; room != task.NoRoom {
 		for _, stock := range h.state.In(room) {
-			h.tell(v, h.here[stock.Item])
+			h.tell(v, h.here[h.vertices[v].who][stock.Item])
 		}
 	}
 }
@@ -178,5 +185,5 @@ func (h *heuristic) mark(v id) {
 // usesHeld reports whether the plan relies on an item that is in the bag.
 func (h *heuristic) usesHeld(item task.Item) bool {
 	isGiven := func(i int) bool { return h.plan.given.Has(h.tests[i].id) }
-	return slices.ContainsFunc(h.awaiting[change{Var: task.CountOf(task.Inventory, item)}], isGiven)
+	return slices.ContainsFunc(h.awaiting[change{Var: h.own(task.CountOf(task.Inventory, item))}], isGiven)
 }

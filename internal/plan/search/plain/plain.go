@@ -8,7 +8,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/plan/budget"
 	"github.com/latch/latch/internal/plan/props"
 	"github.com/latch/latch/internal/plan/search"
@@ -38,7 +37,7 @@ func briefEffort(t *task.Task) int {
 	if len(t.Operators) > manyOperators {
 		return 0
 	}
-	states := float64(t.Rooms) * math.Exp2(float64(t.Flags-1))
+	states := float64(t.Rooms) * math.Exp2(float64(t.Flags-1)) * math.Pow(float64(t.Rooms), float64(max(0, len(t.Cast)-1)))
 	for i, ever := range props.SupplyOf(t).Ever {
 		switch {
 		case t.Items[i].IsCounter:
@@ -46,7 +45,7 @@ func briefEffort(t *task.Task) int {
 		case t.Drops[i].Guard == task.Never:
 			states *= math.Pow(3, float64(ever))
 		default:
-			states *= math.Pow(float64(t.Rooms+2), float64(ever))
+			states *= math.Pow(float64(t.Places()+2), float64(ever))
 		}
 	}
 	if states > manyStates {
@@ -66,7 +65,9 @@ func (x *Search) Run(outer *budget.Budget, q search.Query) (result search.Result
 	b := outer.Within(x.left)
 	defer b.Release()
 	from := x.graph.number(b, q.From)
-	if q.Question == search.Traps {
+	if q.Question == search.Traps && q.OnlyShortest && q.Judge != nil {
+		result.IsComplete = x.judgedTraps(b, from, q.TrapOptions)
+	} else if q.Question == search.Traps {
 		result.IsComplete = x.traps(b, from, q.TrapOptions)
 	} else {
 		result = x.shortest(b, from, q.Without)
@@ -106,28 +107,11 @@ func (x *Search) traps(b *budget.Budget, from int32, options *search.TrapOptions
 			all.Add(all.Order[i], e)
 		}
 	}
-	type fatality struct {
-		command *adventure.Command
-		room    task.Room
-	}
-	isWinnable, tree, isFound := g.LeadingTo(x.task.IsWon), NewTree(from), map[fatality]bool{}
-	for i := 0; i < len(tree.Order); i++ {
-		at := tree.Order[i]
-		s := g.States[at]
-		for _, e := range g.Edges[at] {
-			switch key := (fatality{e.Command, s.At}); {
-			case e.Command.Verb == adventure.Drop && !options.Drops.Allows(e.Item(), s.At, x.task.Load(s)):
-			case isWinnable[e.To]:
-				tree.Add(at, e)
-			case !isFound[key]:
-				isFound[key] = true
-				commands := append(tree.Path(at), e.Command)
-				options.Covered(len(commands) - 1)
-				if !options.Found(search.Trap{Commands: commands, EndsFatally: true, IsShortest: true}) {
-					return false
-				}
-			}
+	isWinnable := g.LeadingTo(x.task.IsWon)
+	return x.sweep(b, from, options, func(i int32) search.Verdict {
+		if isWinnable[i] {
+			return search.Solvable
 		}
-	}
-	return true
+		return search.Unsolvable
+	})
 }

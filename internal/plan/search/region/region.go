@@ -43,7 +43,7 @@ func New(t *task.Task, limits Limits) *Search {
 
 // Supports implements [search.Search].
 func (x *Search) Supports(q search.Query) bool {
-	return x.task.Features.Within(known) && q.Question != search.ShortestWin && (q.Question != search.Traps || !q.OnlyShortest)
+	return q.Features(x.task).Within(known) && q.Question != search.ShortestWin && (q.Question != search.Traps || !q.OnlyShortest)
 }
 
 // Run implements [search.Search].

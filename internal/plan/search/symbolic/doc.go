@@ -7,9 +7,9 @@
 //
 //	quotient                 the rooms and items that need not be told apart
 //	variables, order, tour   a state as values, and their order in the diagrams
-//	relations                formulas and operators as relations
+//	relations, cast          formulas and operators as relations
 //	space                    the two sets
-//	traps, witness           the fatal commands, and commands that show them
+//	traps, witness, guide    the fatal commands, and commands that show them
 //	states, tally            the sets, for a diagnosis to ask its own questions of
 //
 // # Reductions
@@ -20,6 +20,8 @@
 //     value.
 //   - An item's place. It is kept only as far as its zone, if it can always be dropped there and no condition tells those
 //     rooms apart.
+//   - Stations. Where a character waits is kept only as far as the zone, if no condition names the room and no other
+//     character can come there. After a switch they can walk to any room of it, and until then nothing can tell.
 //   - Relevance. A flag that nothing reads is left out. So is such an item, if it can always be dropped and a full bag is
 //     never of use.
 //   - One variable for an item. An extra value stands for a second copy. If that is reached, the item is counted in each

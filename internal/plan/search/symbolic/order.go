@@ -38,16 +38,25 @@ func (e *encoding) ranks(l layout) map[*variable]int {
 		loads
 		zones
 	)
-	ranks := map[*variable]int{e.zone: zones, e.load: loads}
+	ranks := map[*variable]int{e.zone: zones}
+	for _, v := range e.loads {
+		ranks[v] = loads
+	}
+	for who, v := range e.waitVars {
+		ranks[v], ranks[e.flagVars[e.Cast[who].Playing]] = loads, loads
+	}
 	if l.roomOnTop {
-		return map[*variable]int{e.zone: -zones, e.load: -loads}
+		for v := range ranks {
+			ranks[v] = -ranks[v]
+		}
+		return ranks
 	}
 	for _, o := range e.Rules {
 		for test := range o.Guard.Tests() {
 			for _, v := range e.touched(test.Var, task.NoRoom) {
 				if o.To != task.NoRoom && v.kind == whereabouts {
 					ranks[v] = doorItems
-				} else if o.To != task.NoRoom && v.kind == flag && e.supply.IsCleared(v.flag) {
+				} else if o.To != task.NoRoom && v.kind == flag && e.supply.IsCleared(v.flag) && ranks[v] == others {
 					ranks[v] = doorFlags
 				}
 			}

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/base/bitset"
 	"github.com/latch/latch/internal/base/graph"
 	"github.com/latch/latch/internal/plan/budget"
@@ -34,11 +35,14 @@ type quotient struct {
 
 	flags bitset.Set[task.Flag] // that are kept
 	items bitset.Set[task.Item]
-	// spots has, for each item that is kept and each room, what stands for lying there.
+	// spots has, for each item that is kept and each place, what stands for lying there.
 	spots [][]spot
+	// ranges and stations are by character and room: whether they can be there, and what stands for waiting there. For being played that is 0.
+	ranges   [][]bool
+	stations [][]int
 }
 
-// A spot is a place that an item can be in: a room, or a number past the rooms for the rest of a zone, or the inventory.
+// A spot is a place that an item can be in: one of the task's, or a number past those for the rest of a zone, or the inventory.
 type spot int32
 
 const (
@@ -48,13 +52,14 @@ const (
 
 func quotientOf(b *budget.Budget, t *task.Task, detail Detail) *quotient {
 	q := &quotient{Task: t, source: t, supply: props.SupplyOf(t)}
-	if t.Capacity != task.Unlimited && q.supply.Most <= t.Capacity {
+	if t.SmallestBag() != task.Unlimited && q.supply.Most <= t.SmallestBag() {
 		q.Task = t.WithCapacity(task.Unlimited)
 	}
 	q.isWeighed = q.Capacity != task.Unlimited || detail.Items && t.Capacity != task.Unlimited
 	q.findRelevant(detail.Items)
 	q.findZones(b, detail.Rooms)
 	q.findSpots(b)
+	q.findStations()
 	return q
 }
 
@@ -68,6 +73,9 @@ func (q *quotient) findRelevant(keepsAll bool) {
 			q.items.Add(test.Item)
 		case task.Size, task.Load:
 			keepsAll = true
+		case task.Lead:
+			q.items.Add(test.Item)
+			q.items.Add(test.Other)
 		}
 	}
 	for o := range q.All() {
@@ -77,6 +85,15 @@ func (q *quotient) findRelevant(keepsAll bool) {
 			}
 		}
 	}
+	for _, role := range q.Cast {
+		q.flags.Add(role.Playing)
+	}
+	for i := range q.Items {
+		if q.IsCompared(task.Item(i)) {
+			q.items.Add(task.Item(i))
+		}
+	}
+	keepsAll = keepsAll || q.Features&(task.Holders|task.Moves|task.Followers) != 0
 	keepsAll = keepsAll || q.Capacity != task.Unlimited && props.SpaceDecides(q.Task)
 	for i, item := range q.Items {
 		isBurden := item.Weight > 0 && q.Capacity != task.Unlimited && q.Drops[i].Guard != task.Always
@@ -88,16 +105,17 @@ func (q *quotient) findRelevant(keepsAll bool) {
 
 // keeps reports whether an effect is on something that is kept, the player's room aside.
 func (q *quotient) keeps(e task.Effect) bool {
-	return e.Kind == task.IsSet && q.flags.Has(e.Flag) || e.Kind == task.Count && q.items.Has(e.Item)
+	return e.Kind == task.Waits || e.Kind == task.IsSet && q.flags.Has(e.Flag) || e.Kind == task.Count && q.items.Has(e.Item)
 }
 
 func (q *quotient) findZones(b *budget.Budget, apart []*task.Formula) {
 	// A room that is watched ends no open walk, and one that ends the game begins none either.
-	endsGame := q.roomsOf(append([]*task.Formula{q.Goal, q.Lose}, apart...)...)
+	endsGame := q.roomsOf(append([]*task.Formula{q.Goal, q.Lose, q.Fair}, apart...)...)
 	isWatched := slices.Clone(endsGame)
 	for _, o := range q.Triggers {
+		matters := followsWalks(o) && (o.To != task.NoRoom || slices.ContainsFunc(o.Effects, q.keeps))
 		for room := range task.Room(q.Rooms) {
-			if slices.ContainsFunc(o.Effects, q.keeps) && !isWatched[room] && b.Spend(10) && (o.Rooms == nil || slices.Contains(o.Rooms, room)) {
+			if matters && !isWatched[room] && b.Spend(10) && (o.Rooms == nil || slices.Contains(o.Rooms, room)) {
 				isWatched[room] = o.Guard.In(room) != task.Never
 			}
 		}
@@ -133,6 +151,11 @@ func (q *quotient) findZones(b *budget.Budget, apart []*task.Formula) {
 		zone := q.zoneOf[first]
 		q.zoneOf[room], q.zones[zone] = zone, append(q.zones[zone], task.Room(room))
 	}
+}
+
+// followsWalks reports whether a trigger is one of those that follow every move.
+func followsWalks(trigger *task.Operator) bool {
+	return trigger.Origin.Kind == task.EveryGo && (trigger.On.Event == adventure.OnGo || trigger.On.Event == adventure.OnTurn)
 }
 
 // roomsOf says of each room whether some formulas may come out otherwise there than elsewhere.
@@ -171,12 +194,18 @@ func (q *quotient) findSpots(b *budget.Budget) {
 		}
 		// A take that can lose the level is fatal only in the room where the item really lies.
 		isPeril := q.Lose.HasTest(func(test *task.Formula) bool {
-			return test.Kind == task.Size || test.Kind == task.Load || test.Kind == task.Count && test.Item == item
+			return test.Kind == task.Size || test.Kind == task.Load || test.Kind == task.Count && test.Item == item ||
+				test.Kind == task.Lead && (test.Item == item || test.Other == item)
 		})
-		isExact := isPeril || looks[look{item, task.Here}] || looks[look{anyItem, task.Here}]
+		// So is one that sets off a trigger, which may also ask for the room.
+		setsOff := slices.ContainsFunc(slices.Concat(q.Takes[item].Followers, q.Drops[item].Followers), func(o *task.Operator) bool { return !followsWalks(o) })
+		isExact := isPeril || setsOff || looks[look{item, task.Here}] || looks[look{anyItem, task.Here}]
 		drop := q.Drops[item].Guard
 		isNamed, elsewhere := q.roomsOf(q.Takes[item].Guard, drop), drop.In(task.NoRoom)
-		q.spots[item] = make([]spot, q.Rooms)
+		q.spots[item] = make([]spot, q.Places())
+		for holder := q.Rooms; holder < q.Places(); holder++ {
+			q.spots[item][holder] = spot(holder)
+		}
 		for room := range task.Room(q.Rooms) {
 			guard := elsewhere
 			if isNamed[room] {
@@ -188,13 +217,20 @@ func (q *quotient) findSpots(b *budget.Budget) {
 			case guard != task.Always || isExact || isNamed[room] || looks[look{item, room}] || looks[look{anyItem, room}]:
 				q.spots[item][room] = spot(room)
 			default:
-				q.spots[item][room] = spot(q.Rooms + q.zoneOf[room])
+				q.spots[item][room] = spot(q.Places() + q.zoneOf[room])
 			}
 		}
 	}
 	arrivals := slices.Clone(q.Start.Lying)
 	for o := range q.All() {
 		arrivals = append(arrivals, o.Puts...)
+		for _, m := range o.Moves {
+			for room := range task.Room(q.Rooms) {
+				if m.Room == room || m.Room == task.Here {
+					arrivals = append(arrivals, task.Stock{Room: room, Item: m.Item})
+				}
+			}
+		}
 	}
 	for _, stock := range arrivals {
 		if spots := q.spots[stock.Item]; spots != nil && spots[stock.Room] == nowhere {

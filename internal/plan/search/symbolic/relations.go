@@ -15,6 +15,7 @@ type model struct {
 	*mdd.Forest
 	tests    map[task.Test]mdd.Relation
 	arrivals map[arrival]mdd.Relation
+	switches map[task.Character]mdd.Relation
 	// isInexact says that some operator takes from an open count, so that its two readings differ.
 	isInexact bool
 }
@@ -29,9 +30,11 @@ const (
 	must
 )
 
-// An arrival is what the triggers do after a move to a room.
+// An arrival is what some triggers do to a player in a room. They are told by where their list begins, and by its length.
 type arrival struct {
-	room task.Room
+	first **task.Operator
+	count int
+	room  task.Room
 	reading
 }
 
@@ -40,7 +43,10 @@ func newModel(b *budget.Budget, e *encoding) *model {
 	for level, v := range e.variables {
 		v.level, sizes[level] = level, v.size
 	}
-	return &model{encoding: e, Forest: mdd.New(b, sizes), tests: map[task.Test]mdd.Relation{}, arrivals: map[arrival]mdd.Relation{}}
+	return &model{
+		encoding: e, Forest: mdd.New(b, sizes),
+		tests: map[task.Test]mdd.Relation{}, arrivals: map[arrival]mdd.Relation{}, switches: map[task.Character]mdd.Relation{},
+	}
 }
 
 // guard returns the guard for a formula that does not ask where the player is.
@@ -69,15 +75,34 @@ func (m *model) atLeast(v task.Var, n int) mdd.Relation {
 	switch v.Kind {
 	case task.IsSet:
 		return m.Move(m.flagVars[v.Flag].level, 1, 1)
+	case task.Waits:
+		return m.Move(m.waitVars[v.Who].level, m.stations[v.Who][v.Place], m.stations[v.Who][v.Place])
+	case task.Lead:
+		return m.byCount(v.Other, func(other int) mdd.Relation { return m.guard(task.Holding(v.Item, other+n)) })
 	case task.Count:
-		return m.sumAtLeast(n, v.Place, func(item task.Item) int { return oneIf(item == v.Item) })
-	case task.Size:
-		return m.sumAtLeast(n, v.Place, func(item task.Item) int { return oneIf(!m.Items[item].IsCounter) })
-	case task.Load:
-		if m.load != nil {
-			return m.Guard(m.load.level, func(value int) bool { return value >= n })
+		in := func(place task.Room) mdd.Relation {
+			return m.sumAtLeast(n, place, func(item task.Item) int { return oneIf(item == v.Item) })
 		}
-		return m.sumAtLeast(n, task.Inventory, func(item task.Item) int { return m.Items[item].Weight })
+		if v.Place == task.Anywhere {
+			return m.exists(v.Item)
+		} else if m.Items[v.Item].IsCounter {
+			return in(v.Place)
+		}
+		return m.ofPlace(v.Place, in)
+	case task.Size:
+		return m.ofPlace(v.Place, func(place task.Room) mdd.Relation {
+			return m.sumAtLeast(n, place, func(item task.Item) int { return oneIf(!m.Items[item].IsCounter) })
+		})
+	case task.Load, task.Weight:
+		if v.Kind == task.Load {
+			v.Place = task.Inventory
+		}
+		return m.ofPlace(v.Place, func(place task.Room) mdd.Relation {
+			if load := m.loads[place]; load != nil {
+				return m.Guard(load.level, func(value int) bool { return value >= n })
+			}
+			return m.sumAtLeast(n, place, func(item task.Item) int { return m.Items[item].Weight })
+		})
 	}
 	panic("symbolic: a variable of an unknown kind")
 }
@@ -136,7 +161,7 @@ func (m *model) where(f *task.Formula) mdd.Relation {
 
 // relation returns an operator's transitions from all rooms. Extra, if set, gives a further guard for each room.
 func (m *model) relation(o *task.Operator, how reading, extra func(task.Room) mdd.Relation) mdd.Relation {
-	if o.Rooms == nil && !o.IsCarrying() {
+	if o.Rooms == nil && !o.IsCarrying() && !turnsOnRoom(o) {
 		pre := o.Precondition(task.NoRoom)
 		return m.byRoom(pre, func(room task.Room) mdd.Relation { return m.Then(m.guard(pre.In(room)), m.outcome(o, room, how)) })
 	}
@@ -153,6 +178,11 @@ func (m *model) relation(o *task.Operator, how reading, extra func(task.Room) md
 		}
 	}
 	return m.Or(cases...)
+}
+
+// turnsOnRoom reports whether what comes of an operator can depend on the room where it is used.
+func turnsOnRoom(o *task.Operator) bool {
+	return o.IsSwitch() || o.To == task.NoRoom && len(o.Followers) > 0 || slices.ContainsFunc(o.Moves, func(m task.Stock) bool { return m.Room == task.Here })
 }
 
 // roomsFor returns the rooms in which an operator may apply.
@@ -177,59 +207,79 @@ func (m *model) relationIn(o *task.Operator, room task.Room, how reading) mdd.Re
 	return m.Then(m.inZoneOf(room), pre, m.outcome(o, room, how))
 }
 
-// outcome returns an operator's effects for a player in a room, and then those of the triggers.
+// outcome returns an operator's effects for a player in a room, and then those of its followers.
 func (m *model) outcome(o *task.Operator, room task.Room, how reading) mdd.Relation {
+	return m.outcomeThen(o, o.Followers, room, how)
+}
+
+func (m *model) outcomeThen(o *task.Operator, followers []*task.Operator, room task.Room, how reading) mdd.Relation {
 	if o.To == task.NoRoom {
-		return m.effects(o, room, how)
+		return m.Then(m.effects(o, room, how), m.follow(followers, room, how))
 	}
 	var move mdd.Relation
 	if room != task.NoRoom {
 		move = m.Move(m.zone.level, m.zoneOf[room], m.zoneOf[o.To])
 	} else {
-		move = m.Map(m.zone.level, func(_ int, yield func(int)) { yield(m.zoneOf[o.To]) })
+		move = m.set(m.zone, m.zoneOf[o.To])
 	}
-	return m.Then(move, m.effects(o, room, how), m.arrive(arrival{o.To, how}))
+	return m.Then(move, m.effects(o, room, how), m.follow(followers, o.To, how))
 }
 
-func (m *model) arrive(a arrival) mdd.Relation {
+// follow returns what some triggers do, one after another, to a player in a room.
+func (m *model) follow(triggers []*task.Operator, room task.Room, how reading) mdd.Relation {
+	for len(triggers) > 0 && triggers[0].Rooms != nil && !slices.Contains(triggers[0].Rooms, room) {
+		triggers = triggers[1:]
+	}
+	if len(triggers) == 0 {
+		return mdd.Identity
+	}
+	a := arrival{&triggers[0], len(triggers), room, how}
 	r, isKnown := m.arrivals[a]
-	if isKnown {
-		return r
-	}
-	r = mdd.Identity
-	for _, o := range m.Triggers {
-		if o.Rooms == nil || slices.Contains(o.Rooms, a.room) {
-			fires := m.guard(o.Precondition(a.room))
-			r = m.Then(r, m.Or(m.Then(fires, m.effects(o, a.room, a.reading)), m.Not(fires)))
+	if !isKnown && m.Err() == nil {
+		fires, rest := m.guard(triggers[0].Precondition(room)), triggers[1:]
+		r = m.Or(m.Then(fires, m.outcomeThen(triggers[0], rest, room, how)), m.Then(m.Not(fires), m.follow(rest, room, how)))
+		if m.Err() == nil {
+			m.arrivals[a] = r
 		}
-	}
-	if m.Err() == nil {
-		m.arrivals[a] = r
 	}
 	return r
 }
 
 // effects returns what an operator does to flags, items and the load. What is taken away goes first, so that an item can be moved.
 func (m *model) effects(o *task.Operator, room task.Room, how reading) mdd.Relation {
+	if !slices.ContainsFunc(o.Effects, func(e task.Effect) bool { return e.Place == task.Inventory }) {
+		return m.effectsWith(task.Inventory, o, room, how)
+	}
+	return m.byBag(func(bag task.Room) mdd.Relation { return m.effectsWith(bag, o, room, how) })
+}
+
+// effectsWith is [model.effects] with the place that the inventory stands for.
+func (m *model) effectsWith(bag task.Room, o *task.Operator, room task.Room, how reading) mdd.Relation {
 	var losses, gains []mdd.Relation
-	growth := 0
 	for _, e := range o.Effects {
+		if e.Place == task.Here {
+			e.Place = room
+		} else if e.Place == task.Inventory && !m.Items[e.Item].IsCounter {
+			e.Place = bag
+		}
 		switch {
 		case !m.keeps(e):
 		case e.Op == task.Assign && e.Kind == task.IsSet:
-			gains = append(gains, m.Map(m.flagVars[e.Flag].level, func(_ int, yield func(int)) { yield(e.N) }))
+			gains = append(gains, m.set(m.flagVars[e.Flag], e.N))
+		case e.Op == task.Assign && e.Kind == task.Waits:
+			gains = append(gains, m.set(m.waitVars[e.Who], m.stations[e.Who][e.Place]))
+		case e.Op == task.Switch:
+			gains = append(gains, m.switchTo(task.Character(e.N), e.Who, room))
+		case e.Op == task.Cut:
+			gains = append(gains, m.cut(e.Item))
+		case e.Op == task.Move:
+			gains = append(gains, m.relocate(e.Item, m.spotOf(e.Item, e.Place), how))
 		case e.Op == task.Toggle:
 			gains = append(gains, m.Map(m.flagVars[e.Flag].level, func(value int, yield func(int)) { yield(1 - value) }))
 		case e.Op == task.Assign && e.Place == task.Anywhere:
 			losses = append(losses, m.remove(e.Item))
 		case e.Op == task.Add:
-			place := e.Place
-			if place == task.Here {
-				place = room
-			} else if place == task.Inventory {
-				growth += e.N * m.Items[e.Item].Weight
-			}
-			if change := m.add(e.Item, m.spotOf(e.Item, place), e.N, how); e.N < 0 {
+			if change := m.Then(m.add(e.Item, m.spotOf(e.Item, e.Place), e.N, how), m.weigh(e.Place, e.N*m.Items[e.Item].Weight)); e.N < 0 {
 				losses = append(losses, change)
 			} else {
 				gains = append(gains, change)
@@ -238,16 +288,17 @@ func (m *model) effects(o *task.Operator, room task.Room, how reading) mdd.Relat
 			panic("symbolic: an effect of an unknown kind")
 		}
 	}
-	return m.Then(append(append(losses, gains...), m.weigh(growth))...)
+	return m.Then(append(losses, gains...)...)
 }
 
-// weigh returns the relation that adds to the load.
-func (m *model) weigh(growth int) mdd.Relation {
-	if m.load == nil || growth == 0 {
+// weigh returns the relation that adds to the load of a place.
+func (m *model) weigh(place task.Room, growth int) mdd.Relation {
+	load := m.loads[place]
+	if load == nil || growth == 0 {
 		return mdd.Identity
 	}
-	return m.Map(m.load.level, func(value int, yield func(int)) {
-		if value+growth >= 0 && value+growth < m.load.size {
+	return m.Map(load.level, func(value int, yield func(int)) {
+		if value+growth >= 0 && value+growth < load.size {
 			yield(value + growth)
 		}
 	})
@@ -259,7 +310,10 @@ func (m *model) remove(item task.Item) mdd.Relation {
 	for _, v := range m.itemVars[item] {
 		cases := make([]mdd.Relation, v.size)
 		for value := range cases {
-			cases[value] = m.Then(m.Move(v.level, value, 0), m.weigh(-v.countOf(value, bag)*m.Items[item].Weight))
+			cases[value] = m.Move(v.level, value, 0)
+			for _, s := range v.spots {
+				cases[value] = m.Then(cases[value], m.weigh(task.Room(s), -v.countOf(value, s)*m.Items[item].Weight))
+			}
 		}
 		if v.kind == whereabouts && v.isOpen {
 			cases[v.size-1] = m.Move(v.level, v.size-1, v.size-1) // the second copy is still to be noticed

@@ -17,6 +17,12 @@ type space struct {
 	live, winnable, won mdd.Set
 }
 
+// fatal returns the states, whether or not they can be reached, that it is a trap to come to.
+func (s *space) fatal() mdd.Set {
+	dead := s.Difference(s.Full(), s.Union(s.winnable, s.won))
+	return s.filter(dead, s.Not(s.where(task.And(s.Fair, s.Lose))))
+}
+
 // A move is an operator's transitions, by each reading.
 type move struct {
 	*task.Operator

@@ -88,10 +88,18 @@ func (s *space) knows(test task.Test) bool {
 	switch test.Kind {
 	case task.At:
 		return len(s.zones[s.zoneOf[test.Place]]) == 1
+	case task.Waits:
+		if test.Place == task.Here {
+			return false
+		}
+		stations := s.stations[test.Who] // one that stands for several rooms is named after the first
+		return stations[test.Place] == int(test.Place)+1 && !slices.Contains(stations[test.Place+1:], stations[test.Place])
+	case task.Lead:
+		return s.IsCompared(test.Item) && s.IsCompared(test.Other)
 	case task.IsSet:
 		return s.flags.Has(test.Flag)
 	case task.Count:
-		if !s.items.Has(test.Item) || test.Place == task.Here || int(s.spotOf(test.Item, test.Place)) >= s.Rooms {
+		if !s.items.Has(test.Item) || test.Place == task.Here || int(s.spotOf(test.Item, test.Place)) >= s.Places() {
 			return false
 		}
 		v := s.variableFor(test.Item, s.spotOf(test.Item, test.Place))
@@ -103,7 +111,7 @@ func (s *space) knows(test task.Test) bool {
 }
 
 // Outcomes divides the winnable states in which an operator applies in a room, or with NoRoom in any,
-// into those in which it keeps a win and those in which it is fatal. The operator is one of the task's own.
+// into those in which it keeps a win and those in which it is a trap. The operator is one of the task's own.
 func (p *Space) Outcomes(o *task.Operator, room task.Room) (keeps, loses States) {
 	s := p.s
 	o = s.Operators[slices.Index(s.source.Operators, o)]
@@ -114,7 +122,7 @@ func (p *Space) Outcomes(o *task.Operator, room task.Room) (keeps, loses States)
 		r = s.relationIn(o, room, may)
 	}
 	alive := s.Union(s.winnable, s.won)
-	return States{s, s.Image(alive, s.winnable, s.Inverse(r))}, States{s, s.Image(s.Difference(s.Full(), alive), s.winnable, s.Inverse(r))}
+	return States{s, s.Image(alive, s.winnable, s.Inverse(r))}, States{s, s.Image(s.fatal(), s.winnable, s.Inverse(r))}
 }
 
 // Where returns those of the states in which a formula holds. The space must know it, but a test of the room may ask for any of a zone.

@@ -10,7 +10,8 @@ import (
 )
 
 const known = task.Doors | task.Flags | task.Toggles | task.Counters | task.Drains | task.Weights | task.Puts |
-	task.Guards | task.Triggers | task.Losing | task.RoomTests | task.Totals | task.Removals
+	task.Guards | task.Triggers | task.Losing | task.RoomTests | task.Totals | task.Removals | task.Moves | task.Followers |
+	task.Comparisons | task.Caps | task.Holders | task.Characters | task.FairDeaths
 
 // A Search implements [search.Preparer].
 type Search struct {
@@ -40,7 +41,7 @@ func (x *Search) needsAll(q search.Query) bool {
 		return slices.ContainsFunc(q.Without, func(item task.Item) bool { return o.Net(task.Inventory, item) > 0 })
 	}
 	isLeftOut := func(item task.Item) bool { return x.space == nil || !x.space.items.Has(item) }
-	return q.Question == search.Traps && q.Drops != nil && x.task.Capacity != task.Unlimited ||
+	return q.Question == search.Traps && q.Drops != nil && x.task.SmallestBag() != task.Unlimited ||
 		slices.ContainsFunc(q.Without, isLeftOut) && slices.ContainsFunc(slices.Concat(x.task.Rules, x.task.Triggers), isGiven)
 }
 

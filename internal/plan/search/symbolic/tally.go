@@ -17,7 +17,7 @@ func (p *Space) Tests() (tests []*task.Formula) {
 				if v.kind == whereabouts {
 					where = v.spots[value]
 				}
-				if int(where) < s.Rooms {
+				if int(where) < s.Rooms+len(s.Containers) {
 					tests = append(tests, task.Has(task.Room(where), item, v.countOf(value, where)))
 				}
 			}
@@ -54,6 +54,7 @@ func (a States) Tally() func(*task.Formula) float64 {
 		switch {
 		case f.Kind == task.IsSet:
 			return sum(s.flagVars[f.Flag], func(value int) bool { return (value == 1) != f.Negated })
+		case f.Kind == task.Count && len(s.Cast) > 0 && !s.Items[f.Item].IsCounter && (f.Place == task.Inventory || s.IsBag(f.Place)):
 		case f.Kind == task.Count && f.Place != task.Here:
 			where := s.spotOf(f.Item, f.Place)
 			if v := s.variableFor(f.Item, where); v != nil {

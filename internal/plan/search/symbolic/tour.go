@@ -49,6 +49,12 @@ func (e *encoding) firstChanges(b *budget.Budget) (sequence []*variable, causes 
 		}
 	}
 	t.visit(e.Start.At, nil)
+	for who, room := range e.Start.Waiting {
+		t.gains.Flags.Add(e.Cast[who].Playing)
+		if room != task.NoRoom && !t.isSeen[room] {
+			t.visit(room, nil)
+		}
+	}
 	// The counts of a stack in the rooms where it can only be dropped go beside its count in the bag.
 	changed := t.sequence
 	t.sequence = nil
@@ -92,6 +98,8 @@ func (t *tour) try(a attempt, cause *variable) {
 		switch {
 		case test.Kind == task.At:
 			return test.Place == a.room != test.Negated
+		case test.Kind == task.Count && !test.Negated && int(test.Place) >= t.Rooms:
+			return t.gains.Held[test.Item] > 0 || t.Start.Count(test.Place, test.Item) > 0
 		case test.Kind == task.Count && !test.Negated:
 			return t.gains.Held[test.Item] > 0 || test.IsLying() && t.Start.Total(test.Item) > 0
 		}

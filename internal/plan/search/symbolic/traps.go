@@ -61,16 +61,19 @@ func (s *space) movesWith(drops *props.Drops) []move {
 func (s *space) hasCause(drops *props.Drops, o *task.Operator, room task.Room) mdd.Relation {
 	if drops == nil || o.Command.Verb != adventure.Drop || drops.In(o.Item(), room) {
 		return mdd.Identity
-	} else if drops.Full() > s.supply.Most {
-		return mdd.None
 	}
-	return s.guard(task.Weighs(drops.Full()))
+	return s.guard(drops.IsFull().Rewrite(func(test *task.Formula) *task.Formula {
+		if test.Kind == task.Load && test.N > s.supply.Most {
+			return task.Never
+		}
+		return test
+	}))
 }
 
 // fatalities returns each of some witnesses' moves that leads from a set of winnable states to a dead end, once for each room.
 func (s *space) fatalities(w *witnesses, sources mdd.Set) (all []fatality) {
 	// The search is narrowed to the states on either side of the border, which are few.
-	dead := s.Difference(s.Full(), s.Union(s.winnable, s.won))
+	dead := s.fatal()
 	sources = s.Step(dead, sources, backward(w.moves, may))
 	dead = s.Step(sources, dead, forward(w.moves, may))
 	links := s.Links(sources, dead)

@@ -32,6 +32,7 @@ const (
 	flag                    // 1 if it is set
 	whereabouts             // of an item of which there is one at most
 	count                   // of one item in one spot, or a counter
+	waiting                 // the room of a character who is not played
 )
 
 // A precision says how finely items are encoded. It begins as a guess, which is refined until it proves to be enough.
@@ -56,16 +57,32 @@ type encoding struct {
 	*quotient
 	variables  []*variable
 	zone, load *variable
-	flagVars   []*variable   // by flag, or nil
-	itemVars   [][]*variable // by item: one whereabouts, or a count for each spot
+	// loads has that of the inventory too, and one for each holder that can be full.
+	loads    map[task.Room]*variable
+	flagVars []*variable   // by flag, or nil
+	waitVars []*variable   // by character
+	itemVars [][]*variable // by item: one whereabouts, or a count for each spot
 }
 
 func encode(q *quotient, p precision) (*encoding, error) {
 	e := &encoding{quotient: q, flagVars: make([]*variable, q.Flags), itemVars: make([][]*variable, len(q.Items))}
 	e.zone = e.declare(variable{kind: zone, size: len(q.zones)})
-	if q.Capacity < easyBound {
-		e.load = e.declare(variable{kind: load, size: q.Capacity + 1})
+	for range q.Cast {
+		e.waitVars = append(e.waitVars, e.declare(variable{kind: waiting, size: q.Rooms + 1}))
 	}
+	e.loads = map[task.Room]*variable{}
+	keepLoad := func(place task.Room, capacity int) {
+		if capacity < easyBound && q.Features&task.Moves == 0 { // a move may overfill a place before another empties it
+			e.loads[place] = e.declare(variable{kind: load, size: capacity + 1})
+		}
+	}
+	if len(q.Cast) == 0 {
+		keepLoad(task.Inventory, q.Capacity)
+	}
+	for holder := task.Room(q.Rooms); int(holder) < q.Places(); holder++ {
+		keepLoad(holder, q.CapacityOf(holder))
+	}
+	e.load = e.loads[task.Inventory]
 	for f := range q.flags.All() {
 		e.flagVars[f] = e.declare(variable{kind: flag, size: 2, flag: f})
 	}
@@ -104,17 +121,22 @@ func (e *encoding) isMany(item task.Item) bool {
 // newCount returns the variable for how many of an item are in a spot.
 func (e *encoding) newCount(item task.Item, s spot, scale int) variable {
 	v := variable{kind: count, item: item, spots: []spot{s}, step: 1}
-	start, most := e.countIn(e.Start, item, s), min(e.supply.Ever[item], e.Items[item].Max)
+	start, most := e.countIn(e.Start, item, s), e.supply.Highest(item)
 	asked, step, falls, rises := 1, 0, false, false
+	// What is done to the inventory may be done to any character's bag.
+	isOfCast := len(e.Cast) > 0 && !e.Items[item].IsCounter && (s == bag || int(s) < e.Places() && e.IsBag(task.Room(s)))
+	if isOfCast {
+		start, step, falls, rises = e.Start.Total(item), 1, true, true
+	}
 	for o := range e.All() {
 		for _, effect := range o.Effects {
 			isOwn := effect.Kind == task.Count && effect.Item == item && o.Guard != task.Never &&
-				e.mayChange(effect, s)
+				(isOfCast || e.mayChange(effect, s))
 			if isOwn {
-				falls, rises, step = falls || effect.N <= 0, rises || effect.N > 0, gcd(step, effect.N)
+				falls, rises, step = falls || effect.N <= 0 || effect.Op == task.Move, rises || effect.N > 0, gcd(step, effect.N)
 				asked = max(asked, -effect.N)
 			}
-			if isOwn && (o.Drains || effect.Op == task.Assign) {
+			if isOwn && (o.Drains || effect.Op != task.Add) {
 				step = 1
 			}
 		}
@@ -125,11 +147,24 @@ func (e *encoding) newCount(item task.Item, s spot, scale int) variable {
 			asked = max(asked, test.N)
 		}
 	}
+	for o := range e.All() {
+		for test := range o.Fits.Tests() {
+			if weight > 0 && (test.Kind == task.Weight || test.Kind == task.Count && test.Item == item || test.Kind == task.Load && !e.isWeighed) {
+				asked = max(asked, test.N)
+			}
+		}
+	}
+	if e.IsCompared(item) {
+		asked = task.Unlimited
+	}
 	if !rises {
 		most = start
 	}
-	if s == bag && weight > 0 && e.isWeighed {
+	if (s == bag || isOfCast) && weight > 0 && e.isWeighed {
 		most, asked = min(most, e.source.Capacity/weight), task.Unlimited
+	}
+	if holder := task.Room(s); weight > 0 && s != bag && e.loads[holder] != nil {
+		most, asked = min(most, e.CapacityOf(holder)/weight), task.Unlimited
 	}
 	if e.Items[item].Max == task.Unlimited && step > 1 { // all changes are multiples of the step, so the remainder is an invariant
 		v.base, v.step = start%step, step
@@ -147,10 +182,10 @@ func (e *encoding) newCount(item task.Item, s spot, scale int) variable {
 
 // mayChange reports whether an effect on a count may be on that in a spot.
 func (e *encoding) mayChange(effect task.Effect, s spot) bool {
-	switch effect.Place {
-	case task.Anywhere:
+	switch {
+	case effect.Place == task.Anywhere, effect.Op == task.Move:
 		return true
-	case task.Here:
+	case effect.Place == task.Here:
 		return s != bag
 	}
 	return e.spotOf(effect.Item, effect.Place) == s
@@ -199,12 +234,23 @@ func (v *variable) countOf(value int, s spot) int {
 func (e *encoding) valuesOf(s *task.State) []int32 {
 	values := make([]int32, len(e.variables))
 	values[e.zone.level] = int32(e.zoneOf[s.At])
+	for who, room := range s.Waiting {
+		if room != task.NoRoom {
+			values[e.waitVars[who].level] = int32(e.stations[who][room])
+		}
+	}
 	for f := range e.flags.All() {
 		if s.Flags.Has(f) {
 			values[e.flagVars[f].level] = 1
 		}
 	}
 	place := func(item task.Item, where task.Room, n int32) {
+		if where == task.Inventory && len(e.Cast) > 0 && !e.Items[item].IsCounter {
+			where = e.Cast[s.Playing()].Bag
+		}
+		if load := e.loads[where]; load != nil {
+			values[load.level] += n * int32(e.Items[item].Weight)
+		}
 		at := e.spotOf(item, where)
 		if v := e.variableFor(item, at); v != nil && n > 0 && v.kind == whereabouts {
 			values[v.level] = int32(slices.Index(v.spots, at))
@@ -213,9 +259,7 @@ func (e *encoding) valuesOf(s *task.State) []int32 {
 		}
 	}
 	for item := range e.items.All() {
-		if place(item, task.Inventory, s.Held[item]); e.load != nil {
-			values[e.load.level] += s.Held[item] * int32(e.Items[item].Weight)
-		}
+		place(item, task.Inventory, s.Held[item])
 	}
 	for _, stock := range s.Lying {
 		place(stock.Item, stock.Room, stock.Count)

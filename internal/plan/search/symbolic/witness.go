@@ -2,6 +2,7 @@ package symbolic
 
 import (
 	"encoding/binary"
+	"math"
 	"slices"
 
 	"github.com/latch/latch/engine/adventure"
@@ -28,7 +29,8 @@ type witnesses struct {
 	// into has, by zone, the moves that can end there, and last those that can end anywhere.
 	into [][]*move
 	// tree has each state that a way is known to, by its key. The start has no move.
-	tree map[string]link
+	tree  map[string]link
+	guide *guide // nil if there are no characters
 }
 
 // A link joins a state to another by a move.
@@ -40,11 +42,15 @@ type link struct {
 func newWitnesses(s *space, b *budget.Budget, start *task.State, reached mdd.Set, moves []move) *witnesses {
 	w := &witnesses{space: s, budget: b, start: start, origin: s.valuesOf(start), reached: reached, moves: moves}
 	w.into, w.tree = make([][]*move, len(s.zones)+1), map[string]link{keyOf(w.origin): {}}
+	if len(s.Cast) > 0 {
+		w.guide = newGuide(s, w.origin)
+	}
 	for i := range moves {
 		m, zones := &moves[i], []int{len(s.zones)}
-		if m.To != task.NoRoom {
+		endsElsewhere := m.IsSwitch() || slices.ContainsFunc(m.Followers, func(o *task.Operator) bool { return o.To != task.NoRoom })
+		if m.To != task.NoRoom && !endsElsewhere {
 			zones[0] = s.zoneOf[m.To]
-		} else if m.Rooms != nil {
+		} else if m.Rooms != nil && !endsElsewhere {
 			zones = nil
 			for _, room := range m.Rooms {
 				zones = append(zones, s.zoneOf[room])
@@ -67,6 +73,11 @@ func keyOf(values []int32) string {
 
 // distance estimates how many commands it takes to give one variable a value.
 func (w *witnesses) distance(level int, value int32) int {
+	if w.guide != nil {
+		if distance, isKnown := w.guide.distance(level, value); isKnown {
+			return distance
+		}
+	}
 	v, first := w.variables[level], w.origin[level]
 	switch {
 	case value == first || v.kind == zone || v.kind == load:
@@ -79,28 +90,46 @@ func (w *witnesses) distance(level int, value int32) int {
 	return 1
 }
 
+// estimate says how far a state is from the start.
+func (w *witnesses) estimate(values []int32) (sum int) {
+	if w.guide != nil {
+		return w.guide.estimate(values, w.distance)
+	}
+	for level, value := range values {
+		if value != w.origin[level] {
+			sum += w.distance(level, value)
+		}
+	}
+	return sum
+}
+
 // connect adds a way from the start to a state to the tree, and reports whether it has found one in time.
 func (w *witnesses) connect(target []int32) bool {
 	b := w.budget.Part()
 	defer b.Release()
 	var open pqueue.Queue[[]int32]
-	onward := map[string]link{}
-	meeting := ""
+	onward, isQueued := map[string]link{}, map[string]bool{}
+	meeting, best := "", math.MaxInt
 	add := func(values []int32, l link) {
 		key := keyOf(values)
-		if _, isSeen := onward[key]; isSeen || meeting != "" {
+		if isQueued[key] || meeting != "" {
 			return
 		} else if _, isKnown := w.tree[key]; isKnown {
 			meeting = key
 		}
-		h := 0
-		for level, value := range values {
-			if value != w.origin[level] {
-				h += w.distance(level, value)
+		h, isStale := w.estimate(values), false
+		if w.guide != nil {
+			if h < best {
+				best, open, isQueued = h, nil, map[string]bool{}
+				clear(w.guide.isSeen)
 			}
+			isStale = !w.guide.isNovel(values)
 		}
-		onward[key] = l
-		open.Push(uint64(h)<<32|uint64(len(onward)), slices.Clone(values))
+		if _, isLinked := onward[key]; !isLinked {
+			onward[key] = l
+		}
+		isQueued[key] = true
+		open.Push(uint64(oneIf(isStale))<<63|uint64(h)<<32|uint64(len(isQueued)), slices.Clone(values))
 		b.Keep(100 + 5*len(values))
 		b.Spend(30 + len(values))
 	}
@@ -187,8 +216,7 @@ func (w *witnesses) play(r *replay, o *task.Operator, where task.Room, isWanted 
 				item++
 			}
 		}
-		hasCause := o.Command.Verb != adventure.Drop || w.drops.Allows(o.Item(), room, w.Load(next.State))
-		if hasCause && w.Applies(next.State, o) {
+		if w.drops.Permits(next.State, o) && w.Applies(next.State, o) {
 			if w.do(next, o); isWanted(next.State) {
 				*r = *next
 				return true
@@ -205,7 +233,9 @@ func (w *witnesses) do(r *replay, o *task.Operator) {
 
 // trap returns commands that end with a fatality, or nil.
 func (w *witnesses) trap(f fatality) []*adventure.Command {
-	isDeadEnd := func(s *task.State) bool { return !w.IsWon(s) && !w.Contains(w.winnable, w.valuesOf(s)) }
+	isDeadEnd := func(s *task.State) bool {
+		return !w.IsWon(s) && !w.IsFairlyLost(s) && !w.Contains(w.winnable, w.valuesOf(s))
+	}
 	r := w.replayTo(f.before)
 	if r == nil || w.IsWon(r.State) || isDeadEnd(r.State) || !w.play(r, f.Operator, f.room, isDeadEnd) {
 		return nil
