@@ -23,7 +23,8 @@
 //   - Stations. Where a character waits is kept only as far as the zone, if no condition names the room and no other
 //     character can come there. After a switch they can walk to any room of it, and until then nothing can tell.
 //   - Relevance. A flag that nothing reads is left out. So is such an item, if it can always be dropped and a full bag is
-//     never of use.
+//     never of use. Among containers and characters no bag may have a limit, and the item no guard on taking it: then
+//     whoever can put something in a container can first take that item out.
 //   - One variable for an item. An extra value stands for a second copy. If that is reached, the item is counted in each
 //     place instead.
 //   - Strides. A count that changes only by multiples of some number keeps its remainder.

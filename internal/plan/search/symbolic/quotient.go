@@ -65,7 +65,14 @@ func quotientOf(b *budget.Budget, t *task.Task, detail Detail) *quotient {
 
 func (q *quotient) findRelevant(keepsAll bool) {
 	q.flags, q.items = bitset.New[task.Flag](q.Flags), bitset.New[task.Item](len(q.Items))
+	isPrice := map[*task.Formula]bool{} // of a transfer, which reads its item no more than a take or a drop does
+	for _, o := range q.Rules {
+		isPrice[o.Price] = o.IsTransfer()
+	}
 	for test := range q.Tests() {
+		if isPrice[test] {
+			continue
+		}
 		switch test.Kind {
 		case task.IsSet:
 			q.flags.Add(test.Flag)
@@ -93,11 +100,12 @@ func (q *quotient) findRelevant(keepsAll bool) {
 			q.items.Add(task.Item(i))
 		}
 	}
-	keepsAll = keepsAll || q.Features&(task.Holders|task.Moves|task.Followers) != 0
+	keepsAll = keepsAll || q.Features&(task.Moves|task.Followers) != 0 || q.Features&task.Holders != 0 && q.SmallestBag() != task.Unlimited
 	keepsAll = keepsAll || q.Capacity != task.Unlimited && props.SpaceDecides(q.Task)
 	for i, item := range q.Items {
 		isBurden := item.Weight > 0 && q.Capacity != task.Unlimited && q.Drops[i].Guard != task.Always
-		if !item.IsCounter && (keepsAll || isBurden) {
+		mayStick := !item.IsCounter && len(q.Containers) > 0 && q.Takes[i].Guard != task.Always // in a container, where it takes space
+		if !item.IsCounter && (keepsAll || isBurden || mayStick) {
 			q.items.Add(task.Item(i))
 		}
 	}

@@ -80,7 +80,7 @@ func (s *space) work(p *precision) (isExact bool) {
 }
 
 func (s *space) addMove(o *task.Operator) {
-	if o.Guard == task.Never || o.IsCarrying() && !s.items.Has(o.Item()) || s.Err() != nil {
+	if o.Guard == task.Never || (o.IsCarrying() || o.IsTransfer()) && !s.items.Has(o.Item()) || s.Err() != nil {
 		return
 	}
 	m := s.moveOf(o, nil)

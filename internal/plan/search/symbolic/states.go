@@ -116,7 +116,7 @@ func (p *Space) Outcomes(o *task.Operator, room task.Room) (keeps, loses States)
 	s := p.s
 	o = s.Operators[slices.Index(s.source.Operators, o)]
 	r := mdd.Identity // carrying what is left out changes nothing
-	if isKept := !o.IsCarrying() || s.items.Has(o.Item()); isKept && room == task.NoRoom {
+	if isKept := !o.IsCarrying() && !o.IsTransfer() || s.items.Has(o.Item()); isKept && room == task.NoRoom {
 		r = s.relation(o, may, nil)
 	} else if isKept {
 		r = s.relationIn(o, room, may)

@@ -248,7 +248,7 @@ func (e *encoding) valuesOf(s *task.State) []int32 {
 		if where == task.Inventory && len(e.Cast) > 0 && !e.Items[item].IsCounter {
 			where = e.Cast[s.Playing()].Bag
 		}
-		if load := e.loads[where]; load != nil {
+		if load := e.loads[where]; load != nil && e.items.Has(item) {
 			values[load.level] += n * int32(e.Items[item].Weight)
 		}
 		at := e.spotOf(item, where)

@@ -216,6 +216,7 @@ func (w *witnesses) play(r *replay, o *task.Operator, where task.Room, isWanted 
 				item++
 			}
 		}
+		w.clearOut(next, o)
 		if w.drops.Permits(next.State, o) && w.Applies(next.State, o) {
 			if w.do(next, o); isWanted(next.State) {
 				*r = *next
@@ -224,6 +225,18 @@ func (w *witnesses) play(r *replay, o *task.Operator, where task.Room, isWanted 
 		}
 	}
 	return false
+}
+
+// clearOut takes out of a container what the quotient leaves out, until a put fits.
+func (w *witnesses) clearOut(r *replay, put *task.Operator) {
+	for i := 0; i < len(w.Rules) && put.Command.Verb == adventure.PutIn && !w.Holds(r.State, put.Fits); {
+		o := w.Rules[i]
+		if o.Command.Verb == adventure.TakeFrom && o.Command.Room == put.Command.Room && !w.items.Has(o.Item()) && w.Applies(r.State, o) {
+			w.do(r, o)
+		} else {
+			i++
+		}
+	}
 }
 
 func (w *witnesses) do(r *replay, o *task.Operator) {
