@@ -98,6 +98,13 @@ func TestASolverThatRunsOutIsNamed(t *testing.T) {
 	}
 }
 
+func TestTheFatalStepHasTheTimeOfTheFlag(t *testing.T) {
+	got := clitest.Run(slowLevel()+"switch0\n", "run", "--quiet", "--html", "-", "--timeout", "1ns", "-")
+	if !strings.Contains(got.Stdout, "budget of 1ns ran out") {
+		t.Errorf("the page does not name the budget; exit %d\n%s", got.Code, got.Stderr)
+	}
+}
+
 func TestAPageDoesNotTellWhereTheScriptIsKept(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "private")
 	for name, text := range map[string]string{
