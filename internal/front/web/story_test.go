@@ -20,7 +20,7 @@ func lighthouse(t testing.TB) string {
 // rescueShip plays the example to its ending, by clicks on the choices.
 func (b tab) rescueShip() {
 	b.Helper()
-	b.sees("#board", "<b>A ship</b>", "#verdict", "A win is 3 choices away", "#traps .trap", "runs out of content")
+	b.sees("#board", "<b>A ship</b>", "#verdict", "A win is 3 choices away", ".trap strong", "runs out of content", ".trap .cause", "The fatal choice")
 	b.hasNoMarkup()
 	for _, choice := range []string{"Fetch", "Climb", "Light"} {
 		b.click("#board .accent.offered", choice)

@@ -179,9 +179,11 @@ export class Proofs {
     /** @type {(style: string, headline: string) => HTMLElement} */
     const callout = (style, headline) => element("div", `callout ${style}`, element("strong", "", headline), reasonList(reasons));
     const cards = traps.map((trap) => {
-      // It may open with a name, which keeps its case. The rest of the reason is shown at the fatal step.
-      const cause = element("strong", "", `${trap.reasons?.[0]}.`);
-      const fatal = element("span", "cause", `Fatal: ${trap.headline}.`);
+      // A level's reason may open with a name, which keeps its case. The rest of it is shown at the fatal step.
+      // A story's headline is the cause, and its reason names the fatal choice, if that is known.
+      const [reason = ""] = trap.reasons ?? [];
+      const cause = element("strong", "", `${this.#isStory ? trap.headline : reason}.`);
+      const fatal = element("span", "cause", this.#isStory ? sentence(reason) : `Fatal: ${trap.headline}.`);
       const action = element("span", "link", `Play it: ${count(trap.commands.length, "step")}`);
       return button("card trap", () => this.#playFromStart(trap.commands), cause, fatal, action);
     });
