@@ -175,6 +175,35 @@ func TestServe(t *testing.T) {
 		b.click("#tools button", "Save play")
 		b.sees("dialog pre", "scenario played {\n  take key\n}")
 	})
+	b.run("the keyboard keeps its place, and is never held in a field", func(b tab) {
+		defer b.resize(1400, 850)
+		b.resize(960, 800)
+		b.visit(startServer(b, strings.Replace(vault, twoWays, oneWay, 1)).url)
+		b.sees("#moves[aria-busy=false]", "take key", "#hint", "Show a hint")
+		b.shortcut("/")
+		b.press("key" + kb.Tab)
+		b.sees(":focus", "Map")
+		b.shortcut("t")
+		b.press("xyzzy" + kb.Tab)
+		b.sees("#prompt :focus", "Do")
+		b.press(kb.Tab + kb.Enter)
+		b.sees("#dock:focus", "Try take key")
+		b.click("#tabs button", "1 trap")
+		b.eval(find(".trap", "go cellar") + ".focus()")
+		b.press(kb.Enter)
+		b.sees("#dock:focus", "No win is left after go cellar")
+	})
+	b.run("a double click on the map makes one move", func(b tab) {
+		b.visit(startServer(b, strings.Replace(vault, "goal at vault", "goal at cellar", 1)).url)
+		b.click("#board .warn.offered", "key")
+		x, y := b.middle("#board .good.offered", "key")
+		b.do(chromedp.MouseClickXY(x, y))
+		b.sees("#command", "go vault", "#moves[aria-busy=false]", "go hall")
+		b.do(chromedp.MouseClickXY(x, y, chromedp.ClickCount(2))) // the same door now leads back
+		b.shortcut("t")
+		b.press("drop key" + kb.Enter) // it waits behind all that the clicks have asked for
+		b.sees("#command", "drop key", "#count", "3 / 3")
+	})
 	b.run("the computer takes the other seats", func(b tab) {
 		b.visit(startServer(b, example(b, "fungorium/four-players")).url)
 		b.sees("#pinned", "▸ Morel", "#moves button", "end") // the moves push the seats down when they come

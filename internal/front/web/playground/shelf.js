@@ -27,6 +27,12 @@ export class Shelf {
     this.#examples = examples;
     this.#onOpen = onOpen;
     Object.assign(this.#menu, { id: "shelf", ariaLabel: "Open a draft or an example" });
+    // On a closed menu an arrow would open the next entry at once, and so never get past it.
+    this.#menu.onkeydown = (event) => {
+      if (event.key !== "ArrowDown" || !this.#menu.showPicker) return;
+      event.preventDefault();
+      this.#menu.showPicker();
+    };
     byId("tools").append(this.#menu);
     addEventListener("storage", () => this.#fillMenu());
   }

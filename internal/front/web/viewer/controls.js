@@ -160,17 +160,18 @@ export class Controls {
     }
   }
 
-  /** Types as much as all completions have in common. */
+  /** Types as much as all completions have in common. If that is nothing, the focus goes on, as it does for Tab elsewhere. */
   async #complete() {
     const line = this.#field.value;
     const found = await this.#player.complete(line).catch(() => []);
-    const [first, ...others] = found.map(({ text, from }) => line.slice(0, from) + text);
-    if (first === undefined || this.#field.value !== line) return;
+    const [first = "", ...others] = found.map(({ text, from }) => line.slice(0, from) + text);
+    if (this.#field.value !== line) return;
     let common = first;
     for (const other of others) {
       while (!other.startsWith(common)) common = common.slice(0, -1);
     }
     if (common.length >= line.length) this.#field.value = others.length > 0 ? common : `${common} `;
-    this.#listMoves();
+    if (this.#field.value !== line) this.#listMoves();
+    else if (document.activeElement === this.#field) byId("prompt").querySelector("button")?.focus();
   }
 }

@@ -55,7 +55,9 @@ export function setUpFinder(board, showTrays) {
         field.blur();
       };
       const tray = element("span", "faint", chip?.closest(".tray")?.querySelector("h3")?.textContent ?? "");
-      return button(first + i === current ? "current" : "", choose, name, tray);
+      const row = button(first + i === current ? "current" : "", choose, name, tray);
+      row.tabIndex = -1; // the menu goes when the field loses the focus, and Up and Down reach them all
+      return row;
     });
     const summary = matches.length ? `${matches.length.toLocaleString("en")} found. Enter goes to the next.` : "Nothing has that name.";
     menu.replaceChildren(...rows, element("p", "", summary));

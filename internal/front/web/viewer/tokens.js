@@ -14,7 +14,9 @@ const PATTERNS = [
 
 /** The words that join the parts of a statement. */
 const JOINTS = new Set(
-  "after and as at clears costs else fair from gives goes has if in moves not of once or puts removes says sets spends toggles with".split(" "),
+  "after and as at clears costs else fair from gives goes has if in moves not of once or puts removes says sets spends toggles with".split(
+    " ",
+  ),
 );
 
 /**

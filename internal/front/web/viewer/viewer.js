@@ -6,6 +6,7 @@ import { Board, frameOf } from "./board.js";
 import { showExits, showLegend, showResult, showStep } from "./dock.js";
 import { bindKeys, byId, element } from "./dom.js";
 import { setUpFinder } from "./finder.js";
+import { keepFocus } from "./focus.js";
 import { markOf, rowsAt, TROUBLES, troublesOf } from "./run.js";
 import { Timeline } from "./timeline.js";
 
@@ -67,6 +68,7 @@ export class Viewer {
       showPane("dock");
       byId("dock").focus();
     };
+    keepFocus();
     bindKeys({ f: fold, s: enterDock });
     byId("view-map").onclick = () => this.go(this.at);
     for (const tab of byId("tabs").querySelectorAll("button")) tab.onclick = () => showPane(tab.value);
