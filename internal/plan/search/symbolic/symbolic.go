@@ -37,8 +37,8 @@ func (x *Search) Supports(q search.Query) bool {
 
 // needsAll reports whether a query turns on items that no condition reads.
 func (x *Search) needsAll(q search.Query) bool {
-	isGiven := func(o *task.Operator) bool {
-		return slices.ContainsFunc(q.Without, func(item task.Item) bool { return o.Net(task.Inventory, item) > 0 })
+	isGiven := func(o *task.Operator) bool { // after a switch the player holds all that is in another bag
+		return o.IsSwitch() || slices.ContainsFunc(q.Without, func(item task.Item) bool { return o.Net(task.Inventory, item) > 0 })
 	}
 	isLeftOut := func(item task.Item) bool { return x.space == nil || !x.space.items.Has(item) }
 	return q.Question == search.Traps && q.Drops != nil && x.task.SmallestBag() != task.Unlimited ||
