@@ -41,8 +41,10 @@ func repairsOfSource(t testing.TB, src *grammar.Source, options analysis.RepairO
 
 func TestRepairsAreSafeByBruteForce(t *testing.T) {
 	faulty, repaired, checked, unchecked := 0, 0, 0, 0
+	repairedCasts := 0 // many of those have a goal that no edit can bring within reach, so they are counted apart
 	for seed := testkit.First(); seed < testkit.First()+levelCount() && !t.Failed(); seed++ {
 		text := levels.AnyOrCast(seed)
+		isCast := text != levels.Any(seed)
 		before := levels.ExploreUpTo(levels.Start(t, text), 300)
 		if before == nil {
 			continue
@@ -51,7 +53,7 @@ func TestRepairsAreSafeByBruteForce(t *testing.T) {
 		if result.Safety.Safe() != before.IsSafe() {
 			t.Errorf("seed %d: safe is %v, but brute force says otherwise for\n%s", seed, result.Safety.Safe(), text)
 		}
-		if !before.IsSafe() {
+		if !before.IsSafe() && !isCast {
 			faulty++
 		}
 		earlier := checked
@@ -72,10 +74,14 @@ func TestRepairsAreSafeByBruteForce(t *testing.T) {
 				t.Errorf("seed %d: after %q a win takes %d, not %+v:\n%s", seed, r.Title, after.Distances()[0], r.After, mended)
 			}
 		}
-		repaired += min(1, checked-earlier)
+		if isCast {
+			repairedCasts += min(1, checked-earlier)
+		} else {
+			repaired += min(1, checked-earlier)
+		}
 	}
 	t.Logf("%d of %d faulty levels were repaired; %d repairs were checked, and %d could not be", repaired, faulty, checked, unchecked)
-	if repaired < max(3, faulty/2) || 10*unchecked > checked {
+	if repaired < max(3, faulty/2) || repairedCasts == 0 || 10*unchecked > checked {
 		t.Error("too few levels were repaired, or too few repairs checked")
 	}
 }
