@@ -9,7 +9,7 @@ import (
 	"github.com/latch/latch/internal/plan/task"
 )
 
-// mostCapacitiesTried bounds the search for a bag that wins, where a larger one may be worse.
+// mostCapacitiesTried bounds the search for a bag that wins, where a larger one may be worse and the load has no bound.
 const mostCapacitiesTried = 64
 
 // LeastCapacity returns the least capacity with which a win is left, if any will do.
@@ -39,7 +39,10 @@ func (x *Solver) LeastCapacity(b *budget.Budget) (least int, ok bool, err error)
 	case props.SpaceDecides(t) && winnable:
 		return x.firstCapacity(b, least, most)
 	case props.SpaceDecides(t):
-		return x.firstCapacity(b, least, min(props.SupplyOf(t).Most, least+mostCapacitiesTried))
+		if most = props.SupplyOf(t).Most; most == task.Unlimited {
+			most = least + mostCapacitiesTried
+		}
+		return x.firstCapacity(b, least, most)
 	case !winnable:
 		return 0, false, nil
 	}

@@ -51,3 +51,13 @@ func TestATrapBesideAWinIsFoundWithoutAllStates(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+// Too small a bag cannot take the key, and too large a one is given the curse.
+func TestTheLeastCapacityMayLieFarBetweenTwoThatLose(t *testing.T) {
+	text := `capacity 1; weight key: 100; weight curse: 200; room hall: key; room yard; room crypt: curse
+		door hall -> yard; every go moves curse to inventory; lose has curse; goal at yard and has key`
+	least, ok, err := solver.New(levels.Start(t, text)).LeastCapacity(budget.New(t.Context(), budget.Limits{}))
+	if least != 100 || !ok || err != nil {
+		t.Errorf("got %d, %t, %v", least, ok, err)
+	}
+}
