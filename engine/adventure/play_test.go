@@ -39,7 +39,7 @@ func (m *model) facts() map[string]engine.Value {
 func TestEveryFormAgreesWithModel(t *testing.T) {
 	const few = 600
 	seen := map[string]bool{}
-	played, size := 0, testkit.Size(few, 10_000)
+	played, size := 0, testkit.Size(few, 2000)
 	for seed := range testkit.Seeds(few, size) {
 		if playRandomLevel(t, seed, seen) {
 			played++

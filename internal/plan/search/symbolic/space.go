@@ -10,6 +10,7 @@ import (
 // A space is every state of a task that can be reached, and those of them from which a win is left.
 type space struct {
 	*model
+	scale int // of its open counts
 	// moves has the operators that change anything that is kept.
 	moves []move
 	// live has the states that can be reached and in which play goes on, and winnable those of them that can be won.
@@ -33,15 +34,15 @@ type move struct {
 const mostScale = 64
 
 // explore works out a quotient's space. It refines the encoding until that is shown to make no difference to any state's fate.
-func explore(b *budget.Budget, q *quotient, l layout) (*space, error) {
-	p := precision{isMany: bitset.New[task.Item](len(q.Items)), scale: 1}
+func explore(b *budget.Budget, q *quotient, l layout, scale int) (*space, error) {
+	p := precision{isMany: bitset.New[task.Item](len(q.Items)), scale: scale}
 	for p.scale <= mostScale {
 		e, err := encode(q, p)
 		if err != nil {
 			return nil, err
 		}
 		e.order(b, l)
-		s := &space{model: newModel(b, e)}
+		s := &space{model: newModel(b, e), scale: p.scale}
 		isExact := s.work(&p)
 		if err := s.Err(); err != nil {
 			return nil, err

@@ -66,6 +66,8 @@ type Detail struct {
 	Items bool
 	// Rooms has formulas, and each room that one of them names is a zone of its own.
 	Rooms []*task.Formula
+	// scale, if set, is that at which open counts begin.
+	scale int
 }
 
 // Explore works out the states of a task. The layouts race, and the likeliest has most of the turns.
@@ -80,7 +82,7 @@ func Explore(b *budget.Budget, t *task.Task, detail Detail) (found *Space, failu
 			if i > 0 && !own.Lag(runnerUpDelay, runnerUpShare) {
 				return false
 			}
-			s, err := explore(own, reduced, l)
+			s, err := explore(own, reduced, l, max(1, detail.scale))
 			if err == nil {
 				s.Use(b)
 				found = &Space{s, b}
@@ -99,12 +101,26 @@ func Explore(b *budget.Budget, t *task.Task, detail Detail) (found *Space, failu
 const runnerUpDelay, runnerUpShare = 200 * budget.Millisecond, 6
 
 // Run implements [search.Search].
-func (x *Search) Run(outer *budget.Budget, q search.Query) (result search.Result, err error) {
+func (x *Search) Run(b *budget.Budget, q search.Query) (search.Result, error) {
 	if !x.IsReady(q) {
-		if err := x.Prepare(outer, q); err != nil {
-			return result, err
+		if err := x.Prepare(b, q); err != nil {
+			return search.Result{}, err
 		}
 	}
+	result, err := x.answer(b, q)
+	// Open counts that are fine enough for the fate of each state may yet leave in doubt whether one is reached.
+	for err == errUnwritten && x.space.isInexact && x.space.scale < mostScale/8 {
+		finer, failure := Explore(b, x.task, Detail{Items: x.keepsAll, scale: 2 * x.space.scale})
+		if failure != nil {
+			break
+		}
+		x.space = finer.s
+		result, err = x.answer(b, q)
+	}
+	return result, err
+}
+
+func (x *Search) answer(outer *budget.Budget, q search.Query) (result search.Result, err error) {
 	s, b := x.space, outer.Part()
 	defer b.Release()
 	defer s.Use(s.Use(b)) // a query may be put from within another's callback
