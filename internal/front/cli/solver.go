@@ -180,7 +180,7 @@ func (x *solverRun) opening(title string, lines []string) string {
 func (x *solverRun) printScenario(title string, commands []*adventure.Command, expect string) {
 	opening := x.opening(title, x.advisor.Spell(commands...))
 	scenario := opening + "  expect " + expect + "\n}\n"
-	if x.goal != "" && x.advisor.EndingMatters() && x.advisor.Fails(x.ctx, scenario) {
+	if x.goal != "" && (x.start.Won() || x.advisor.EndingMatters()) && x.advisor.Fails(x.ctx, scenario) {
 		x.say("# Under the level's own goal, play ends otherwise, so this cannot expect `%s`.\n", expect)
 		if scenario = opening + "  expect " + x.advisor.Ending(commands) + "\n}\n"; x.advisor.Fails(x.ctx, scenario) {
 			scenario = "# " + strings.ReplaceAll(strings.TrimSuffix(scenario, "\n"), "\n", "\n# ") + "\n"

@@ -5,6 +5,7 @@ import (
 
 	"github.com/latch/latch/internal/plan/budget"
 	"github.com/latch/latch/internal/plan/props"
+	"github.com/latch/latch/internal/plan/relax"
 	"github.com/latch/latch/internal/plan/search"
 	"github.com/latch/latch/internal/plan/task"
 )
@@ -39,10 +40,7 @@ func (x *Solver) LeastCapacity(b *budget.Budget) (least int, ok bool, err error)
 	case props.SpaceDecides(t) && winnable:
 		return x.firstCapacity(b, least, most)
 	case props.SpaceDecides(t):
-		if most = props.SupplyOf(t).Most; most == task.Unlimited {
-			most = least + mostCapacitiesTried
-		}
-		return x.firstCapacity(b, least, most)
+		return roomy.anyCapacity(b, least)
 	case !winnable:
 		return 0, false, nil
 	}
@@ -60,6 +58,25 @@ func (x *Solver) winsWith(b *budget.Budget, capacity int) (bool, error) {
 		return false, b.Err()
 	}
 	return x.WhatIf(x.task.WithCapacity(capacity)).Winnable(b)
+}
+
+// anyCapacity is for a level that cannot be won with its unlimited bag, though it may be with a smaller one.
+func (x *Solver) anyCapacity(b *budget.Budget, least int) (int, bool, error) {
+	if !relax.New(x.task).Reach(relax.Assumptions{}).Meets(x.task.Goal) {
+		return 0, false, nil
+	} else if most := props.SupplyOf(x.task).Most; most != task.Unlimited {
+		return x.firstCapacity(b, least, most)
+	}
+	most := least + mostCapacitiesTried
+	if least, ok, err := x.firstCapacity(b, least, most); ok || err != nil {
+		return least, ok, err
+	}
+	// Any larger bag is as good as an unlimited one, if none can be filled further.
+	canHoldMore, _, err := x.Can(b, task.Weighs(most+1))
+	if canHoldMore {
+		err = budget.GaveUp("there is no bound on the capacities to try")
+	}
+	return 0, false, err
 }
 
 // firstCapacity tries each capacity in a range.

@@ -1,6 +1,7 @@
 package solver_test
 
 import (
+	"errors"
 	"os"
 	"strings"
 	"testing"
@@ -58,6 +59,15 @@ func TestTheLeastCapacityMayLieFarBetweenTwoThatLose(t *testing.T) {
 		door hall -> yard; every go moves curse to inventory; lose has curse; goal at yard and has key`
 	least, ok, err := solver.New(levels.Start(t, text)).LeastCapacity(budget.New(t.Context(), budget.Limits{}))
 	if least != 100 || !ok || err != nil {
+		t.Errorf("got %d, %t, %v", least, ok, err)
+	}
+}
+
+func TestALeastCapacityBeyondThoseTriedIsUnknown(t *testing.T) {
+	text := `capacity 1; weight key: 100; weight curse: 200; stack sand; weight sand: 300; room hall: key; room yard; room crypt: curse; action dig gives sand
+		door hall -> yard; every go moves curse to inventory; lose has curse; goal at yard and has key and not has sand`
+	least, ok, err := solver.New(levels.Start(t, text)).LeastCapacity(budget.New(t.Context(), budget.Limits{}))
+	if ok || !errors.Is(err, budget.ErrEffort) {
 		t.Errorf("got %d, %t, %v", least, ok, err)
 	}
 }
