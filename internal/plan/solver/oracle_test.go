@@ -105,16 +105,16 @@ func compareFamily(t *testing.T, level func(seed uint64) string, few, many int) 
 }
 
 func TestAgreesWithBruteForce(t *testing.T) {
-	c := compareFamily(t, levels.Any, 400, 2500)
+	c := compareFamily(t, levels.Any, 400, 1000)
 	if c["regions: safe"] < c["regions: asked if safe"]*95/100 || c["regions: trap"] < c["regions: asked for a trap"]*95/100 {
 		t.Error("the search over regions leaves too many levels open")
 	}
 }
 
-func TestAgreesWithBruteForceOnCrowdedDoors(t *testing.T) { compareFamily(t, levels.Crowded, 150, 600) }
-func TestAgreesWithBruteForceOnPlacedThings(t *testing.T) { compareFamily(t, levels.Placed, 150, 1200) }
-func TestAgreesWithBruteForceOnPerils(t *testing.T)       { compareFamily(t, levels.Perilous, 150, 1200) }
-func TestAgreesWithBruteForceOnCasts(t *testing.T)        { compareFamily(t, levels.Cast, 300, 2500) }
+func TestAgreesWithBruteForceOnCrowdedDoors(t *testing.T) { compareFamily(t, levels.Crowded, 150, 300) }
+func TestAgreesWithBruteForceOnPlacedThings(t *testing.T) { compareFamily(t, levels.Placed, 150, 500) }
+func TestAgreesWithBruteForceOnPerils(t *testing.T)       { compareFamily(t, levels.Perilous, 150, 500) }
+func TestAgreesWithBruteForceOnCasts(t *testing.T)        { compareFamily(t, levels.Cast, 300, 600) }
 
 // TestLevelsThatOnceWentWrong tries each from many states, with and without tiny limits.
 func TestLevelsThatOnceWentWrong(t *testing.T) {

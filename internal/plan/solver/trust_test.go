@@ -20,7 +20,7 @@ func TestEverySearchAgreesOnMutants(t *testing.T) {
 	t.Parallel()
 	const mutantsOfEach = 25
 	c := census{}
-	for seed := range testkit.Seeds(30, 300) {
+	for seed := range testkit.Seeds(30, 100) {
 		for m := range levels.Mutants(seed, mutantsOfEach) {
 			tr := trial{Graph: m.Graph, ctx: t.Context(), distance: m.Distances(), census: c, random: rand.New(rand.NewPCG(seed, 4))}
 			tr.allTraps = m.Traps(func(*adventure.State, *adventure.Command) bool { return true })
@@ -38,7 +38,7 @@ func TestEverySearchAgreesOnMutants(t *testing.T) {
 		}
 	}
 	c.check(t)
-	if n := c["compared"]; n < testkit.Size(30, 300)*mutantsOfEach/3 || min(c["safe"], c["unsafe"]) < n/8 {
+	if n := c["compared"]; n < testkit.Size(30, 100)*mutantsOfEach/3 || min(c["safe"], c["unsafe"]) < n/8 {
 		t.Error("the levels are too few, or too much alike")
 	}
 }

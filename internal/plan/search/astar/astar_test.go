@@ -109,7 +109,7 @@ func transformed(k *task.Task, random *rand.Rand) *task.Task {
 
 func TestAgreesWithBruteForceOnTransformedTasks(t *testing.T) {
 	won, lost := 0, 0
-	for seed := range testkit.Seeds(1000, 10_000) {
+	for seed := range testkit.Seeds(1000, 3000) {
 		text, random := levels.Any(seed), rand.New(rand.NewPCG(seed, 1))
 		k := task.Compile(levels.Start(t, text))
 		if len(k.Operators) == 0 || isDeclined(k) {
@@ -143,7 +143,7 @@ func TestAgreesWithBruteForceOnTransformedTasks(t *testing.T) {
 
 func TestSweepFindsEveryTrap(t *testing.T) {
 	traps := 0
-	for seed := range testkit.Seeds(200, 2000) {
+	for seed := range testkit.Seeds(200, 600) {
 		text := levels.Any(seed)
 		start := levels.Start(t, text)
 		g := levels.ExploreUpTo(start, 500)

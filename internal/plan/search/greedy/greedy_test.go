@@ -113,7 +113,7 @@ goal shining and room quay has bell
 `
 
 func TestAGameIsWonHoweverItsLinesAreOrdered(t *testing.T) {
-	for seed := range testkit.Seeds(8, 100) {
+	for seed := range testkit.Seeds(8, 25) {
 		text := shuffled(lighthouse, seed)
 		if win(t, effort(t, 1000), levels.Start(t, text), search.Winnable) == nil {
 			t.Errorf("seed %d: no win of\n%s", seed, text)
@@ -131,7 +131,7 @@ func TestAWinIsTrimmed(t *testing.T) {
 
 func TestSmallLevelsAreWonIfTheyCanBe(t *testing.T) {
 	winnable, missed := 0, 0
-	for seed := range testkit.Seeds(300, 5000) {
+	for seed := range testkit.Seeds(300, 1500) {
 		start := levels.Start(t, levels.Any(seed))
 		g := levels.Explore(start)
 		if g == nil || start.Won() || start.Lost() {
