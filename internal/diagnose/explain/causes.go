@@ -85,6 +85,9 @@ func gather(b *budget.Budget, x *solver.Solver, finder *reason.Finder, options s
 		return x.Traps(b, options)
 	}
 	first, err := x.Traps(b.Within(glance), options)
+	if options.Most == 1 && err != nil {
+		return x.Traps(b, options) // where even one is hard to find, one will do
+	}
 	if !first.Complete || slices.ContainsFunc(first.Traps, func(trap solver.Trap) bool { return !trap.Shortest }) {
 		finder.Space(b.Share(0.3), reason.Effort) // the reasons will want the diagrams, and with those the list takes no race
 		if again, failure := x.Traps(b, options); failure == nil || err != nil {

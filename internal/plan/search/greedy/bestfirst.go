@@ -66,7 +66,7 @@ func (r *run) achieve(from *node, targets ...id) (found *node, isExhausted bool)
 			return n, false
 		}
 		if r.explore(n.state) && r.extract(targets...) != nil {
-			if r.plan.length == 0 {
+			if r.plan.length == 0 && targets[0] != r.goal { // the graph's goal may hold for a character who is not played
 				return n, false
 			} else if r.plan.length < length || r.plan.stops < stops {
 				length, stops, left = min(length, r.plan.length), min(stops, r.plan.stops), r.patience
