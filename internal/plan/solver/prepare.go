@@ -48,19 +48,28 @@ func (p *preparation) stop() {
 	}
 }
 
-// keepPace is the preparation's part in a race, and reports whether it has got ready. So much work is due to it
-// for each unit that the race does. When no other search is at work, it has the race's budget to itself.
+// likelyEffort is the work within which most preparations that ever end do so.
+const likelyEffort = 1300 * budget.Millisecond
+
+// keepPace is the preparation's part in a race, and reports whether it has got ready. At first so much work is due to it
+// for each unit that the race does, and later so little that the race seldom has to wait.
+// When no other search is at work, it has the race's budget to itself.
 func (p *preparation) keepPace(own, race *budget.Budget, pace int, isWanted func() bool) bool {
-	for began, due := race.Spent(), p.due; isWanted(); {
+	for isWanted() {
+		counted := race.Spent()
 		if p.job == nil {
 			p.start(own)
 		}
-		before := race.Spent()
-		if !own.Wait(budget.Millisecond) || !own.Spend(max(0, budget.Millisecond-(race.Spent()-before))) {
+		if !own.Wait(budget.Millisecond) || !own.Spend(max(0, budget.Millisecond-(race.Spent()-counted))) {
 			p.err = own.Err()
 			return false
 		}
-		if p.due = max(p.due, due+pace*(race.Spent()-began)); p.job.EndsWithin(p.due) {
+		if work := race.Spent() - counted; p.due < likelyEffort {
+			p.due += pace * work
+		} else {
+			p.due += work / 2
+		}
+		if p.job.EndsWithin(p.due) {
 			return p.accept()
 		}
 	}
