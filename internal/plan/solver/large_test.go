@@ -2,7 +2,6 @@ package solver_test
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -15,22 +14,13 @@ import (
 
 // These levels are far too large for brute force, and their answers are known from how they are made.
 
-// repeat writes a line for each number from 1 to n, with $i as that number and $h as the one before it.
-func repeat(n int, line string) string {
-	var text strings.Builder
-	for i := 1; i <= n; i++ {
-		strings.NewReplacer("$i", fmt.Sprint(i), "$h", fmt.Sprint(i-1)).WriteString(&text, line+"\n")
-	}
-	return text.String()
-}
-
 func names(prefix string, n int) string {
-	return strings.Join(strings.Fields(repeat(n, prefix+"$i")), ", ")
+	return strings.Join(strings.Fields(levels.Repeat(n, prefix+"$i")), ", ")
 }
 
 // star is a hall with a gem at the end of each of n passages. To bring them all back takes 4n moves.
 func star(n int) string {
-	return "room hall\n" + repeat(n, "room way$i; room cave$i: gem$i; door hall <-> way$i; door way$i <-> cave$i") +
+	return "room hall\n" + levels.Repeat(n, "room way$i; room cave$i: gem$i; door hall <-> way$i; door way$i <-> cave$i") +
 		"goal at hall and has " + names("gem", n) + "\n"
 }
 
@@ -45,29 +35,29 @@ func TestLargeLevelsAreDecided(t *testing.T) {
 		name, text string
 		want       int
 	}{
-		{"treasures along a corridor, two at a time", "capacity 2\nroom r0\n" + repeat(30, "room r$i: t$i; door r$h <-> r$i") +
+		{"treasures along a corridor, two at a time", "capacity 2\nroom r0\n" + levels.Repeat(30, "room r$i: t$i; door r$h <-> r$i") +
 			"goal room r0 has " + names("t", 30), safe},
 		{"a chain of locked doors", "room r0\n" +
-			repeat(1000, "room r$i; room r$h: k$i; door r$h <-> r$i if has k$i") + "goal at r1000", safe},
-		{"one small key too few", "stack key\nroom r0: 39 key\n" + repeat(40, "room r$i; door r$h <-> r$i spends key") + "goal at r40", unwinnable},
-		{"a side door that wastes a key", "stack key\nroom r0: 40 key\n" + repeat(40, "room r$i; door r$h <-> r$i spends key") +
+			levels.Repeat(1000, "room r$i; room r$h: k$i; door r$h <-> r$i if has k$i") + "goal at r1000", safe},
+		{"one small key too few", "stack key\nroom r0: 39 key\n" + levels.Repeat(40, "room r$i; door r$h <-> r$i spends key") + "goal at r40", unwinnable},
+		{"a side door that wastes a key", "stack key\nroom r0: 40 key\n" + levels.Repeat(40, "room r$i; door r$h <-> r$i spends key") +
 			"room closet; door r20 <-> closet spends key\ngoal at r40", hasTraps},
-		{"any 20 of 40", "room r0\n" + repeat(40, "room r$i: t$i; door r0 <-> r$i") + "goal has 20 of " + names("t", 40), safe},
-		{"any 20 of 40 in a bag for 19", "capacity 19\nroom r0\n" + repeat(40, "room r$i: t$i; door r0 <-> r$i") +
+		{"any 20 of 40", "room r0\n" + levels.Repeat(40, "room r$i: t$i; door r0 <-> r$i") + "goal has 20 of " + names("t", 40), safe},
+		{"any 20 of 40 in a bag for 19", "capacity 19\nroom r0\n" + levels.Repeat(40, "room r$i: t$i; door r0 <-> r$i") +
 			"goal has 20 of " + names("t", 40), unwinnable},
 		{"a price of 9,000", "counter gold: 0\nroom r0\n" +
-			repeat(30, `room r$i; door r0 <-> r$i; action "dig $i" if at r$i once gives 300 gold`) +
+			levels.Repeat(30, `room r$i; door r0 <-> r$i; action "dig $i" if at r$i once gives 300 gold`) +
 			"action buy once spends 9000 gold sets bought\ngoal bought", safe},
 		{"a price of 9,001", "counter gold: 0\nroom r0\n" +
-			repeat(30, `room r$i; door r0 <-> r$i; action "dig $i" if at r$i once gives 300 gold`) +
+			levels.Repeat(30, `room r$i; door r0 <-> r$i; action "dig $i" if at r$i once gives 300 gold`) +
 			"action buy once spends 9001 gold sets bought\ngoal bought", unwinnable},
 		{"chests that put keys out", "room r0\n" +
-			repeat(40, `room r$i; door r$h <-> r$i if has k$i; action "open $i" if at r$h once puts k$i in r$h`) + "goal at r40", safe},
-		{"every room visited", "room r0\n" + repeat(60, "room r$i; door r0 <-> r$i; every go if at r$i sets seen$i") +
+			levels.Repeat(40, `room r$i; door r$h <-> r$i if has k$i; action "open $i" if at r$h once puts k$i in r$h`) + "goal at r40", safe},
+		{"every room visited", "room r0\n" + levels.Repeat(60, "room r$i; door r0 <-> r$i; every go if at r$i sets seen$i") +
 			"goal 60 of " + names("seen", 60), safe},
-		{"heavy treasures", "capacity 10\nroom r0\n" + repeat(25, "room r$i: t$i; weight t$i: 6; door r$h <-> r$i") +
+		{"heavy treasures", "capacity 10\nroom r0\n" + levels.Repeat(25, "room r$i: t$i; weight t$i: 6; door r$h <-> r$i") +
 			"goal room r0 has " + names("t", 25), safe},
-		{"levers that go back", "room r0\n" + repeat(6, `room r$i; room east$i: e$i; room west$i: w$i; door r$h <-> r$i
+		{"levers that go back", "room r0\n" + levels.Repeat(6, `room r$i; room east$i: e$i; room west$i: w$i; door r$h <-> r$i
 			door r$i <-> east$i if on$i; door r$i <-> west$i if not on$i; action "pull $i" if at r$i toggles on$i`) +
 			"capacity 2\ngoal room r0 has " + names("e", 6) + ", " + names("w", 6), safe},
 		{"a lamp that can be filled", star(12) + "room hall: lamp\ncounter oil: 0 max 20\naction fill if at hall and has lamp gives 20 oil\n" +
@@ -103,7 +93,7 @@ func TestAnActionWithManyTogglesIsSolved(t *testing.T) {
 }
 
 func TestADistantTrapSaysThatItMayNotBeShortest(t *testing.T) {
-	x := solver.New(levels.Start(t, "room r0\n"+repeat(60, "room r$i: gem$i; door r$h <-> r$i")+
+	x := solver.New(levels.Start(t, "room r0\n"+levels.Repeat(60, "room r$i: gem$i; door r$h <-> r$i")+
 		"room pit; door r60 -> pit if has 30 of "+names("gem", 60)+"\ngoal at pit and has 31 of "+names("gem", 60)))
 	found, err := x.Traps(effort(t, 2000), solver.TrapOptions{Most: 1})
 	if err != nil || len(found.Traps) != 1 || found.Complete {

@@ -16,15 +16,6 @@ import (
 
 // These levels have too many states to list, or no end of them. Their answers follow from how they are made.
 
-// repeat writes a line for each number from 1 to n, with $i as that number and $h as the one before it.
-func repeat(n int, line string) string {
-	var text strings.Builder
-	for i := 1; i <= n; i++ {
-		strings.NewReplacer("$i", fmt.Sprint(i), "$h", fmt.Sprint(i-1)).WriteString(&text, line+"\n")
-	}
-	return text.String()
-}
-
 // judge returns "unwinnable", "safe", or the fatal commands, each with its room. It plays each win and trap.
 // A search that gives up leaves "unknown", unless it has claimed to know of a fatal command.
 func judge(t *testing.T, text string) string {
@@ -67,8 +58,8 @@ func TestLevelsBeyondBruteForce(t *testing.T) {
 		mine  = "stack coin\nroom town\nroom mine\ndoor town <-> mine\naction dig if at mine gives coin\n"
 		farm  = "stack seed corn\nroom field: seed\naction sow spends seed gives 2 corn\naction thresh spends corn gives seed\n"
 	)
-	keys := "room r0\n" + repeat(20, "room r$i; room r0: k$i; door r$h <-> r$i spends k$i") + "goal at r20\n"
-	levers := "room hall\nroom vault\n" + repeat(30, `action "pull $i" if at hall toggles on$i; lock vault: on$i`) + "door hall -> vault\ngoal at vault\n"
+	keys := "room r0\n" + levels.Repeat(20, "room r$i; room r0: k$i; door r$h <-> r$i spends k$i") + "goal at r20\n"
+	levers := "room hall\nroom vault\n" + levels.Repeat(30, `action "pull $i" if at hall toggles on$i; lock vault: on$i`) + "door hall -> vault\ngoal at vault\n"
 	for _, c := range []struct {
 		name, text, want string
 		mayGiveUp        bool
