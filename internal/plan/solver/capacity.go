@@ -31,6 +31,10 @@ func (x *Solver) LeastCapacity(b *budget.Budget) (least int, ok bool, err error)
 	}
 	winnable, err := x.Winnable(b)
 	if err == nil && !winnable {
+		// An unlimited bag may have no end of states, which a search that lists them would never get through.
+		if !relax.New(roomy.task).Reach(relax.Assumptions{}).Meets(t.Goal) {
+			return 0, false, nil
+		}
 		most = task.Unlimited
 		winnable, err = roomy.Winnable(b)
 	}
@@ -62,9 +66,7 @@ func (x *Solver) winsWith(b *budget.Budget, capacity int) (bool, error) {
 
 // anyCapacity is for a level that cannot be won with its unlimited bag, though it may be with a smaller one.
 func (x *Solver) anyCapacity(b *budget.Budget, least int) (int, bool, error) {
-	if !relax.New(x.task).Reach(relax.Assumptions{}).Meets(x.task.Goal) {
-		return 0, false, nil
-	} else if most := props.SupplyOf(x.task).Most; most != task.Unlimited {
+	if most := props.SupplyOf(x.task).Most; most != task.Unlimited {
 		return x.firstCapacity(b, least, most)
 	}
 	most := least + mostCapacitiesTried
