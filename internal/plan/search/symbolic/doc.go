@@ -30,4 +30,5 @@
 //   - Strides. A count that changes only by multiples of some number keeps its remainder.
 //   - Open counts. The last value of a count with no small bound means "or more". Taking from it is read twice: with every
 //     outcome, and with only what any such count can match. The cap doubles until both give the same winnable states.
+//     The second reading may count too few, so a win without an item is played to see that it holds none.
 package symbolic

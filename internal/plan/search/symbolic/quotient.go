@@ -55,7 +55,7 @@ func quotientOf(b *budget.Budget, t *task.Task, detail Detail) *quotient {
 	if t.SmallestBag() != task.Unlimited && q.supply.Most <= t.SmallestBag() {
 		q.Task = t.WithCapacity(task.Unlimited)
 	}
-	q.isWeighed = q.Capacity != task.Unlimited || detail.Items && t.Capacity != task.Unlimited
+	q.isWeighed = q.Capacity != task.Unlimited || detail.Items && q.Task != t
 	q.findRelevant(detail.Items)
 	q.findZones(b, detail.Rooms)
 	q.findSpots(b)

@@ -3,6 +3,7 @@ package symbolic
 import (
 	"slices"
 
+	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/plan/budget"
 	"github.com/latch/latch/internal/plan/mdd"
 	"github.com/latch/latch/internal/plan/search"
@@ -109,7 +110,7 @@ func (x *Search) Run(b *budget.Budget, q search.Query) (search.Result, error) {
 	}
 	result, err := x.answer(b, q)
 	// Open counts that are fine enough for the fate of each state may yet leave in doubt whether one is reached.
-	for err == errUnwritten && x.space.isInexact && x.space.scale < mostScale/8 {
+	for (err == errUnwritten || err == errInDoubt) && x.space.isInexact && x.space.scale < mostScale/8 {
 		finer, failure := Explore(b, x.task, Detail{Items: x.keepsAll, scale: 2 * x.space.scale})
 		if failure != nil {
 			break
@@ -154,20 +155,35 @@ func (s *space) win(b *budget.Budget, q search.Query) (search.Result, error) {
 	ends := s.Step(reached, won, s.forward(must))
 	if ends == mdd.Empty {
 		if s.isInexact && s.Step(s.reachedFrom(from, within, s.moves, may), won, s.forward(may)) != mdd.Empty {
-			return search.Result{}, errTooLarge
+			return search.Result{}, errInDoubt
 		}
 		return search.Result{Verdict: search.Unsolvable}, nil
 	}
 	w := newWitnesses(s, b, q.From, reached, s.moves)
 	end, _ := s.Cheapest(ends, w.distance)
 	r := w.replayTo(end)
-	if r == nil || !s.IsWon(r.State) {
+	isWin := r != nil && s.IsWon(r.State)
+	// A player who has more than is counted can still win, but may then hold what is forbidden.
+	if s.isInexact && len(q.Without) > 0 && (!isWin || s.holdsOnTheWay(q.From, r.commands, q.Without)) {
+		return search.Result{}, errInDoubt
+	} else if !isWin {
 		return search.Result{Verdict: search.Solvable}, errUnwritten
 	}
 	return search.Result{Verdict: search.Solvable, Commands: r.commands}, nil
 }
 
+// holdsOnTheWay reports whether one of some items is held after one of some commands.
+func (s *space) holdsOnTheWay(from *task.State, commands []*adventure.Command, items []task.Item) bool {
+	for _, state := range s.Trace(from, commands) {
+		if slices.ContainsFunc(items, func(item task.Item) bool { return state.Held[item] > 0 }) {
+			return true
+		}
+	}
+	return false
+}
+
 var (
+	errInDoubt   = budget.GaveUp("the answer turns on a count that is too large to search")
 	errUnreached = budget.GaveUp("the state does not follow from the start")
 	errUnwritten = budget.GaveUp("the search found a way, but not the commands for it")
 )

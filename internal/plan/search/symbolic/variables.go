@@ -161,7 +161,7 @@ func (e *encoding) newCount(item task.Item, s spot, scale int) variable {
 		most = start
 	}
 	if (s == bag || isOfCast) && weight > 0 && e.isWeighed {
-		most, asked = min(most, e.source.Capacity/weight), task.Unlimited
+		most, asked = min(most, min(e.source.Capacity, e.supply.Most)/weight), task.Unlimited
 	}
 	if holder := task.Room(s); weight > 0 && s != bag && e.loads[holder] != nil {
 		most, asked = min(most, e.CapacityOf(holder)/weight), task.Unlimited
