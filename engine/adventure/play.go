@@ -22,8 +22,8 @@ const (
 	NoWay    engine.Reason = "no-way" // for a walk that has no [State.Route]
 )
 
-// maxItems bounds what actions that give without end can pile up.
-const maxItems = 10_000_000
+// MaxItems bounds what actions that give without end can pile up. A command that passes it is an error.
+const MaxItems = 10_000_000
 
 // A refusal is why a command cannot be done. The zero refusal means that it can.
 type refusal struct {
@@ -45,8 +45,8 @@ func (s *State) Do(command engine.Command, step *engine.Step) error {
 	if r.overflow != "" {
 		return engine.OverBudget(r.overflow + " would pass the limit of " + prose.Number(MaxNumber))
 	}
-	if s.items > maxItems {
-		return engine.OverBudget("the level has outgrown the limit of 10,000,000 items")
+	if s.items > MaxItems {
+		return engine.OverBudget("the level has outgrown the limit of " + prose.Number(MaxItems) + " items")
 	}
 	if r.effort < effortPerWork {
 		return nil

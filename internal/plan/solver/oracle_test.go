@@ -135,6 +135,9 @@ func TestLevelsThatOnceWentWrong(t *testing.T) {
 	for _, seed := range []uint64{1191, 2033, 2216, 7954, 9363, 16804} { // on these a bound has been too high
 		compareLevel(t, levels.Random(seed), 3*seed, c)
 	}
+	for _, seed := range []uint64{1484, 2415} { // no bag wins these, and with an unlimited one they have no end of states
+		compareLevel(t, levels.Any(seed), seed, c)
+	}
 	c.check(t)
 }
 

@@ -1,6 +1,7 @@
 package solver
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 
@@ -14,6 +15,52 @@ import (
 // The searches do not know that a run stops at [adventure.MaxNumber]. If a number may pass that
 // within nearLimit commands they are not asked, and if within farLimit, each win is replayed.
 const nearLimit, farLimit = 100, 1_000_000
+
+// Nor do they know of [adventure.MaxItems]. Each win is replayed if that may be passed within pileLimit commands.
+const pileLimit = 100_000
+
+// mayStop returns an error if one of the engine's limits may cut a long play short.
+func (x *Solver) mayStop() error { return cmp.Or(x.overflow(farLimit), x.pileUp(pileLimit)) }
+
+// pileUp returns an error if there may be more than [adventure.MaxItems] within so many commands.
+func (x *Solver) pileUp(commands int) error {
+	t := x.Task()
+	made := func(o *task.Operator) (n int) {
+		for _, e := range o.Effects {
+			if e.Op == task.Add && !t.Items[e.Item].IsCounter {
+				n += e.N
+			}
+		}
+		return max(0, n)
+	}
+	gain, now, ever := 0, 0, 0
+	for _, o := range t.Rules {
+		gain = max(gain, made(o))
+	}
+	for _, o := range t.Triggers {
+		gain += made(o)
+	}
+	for item, n := range t.Start.Held {
+		if !t.Items[item].IsCounter {
+			now += int(n)
+		}
+	}
+	for _, stock := range t.Start.Lying {
+		now += int(stock.Count)
+	}
+	if now+commands*gain <= adventure.MaxItems {
+		return nil
+	}
+	for item, n := range props.SupplyOf(t).Ever {
+		if !t.Items[item].IsCounter {
+			ever += n
+		}
+	}
+	if ever <= adventure.MaxItems {
+		return nil
+	}
+	return engine.OverBudget("the level may outgrow the limit of " + prose.Number(adventure.MaxItems) + " items, which stops a run")
+}
 
 // overflow returns an error if a counter, or the weight that is carried, may pass [adventure.MaxNumber] within so many commands.
 func (x *Solver) overflow(commands int) error {

@@ -126,7 +126,7 @@ func (x *Solver) findWin(b *budget.Budget, question search.Question, without []t
 	if err := x.overflow(nearLimit); err != nil {
 		return Result{}, err
 	}
-	if x.overflow(farLimit) != nil {
+	if x.mayStop() != nil {
 		question = search.AnyWin
 	}
 	var found search.Result
@@ -207,7 +207,7 @@ func (x *Solver) replay(commands []*adventure.Command) (done int, isWon bool) {
 func (x *Solver) replayed(found search.Result) (Result, error) {
 	done, isWon := x.replay(found.Commands)
 	if !isWon {
-		return Result{}, cmp.Or(x.overflow(farLimit), errors.New("the solver found a win that does not replay; this is a fault in Latch"))
+		return Result{}, cmp.Or(x.mayStop(), errors.New("the solver found a win that does not replay; this is a fault in Latch"))
 	}
 	return Result{true, found.Commands[:done], found.Bound}, nil
 }

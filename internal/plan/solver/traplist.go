@@ -148,7 +148,7 @@ func (c *trapList) add(b *budget.Budget, found search.Trap) {
 	}
 	before, played := c.task.Play(c.task.Start, commands[:len(commands)-1])
 	if done < len(commands) || played < len(commands)-1 || isWon {
-		c.fault = cmp.Or(c.overflow(farLimit), errors.New("the solver found a trap that does not replay; this is a fault in Latch"))
+		c.fault = cmp.Or(c.mayStop(), errors.New("the solver found a trap that does not replay; this is a fault in Latch"))
 		return
 	}
 	if len(c.Safety.Traps) == 0 {
