@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/alecthomas/participle/v2"
 )
 
 const ebnfPreface = `(* The grammar of Latch scripts, generated from the types in package grammar.
@@ -24,6 +26,10 @@ const ebnfPreface = `(* The grammar of Latch scripts, generated from the types i
    (?= x)     x comes next          (?! x)  x does not come next
    ~x         any word but x        (x)!    x, which must not be empty *)
 `
+
+type statementOf struct {
+	Node Node `parser:"@@"`
+}
 
 // ebnf returns the productions of every statement, each once, under the name of its game.
 func ebnf() string {
@@ -46,7 +52,8 @@ func ebnf() string {
 		out.WriteString("\n(* " + title + " *)\n")
 		write(statement + " = " + strings.Join(slices.Compact(types), " | ") + " .")
 		for _, r := range rules {
-			write(r.prepare().parser.String())
+			// Participle lists productions only from a struct. The first two are that struct's and the union's.
+			write(strings.SplitN(newParser[statementOf](0, participle.Union(r.Node)).String(), "\n", 3)[2])
 		}
 	}
 	section("Every game", "SharedStatement", sharedRules())

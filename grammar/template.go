@@ -1,7 +1,6 @@
 package grammar
 
 import (
-	"reflect"
 	"slices"
 	"strings"
 
@@ -22,9 +21,9 @@ import (
 
 // A template is what participle made of one shape.
 type template struct {
-	// tree points to the node. Each of its tokens is a blank, whose Offset and
+	// tree is the node. Each of its tokens is a blank, whose Offset and
 	// End are the indexes of the words that belong there.
-	tree reflect.Value
+	tree Node
 	// failedAt is the index of the word at which parsing failed, or -1.
 	failedAt int
 	// repeats says that the word at failedAt opens a tail which the statement has already.
@@ -100,11 +99,11 @@ func (b blanker) template(words []Token) template {
 			lexemes = append(lexemes, lexeme(kind, text, i, i+1))
 		}
 	}
-	tree, failedAt := parseLexemes(b.parser, lexemes, len(words))
+	tree, failedAt := b.parse(lexemes, len(words))
 	if failedAt >= 0 {
-		return template{tree: tree, failedAt: failedAt}
+		return template{failedAt: failedAt}
 	}
-	again := repeatedTail(tree.Interface().(Node), lexemes)
+	again := repeatedTail(tree, lexemes)
 	return template{tree: tree, failedAt: again, repeats: again >= 0}
 }
 
@@ -133,7 +132,7 @@ func (ts *templates) get(b blanker, words []Token) template {
 }
 
 // filled returns a copy of the template's tree with a statement's words in its blanks.
-func (t template) filled(words []Token) Node { return filler(words).node(t.tree.Interface().(Node)) }
+func (t template) filled(words []Token) Node { return filler(words).node(t.tree) }
 
 func filler(words []Token) copier {
 	return copier{token: func(at Token) Token {
@@ -162,7 +161,7 @@ func (ts *templates) parseInParts(b blanker, words []Token) Node {
 		}
 		return &part.Cond
 	}
-	node := fill.node(t.tree.Interface().(Node))
+	node := fill.node(t.tree)
 	if failed || len(parts) > 0 {
 		return nil
 	}
