@@ -104,7 +104,13 @@ func (c *compiler) block(b grammar.Block) {
 	outer := c.exits
 	c.exits = nil
 	for stmt, body := range b.All() {
-		c.statement(stmt, body)
+		// A long script is nearly all commands that it has had before.
+		if ops := c.unit.ops[stmt.ID()]; len(ops) == 1 && ops[0].kind == opCommand {
+			c.add(ops[0], stmt.Line())
+			c.verdict = false
+		} else {
+			c.statement(stmt, body)
+		}
 	}
 	c.exits = outer
 }

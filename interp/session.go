@@ -146,20 +146,25 @@ func (s *Session) Finish(ctx context.Context) error {
 // hurry plays the plain commands that come next, as [Session.command] would, but makes no [Step] of them.
 func (s *Session) hurry() {
 	f, w := &s.frames[len(s.frames)-1], &s.work
-	for ; f.paused == nil && f.pc < len(f.routine.code); f.pc++ {
-		in := f.next()
-		if in.op.kind != opCommand {
+	if f.paused != nil {
+		return
+	}
+	ops := f.routine.ops
+	for _, in := range f.routine.code[f.pc:] {
+		op := ops[in.op]
+		if op.kind != opCommand {
 			return
 		}
 		w.Reset()
 		err := s.run.spend(w.Context, 1)
 		if err == nil {
-			err = s.tally.Do(in.op.command, w)
+			err = s.tally.Do(op.command, w)
 		}
 		if err != nil {
-			s.err = &RunError{s.errorAt(f.routine, in, err.Error()), err}
+			s.err = &RunError{s.errorAt(f.routine, f.next(), err.Error()), err}
 			return
 		}
+		f.pc++
 		s.tally.steps, s.tally.reason, s.beats = s.tally.steps+1, w.Reason, s.beats+1
 		s.granted, s.refused = s.granted || w.Reason == "", s.refused || w.Reason != ""
 	}
