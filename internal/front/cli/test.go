@@ -77,7 +77,8 @@ type tester struct {
 // A scriptResult is how one script's scenarios went.
 type scriptResult struct {
 	junit.Suite
-	err error // what kept the script from running to its end
+	ignored grammar.Errors // what it says that has no effect
+	err     error          // what kept the script from running to its end
 }
 
 // test runs the scripts in parallel, and reports them in order.
@@ -107,6 +108,9 @@ func (t *tester) test(ctx context.Context, paths []string) error {
 		r := <-result
 		if ctx.Err() != nil {
 			continue // wait for the other workers to clean up
+		}
+		if len(r.ignored) > 0 {
+			t.report(r.ignored)
 		}
 		for _, c := range r.Cases {
 			t.printCase(r.Name, c)
@@ -208,6 +212,7 @@ func (t *tester) testScript(ctx context.Context, path string) (r scriptResult) {
 		return !t.filter.MatchString(name) && !(strings.Contains(t.match, ":") && t.filter.MatchString(path+":"+name))
 	})
 	if len(names) > 0 {
+		r.ignored = program.Ignored()
 		r.Cases, r.err = t.testScenarios(ctx, path, program, names)
 	}
 	if errors.Is(r.err, interp.ErrExec) {
