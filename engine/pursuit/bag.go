@@ -33,18 +33,26 @@ type prize struct {
 
 // prizeAt returns what a robot that is born on a cell gives.
 func prizeAt(c Cell, book *rulebook.Book) prize {
-	root := 0 // the digital root of row × column, whose product need not fit an int
+	root := digitSum(int64(c.Row) * int64(c.Column))
 	if !book.PrizeByProduct {
-		root = (c.Row+c.Column-1)%9 + 1
-	} else if c.Row != 0 && c.Column != 0 {
-		root = (c.Row%9*(c.Column%9)+8)%9 + 1
+		root = digitSum(int64(c.Row + c.Column))
 	}
-	p := prize{item: Item(root / 2)}
+	for root > 9 && book.RootRepeats {
+		root = digitSum(root)
+	}
+	p := prize{item: min(Item(root/2), PassingCard)}
 	labels := [...]RobotKind{RobotS, RobotC, RobotSW}
-	if n := (11*c.Row + c.Column) % 4; p.item == PassingCard && n < len(labels) {
+	if n := (book.LabelByRow*c.Row + book.LabelByColumn*c.Column) % 4; p.item == PassingCard && n < len(labels) {
 		p.labelled, p.label = true, labels[n]
 	}
 	return p
+}
+
+func digitSum(n int64) (sum int64) {
+	for ; n > 0; n /= 10 {
+		sum += n % 10
+	}
+	return sum
 }
 
 // BagSize returns how many items a mover can carry.

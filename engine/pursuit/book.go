@@ -13,6 +13,9 @@ var standard = rulebook.Standard()
 func (s *State) restart(book *rulebook.Book) {
 	level := *s.level
 	level.Rounds = max(0, level.Rounds+book.ExtraRounds)
+	if book.SwapsSides {
+		level.Maze.Rows, level.Maze.Columns = level.Maze.Columns, level.Maze.Rows
+	}
 	if !book.WallHidesFakeWall {
 		level.Maze.blocks = maps.Clone(level.Maze.blocks)
 		for key, b := range level.Maze.blocks {

@@ -103,7 +103,7 @@ func (l *Level) Start() (*State, error) {
 }
 
 func (l *Level) start(book *rulebook.Book) *State {
-	s := &State{scene: scene{
+	s := &State{mayStop: book.StopsAtStart, scene: scene{
 		level:    l,
 		book:     book,
 		criminal: criminal{at: l.Criminal},

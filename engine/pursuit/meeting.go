@@ -7,10 +7,12 @@ func (c *chase) meetOthers(d *detective) {
 		return
 	}
 	if c.sherlock.at == c.watson.at && int(Watson) < c.Movers() {
-		c.swap()
+		if c.swap(); !c.book.MeetsAll {
+			return
+		}
 	}
 	for i := range c.robots {
-		if c.robots[i].At == d.at && c.meet(d, FirstRobot+Who(i)) {
+		if c.robots[i].At == d.at && (c.meet(d, FirstRobot+Who(i)) || !c.book.MeetsAll) {
 			return
 		}
 	}
@@ -19,7 +21,7 @@ func (c *chase) meetOthers(d *detective) {
 // meetDetectives plays the meetings of a robot's turn.
 func (c *chase) meetDetectives(who Who) {
 	for _, d := range [...]*detective{&c.sherlock, &c.watson} {
-		if d.at == c.At(who) && c.meet(d, who) {
+		if d.at == c.At(who) && (c.meet(d, who) || !c.book.MeetsAll) {
 			return
 		}
 	}
@@ -94,8 +96,8 @@ func (d *detective) canPlay(item Item) bool {
 
 // needs reports whether an item is a remedy that is usable now.
 func (d *detective) needs(item Item) bool {
-	lowHP, lowEXP := d.hp <= d.book.LowHP, d.exp <= d.book.LowEXP
-	return item == MagicBook && lowEXP || item == EnergyDrink && lowHP ||
+	lowHP, lowEXP := d.hp <= d.book.FirstAidHP, d.exp <= d.book.FirstAidEXP
+	return item == MagicBook && d.exp <= d.book.MagicBookEXP || item == EnergyDrink && d.hp <= d.book.EnergyDrinkHP ||
 		item == FirstAid && (lowHP && lowEXP || d.book.FirstAidAtEither && (lowHP || lowEXP))
 }
 
@@ -136,10 +138,14 @@ func (c *chase) meet(d *detective, who Who) bool {
 	if unaided, _ := d.fight(r.Kind); unaided == lost || c.book.CardAlwaysSpent {
 		m.card, m.played = d.bag.take(d.canPlay)
 	}
-	if m.card.labelled && m.card.label != r.Kind {
-		d.exp = max(0, d.exp-c.book.PassingFee)
-	} else if m.card.item == PassingCard {
+	switch {
+	case m.card.item != PassingCard:
+	case !m.card.labelled:
+		d.exp = max(0, d.exp-c.book.AllFee)
+	case m.card.label == r.Kind:
 		d.exp = max(0, d.exp-c.book.MatchingFee)
+	default:
+		d.exp = max(0, d.exp-c.book.PassingFee)
 	}
 	m.paid = d.stats
 

@@ -80,6 +80,9 @@ func (c *criminal) move(s *scene) {
 	if to, ok := c.next(s); ok {
 		c.at, c.last = to, c.at
 		c.moves++
+	} else if s.book.CountsStays {
+		c.last = c.at
+		c.moves++
 	}
 }
 
@@ -99,15 +102,17 @@ type detective struct {
 // stats are a detective's HP and EXP.
 type stats struct{ hp, exp int }
 
-func (v stats) clamped() stats { return stats{min(max(v.hp, 0), MaxHP), min(max(v.exp, 0), MaxEXP)} }
+func clamp(value, most int) int { return min(max(value, 0), most) }
 
 // scaled returns so many percent of his HP and of his EXP.
 func (d *detective) scaled(hp, exp int) stats {
-	v := stats{(d.hp*hp + d.book.Rounding) / 100, (d.exp*exp + d.book.Rounding) / 100}
-	if d.book.ClampsLater {
-		return v.clamped()
+	scale := func(value, percent, most int) int {
+		if value = (value*percent + d.book.Rounding) / 100; percent != 100 && d.book.ClampsLater {
+			return clamp(value, most)
+		}
+		return value
 	}
-	return v
+	return stats{scale(d.hp, hp, MaxHP), scale(d.exp, exp, MaxEXP)}
 }
 
 func (d *detective) exhausted() bool {
@@ -116,8 +121,11 @@ func (d *detective) exhausted() bool {
 
 func newDetective(who Who, start Detective, book *rulebook.Book, own *rulebook.Detective) detective {
 	d := detective{who: who, at: start.At, stats: stats{start.HP, start.EXP}, rule: start.Rule, book: book, own: own}
-	if book.ClampsAtStart {
-		d.stats = d.clamped()
+	if book.ClampsFirstHP {
+		d.hp = clamp(d.hp, MaxHP)
+	}
+	if book.ClampsFirstEXP {
+		d.exp = clamp(d.exp, MaxEXP)
 	}
 	d.bag = bag{size: own.BagSize, book: book}
 	for _, item := range slices.Backward(start.Bag) {
@@ -148,7 +156,19 @@ func (d *detective) next(s *scene) (Cell, bool) {
 	}
 	to := d.at.plus(way.offset())
 	tile := s.level.Maze.At(to)
-	return to, tile == Path || tile == FakeWall && d.exp > Threshold(to)+d.own.FakeWallMargin
+	return to, tile == Path || tile == FakeWall && d.passes(to)
+}
+
+// passes reports whether he can enter a fake wall.
+func (d *detective) passes(wall Cell) bool {
+	strength := d.exp
+	if d.book.FakeWallByHP {
+		strength = d.hp
+	}
+	if d.book.FakeWallTransposed {
+		wall = Cell{wall.Column, wall.Row}
+	}
+	return strength > Threshold(wall)+d.own.FakeWallMargin
 }
 
 func (d *detective) move(s *scene) {

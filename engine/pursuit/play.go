@@ -87,6 +87,7 @@ func (c *chase) turn() {
 		c.before.keep(who)
 	}
 	c.tellMove(who)
+	c.mayStop = who != Criminal || c.book.StopsAfterCriminal
 	c.mover(who).move(&c.scene)
 	moved := c.At(who) != from
 	switch {
@@ -98,7 +99,7 @@ func (c *chase) turn() {
 		c.meetDetectives(who)
 	}
 	stopped := c.Stopped()
-	birthDue := who == Criminal && moved && c.criminal.moves%c.book.MovesPerRobot == 0 && c.Movers()+c.book.UnusedPlaces < c.level.Movers
+	birthDue := who == Criminal && (moved || c.book.CountsStays) && c.criminal.moves%c.book.MovesPerRobot == 0 && c.Movers()+c.book.UnusedPlaces < c.level.Movers
 	if birthDue && (!stopped || c.book.BirthAtTheEnd) {
 		c.addRobot()
 	}

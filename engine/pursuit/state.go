@@ -9,9 +9,10 @@ import (
 // A State is a chase at one moment, between two turns. It implements [engine.State].
 type State struct {
 	scene
-	robots []robot
-	round  int
-	due    Who
+	robots  []robot
+	round   int
+	due     Who
+	mayStop bool // the book tests for a stop at this point, as the standard one does at all
 }
 
 // Level returns the level that is being played.
@@ -81,10 +82,10 @@ func (s *State) mover(who Who) mover {
 
 // Catcher returns the detective who is on the criminal's cell: Sherlock, if both are.
 func (s *State) Catcher() (who Who, caught bool) {
-	switch s.criminal.at {
-	case s.sherlock.at:
+	switch at := s.criminal.at; {
+	case at == s.sherlock.at && s.sherlock.own.Catches:
 		return Sherlock, true
-	case s.watson.at:
+	case at == s.watson.at && s.watson.own.Catches:
 		return Watson, true
 	}
 	return 0, false
@@ -93,7 +94,7 @@ func (s *State) Catcher() (who Who, caught bool) {
 // Stopped reports whether a catch or the [StopRule] has cut the chase short.
 func (s *State) Stopped() bool {
 	_, caught := s.Catcher()
-	return caught || s.level.Stop.holds(s.sherlock.hp, s.watson.hp)
+	return s.mayStop && (caught || s.book.GivesUp && s.level.Stop.holds(s.sherlock.hp, s.watson.hp))
 }
 
 // Over reports whether the chase has stopped, or has run all its rounds.

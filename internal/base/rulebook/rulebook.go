@@ -8,33 +8,42 @@ package rulebook
 type Book struct {
 	Sherlock, Watson Detective
 
-	ClampsAtStart, ClampsLater bool // HP and EXP are held to their ranges
-	Rounding                   int  // the hundredths that are added to a percentage before its fraction is dropped
-	ExtraRounds                int  // played beyond the level's
+	ClampsFirstHP, ClampsFirstEXP, ClampsLater bool // they are held to their ranges
+	Rounding                                   int  // the hundredths that are added to a percentage before its fraction is dropped
+	ExtraRounds                                int  // played beyond the level's
+	GivesUp, StopsAtStart                      bool // the stop rule holds at all; the chase can stop before its first turn
+	StopsAfterCriminal                         bool // the chase can stop on his turn
+	SwapsSides                                 bool // the map has as many rows as it should have columns, and the other way round
 
 	SpendsBlockedLetter, RepeatsRule bool
 	// The cells that the criminal, an S or W robot and an SW robot choose among, in the order in which ties go.
 	Escapes, Approaches, Jumps                   []Offset
 	CriminalPassesFakeWalls, RobotsPassFakeWalls bool
+	FakeWallByHP, FakeWallTransposed             bool // HP counts in place of EXP; row and column change places in the threshold
 	FleesBoth                                    bool // the criminal counts both distances, and not only the lesser
 	Trails                                       bool // a C robot moves
 
 	MovesPerRobot  int
+	CountsStays    bool // a turn in which the criminal cannot move counts as a move
 	UnusedPlaces   int  // among the movers
 	BornBehind     bool // on the cell that the criminal has left
 	FirstIsC       bool
 	HuntsTheNearer bool
 	TieHuntsBoth   bool
 
+	MeetsAll                          bool // a mover meets all the others on its cell, and not only the first
 	PrizeByBirthplace, PrizeByProduct bool
+	RootRepeats                       bool // the digits are added up until one is left
+	LabelByRow, LabelByColumn         int  // the factors in a PassingCard's label
 	AddsAtFront                       bool
 	RemediesPerMeeting                int
-	LowHP, LowEXP                     int // at or below which a remedy is usable
-	FirstAidAtEither                  bool
-	MagicBook, EnergyDrink, FirstAid  int // percentages
-	// What a PassingCard costs in EXP against the robot on its label, and against another.
-	MatchingFee, PassingFee int
-	Swaps, SwapNeedsBoth    bool
+	// At or below these, a remedy is usable.
+	MagicBookEXP, EnergyDrinkHP, FirstAidHP, FirstAidEXP int
+	FirstAidAtEither                                     bool
+	MagicBook, EnergyDrink, FirstAid                     int // percentages
+	// What a PassingCard costs in EXP if its label is all, this robot, or another.
+	AllFee, MatchingFee, PassingFee int
+	Swaps, SwapNeedsBoth            bool
 
 	// The cases that the assignment leaves open.
 	MeetsWithoutMoving, CatchEndsMeetings, BirthAtTheEnd bool
@@ -47,6 +56,7 @@ type Book struct {
 type Detective struct {
 	NeedsHP, NeedsEXP bool // in order to move
 	FakeWallMargin    int  // he enters a fake wall if his EXP exceeds its threshold by more than this
+	Catches           bool // the criminal, on whose cell he is
 	BagSize           int
 	PlaysCards        bool
 	CardParity        int      // of the HP at which his card is usable
@@ -75,14 +85,14 @@ func Standard() *Book {
 	up, down, left, right := Offset{-1, 0}, Offset{1, 0}, Offset{0, -1}, Offset{0, 1}
 	return &Book{
 		Sherlock: Detective{
-			NeedsHP: true, NeedsEXP: true, FakeWallMargin: AlwaysPasses, BagSize: 13, PlaysCards: true, CardParity: 1,
+			NeedsHP: true, NeedsEXP: true, FakeWallMargin: AlwaysPasses, Catches: true, BagSize: 13, PlaysCards: true, CardParity: 1,
 			Fights: [...]Fight{{EXP: 501}, {EXP: 401, HPLeft: 100, EXPLeft: 90}, {}, {HP: 336, EXP: 301, HPLeft: 85, EXPLeft: 85}},
 		},
 		Watson: Detective{
-			NeedsHP: true, NeedsEXP: true, BagSize: 15, PlaysCards: true,
+			NeedsHP: true, NeedsEXP: true, Catches: true, BagSize: 15, PlaysCards: true,
 			Fights: [...]Fight{{}, {None: true}, {HP: 351, HPLeft: 95, EXPLeft: 100}, {HP: 166, EXP: 601, HPLeft: 85, EXPLeft: 85}},
 		},
-		ClampsAtStart: true, ClampsLater: true, Rounding: 99,
+		ClampsFirstHP: true, ClampsFirstEXP: true, ClampsLater: true, Rounding: 99, GivesUp: true, StopsAtStart: true, StopsAfterCriminal: true,
 
 		SpendsBlockedLetter: true, RepeatsRule: true,
 		Escapes:                 []Offset{up, left, down, right},
@@ -92,8 +102,10 @@ func Standard() *Book {
 
 		MovesPerRobot: 3, BornBehind: true, FirstIsC: true, HuntsTheNearer: true, TieHuntsBoth: true,
 
-		PrizeByBirthplace: true, PrizeByProduct: true, AddsAtFront: true,
-		RemediesPerMeeting: 1, LowHP: 100, LowEXP: 350, FirstAidAtEither: true, MagicBook: 125, EnergyDrink: 120, FirstAid: 150,
+		MeetsAll:          true,
+		PrizeByBirthplace: true, PrizeByProduct: true, RootRepeats: true, LabelByRow: 11, LabelByColumn: 1, AddsAtFront: true,
+		RemediesPerMeeting: 1, MagicBookEXP: 350, EnergyDrinkHP: 100, FirstAidHP: 100, FirstAidEXP: 350, FirstAidAtEither: true,
+		MagicBook: 125, EnergyDrink: 120, FirstAid: 150,
 		PassingFee: 50, Swaps: true, SwapNeedsBoth: true,
 
 		MeetsWithoutMoving: true, CatchEndsMeetings: true, CardAlwaysSpent: true, RecoversWithoutFight: true,

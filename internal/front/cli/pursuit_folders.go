@@ -49,6 +49,9 @@ func (a *app) pursuitFolder(f *pursuitFlags, folder string) error {
 		a.printJSON(coverage)
 	} else {
 		a.printf("%s", coverage.Report())
+		if len(coverage.Untried) > 0 && !f.trace {
+			a.printf("\nThis kind of output hides HP, EXP and bags. The same tests may catch more with --trace.\n")
+		}
 	}
 	result.note(answer(len(coverage.Untried) == 0))
 	return result.err()

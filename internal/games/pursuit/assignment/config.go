@@ -1,6 +1,7 @@
 // Package assignment reads and writes the formats of the programming assignment
 // that the pursuit game comes from: its configuration file, and what its
 // program prints. Those outputs are compared byte for byte, oddities included.
+// The tests replay 83 traces of the two public suites that docs/pursuit.md names.
 package assignment
 
 import (

@@ -28,6 +28,9 @@ type failure struct {
 	*Difference
 }
 
+// isFirst reports whether it is its case's first difference, and was not found behind another.
+func (f failure) isFirst() bool { return f.Difference == f.of.Finding.Logic }
+
 // A group is the failures that have one cause.
 type group struct {
 	Cause
@@ -44,7 +47,11 @@ func (g *group) numbers() (numbers []string) {
 }
 
 // A suspect is a possible cause of a failure. Unless it is a reading, it has only a rule.
-type suspect = explanation
+type suspect struct {
+	explanation
+	remote bool // it counts only if it is a closer suspect in another failure
+	hinted bool // some reading of this rule, if not quite theirs, gets past the failure
+}
 
 // findCauses sorts the failures by cause.
 //
@@ -99,13 +106,29 @@ func (s *Suite) findCauses(ctx context.Context) {
 		}
 		found, open = append(found, g), rest
 	}
+	s.name(found, explained)
+}
+
+// name blames the groups that were found. The explained cases are those that their readings match to the end.
+func (s *Suite) name(found []group, explained map[*Case]bool) {
 	// A reading that leaves most of its cases wrong, or others of its rule, only resembles the bug. So just the rule is named.
 	resembles := func(g group) bool {
 		left := slices.DeleteFunc(slices.Clone(g.failures), func(f failure) bool { return explained[f.of] })
 		return g.Reading == "" || 2*len(left) > len(g.failures)
 	}
+	// If the comparison by a reading fails just once or twice, for no known cause, that is likelier the same bug than another.
+	echoes := func(g group) bool {
+		return g.Reading == "" && len(g.failures) <= 2 && !slices.ContainsFunc(g.failures, failure.isFirst)
+	}
+	echoed := map[*Case]bool{}
 	for _, g := range found {
-		if resembles(g) || g.Flag == "" && slices.ContainsFunc(found, func(other group) bool { return other.Rule == g.Rule && resembles(other) }) {
+		for _, f := range g.failures {
+			echoed[f.of] = echoed[f.of] || echoes(g)
+		}
+	}
+	for _, g := range slices.DeleteFunc(slices.Clone(found), echoes) {
+		doubtful := slices.ContainsFunc(g.failures, func(f failure) bool { return echoed[f.of] })
+		if resembles(g) || g.Flag == "" && doubtful || g.Flag == "" && slices.ContainsFunc(found, func(other group) bool { return other.Rule == g.Rule && resembles(other) }) {
 			g.Cause = Cause{Rule: g.Rule}
 		}
 		s.blame(g.Cause, g.failures...)
@@ -122,38 +145,64 @@ func (s *Suite) blame(cause Cause, failures ...failure) {
 }
 
 // suspects returns the possible causes of a failure. There is at least one.
-// A reading is refuted if it would fail a test that the program has passed.
 func (s *Suite) suspects(f failure, refuted map[string]bool) (all []suspect) {
 	if f.lookalike != "" {
-		return []suspect{{reading: reading{rule: rule{name: "another kind of output"}}}}
+		other := rule{name: "another kind of output; compare it with " + f.lookalike}
+		return []suspect{{explanation: explanation{reading: reading{rule: other}}}}
 	}
 	for _, e := range f.better {
 		if _, known := refuted[e.text]; !known {
-			refuted[e.text] = slices.ContainsFunc(s.Cases, func(one Case) bool {
-				return (one.Status() == Same || one.Status() == LayoutOnly) && s.tests.catches(one.Test, e.reading)
-			})
+			refuted[e.text] = s.refutes(e.reading)
 		}
 		if !refuted[e.text] {
-			all = append(all, e)
+			all = append(all, suspect{explanation: e})
 		}
 	}
-	if all == nil || f.field.part == empty {
-		for _, r := range f.rules() {
-			all = append(all, suspect{reading: reading{rule: r}})
+	// A reading may fit by chance, so the rules stay in the running.
+	outranked := all != nil && f.field.part != empty
+	add := func(r rule, remote bool) {
+		if !slices.ContainsFunc(all, func(e suspect) bool { return e.cause() == Cause{Rule: r.name} }) {
+			hinted := f.field.part != empty && slices.ContainsFunc(f.better, func(e explanation) bool { return e.rule == r })
+			all = append(all, suspect{explanation{reading: reading{rule: r}}, remote && !hinted || outranked, hinted})
 		}
+	}
+	for _, r := range f.rules() {
+		add(r, false)
+	}
+	for _, r := range f.remoteRules() {
+		add(r, true)
 	}
 	return all
 }
 
+// refutes reports whether a reading would get a turn wrong that the program has right, in any test.
+func (s *Suite) refutes(r reading) bool {
+	ours := s.tests.check
+	other := ours.with(r)
+	return slices.ContainsFunc(s.Cases, func(one Case) bool {
+		if one.Status() == Different {
+			turns := one.Finding.Logic.agreed
+			return other.digestUpTo(one.config, turns) != ours.digestUpTo(one.config, turns)
+		}
+		return (one.Status() == Same || one.Status() == LayoutOnly) && s.tests.catches(one.Test, r)
+	})
+}
+
 // vote returns the suspect that the most failures have. Of several, it is the one that explains the most of their outputs.
 func vote(suspects [][]suspect) (likeliest suspect, tied bool) {
-	type tally struct{ failures, whole, lines int }
+	type tally struct{ failures, whole, lines, hints int }
 	tallies, all := map[Cause]*tally{}, []suspect(nil)
 	for _, e := range slices.Concat(suspects...) {
 		if tallies[e.cause()] == nil {
-			tallies[e.cause()], all = &tally{}, append(all, e)
+			tallies[e.cause()] = &tally{}
+		}
+		if !e.remote {
+			all = append(all, e)
 		}
 		t := tallies[e.cause()]
+		if e.hinted {
+			t.hints++
+		}
 		if t.failures++; e.until == wholly {
 			t.whole++
 		} else {
@@ -162,7 +211,7 @@ func vote(suspects [][]suspect) (likeliest suspect, tied bool) {
 	}
 	likeliest = slices.MaxFunc(all, func(a, b suspect) int {
 		x, y := tallies[a.cause()], tallies[b.cause()]
-		return cmp.Or(x.failures-y.failures, x.whole-y.whole, x.lines-y.lines)
+		return cmp.Or(x.failures-y.failures, x.whole-y.whole, x.lines-y.lines, x.hints-y.hints)
 	})
 	return likeliest, slices.ContainsFunc(all, func(e suspect) bool {
 		return e.cause() != likeliest.cause() && *tallies[e.cause()] == *tallies[likeliest.cause()]

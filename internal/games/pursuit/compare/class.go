@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/latch/latch/internal/base/prose"
 	"github.com/latch/latch/internal/base/safefile"
@@ -54,24 +55,6 @@ func (t *Tests) Grade(ctx context.Context, folder string) (*Class, error) {
 	return class, nil
 }
 
-// findOutputs pairs a student's files with the tests. They may be a few folders down, as an unpacked archive leaves them.
-func (t *Tests) findOutputs(folder string) *Suite {
-	const deepest = 3
-	files, folders, err := list(folder)
-	suite := t.pair(folder, files)
-	for depth := 0; depth < deepest && suite.outputs() == 0 && len(folders) == 1; depth++ {
-		folder = folders[0]
-		files, folders, err = list(folder)
-		suite = t.pair(folder, files)
-	}
-	if err != nil {
-		for i := range suite.Cases {
-			suite.Cases[i].Output, suite.Cases[i].Err = "", err
-		}
-	}
-	return suite
-}
-
 // causes returns each cause with the number of its cases, and what else a teacher should know.
 func (s Student) causes() (all []string) {
 	for _, g := range s.groups {
@@ -111,11 +94,18 @@ func (c *Class) WriteCSV(w io.Writer) error {
 			strings.Join(s.causes(), "; "),
 		})
 	}
+	if slices.ContainsFunc(c.Students, func(s Student) bool { return utf8.RuneCountInString(s.Name) < len(s.Name) }) {
+		rows[0][0] = "\uFEFF" + rows[0][0] // without this mark, Excel garbles accents
+	}
 	return csv.NewWriter(w).WriteAll(rows)
 }
 
+// inValue matches a piece of a number, an amount of money, a date or a time.
+const inValue = `([\d\s.,:/%()e\p{Sc}-]|[ap]m|` +
+	`jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|(nov|dec)(ember)?)`
+
 var (
-	formulaOrValue = pattern(`(?i)^\s*([-=+@]|[\d\s.,:/%e-]*\d[\d\s.,:/%e-]*$|true$|false$)`)
+	formulaOrValue = pattern(`(?i)^\s*([-=+@]|` + inValue + `*\d` + inValue + `*$|true$|false$)`)
 	plainNumber    = pattern(`^[1-9]\d{0,10}$`)
 )
 

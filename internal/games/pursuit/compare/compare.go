@@ -2,7 +2,7 @@
 //
 // Start with [Check.Against], which plays the chase one turn at a time and stops at the first line whose
 // values differ. match.go pairs the lines, and gets past slips of layout. field.go finds the part of the
-// line which differs, rules.go the rules that decide it, and report.go puts it all in words.
+// line which differs, evidence.go the rules of rules.go that decide it, and report.go puts it all in words.
 //
 // To find the cause, the chase is played again under each other reading of the rules in readings.go, to see
 // if that matches more of the output. This is mutation testing, and so it also tells what a test suite leaves
@@ -51,6 +51,8 @@ type Difference struct {
 	// line. They are the same state if no turn was played, and nil for a configuration string.
 	before, after *pursuit.State
 	field         field
+	fields        []field       // all that differ in the turn
+	agreed        int           // the turns that their output has right
 	lookalike     string        // the flag whose output theirs looks like, if that is not the one that was checked
 	better        []explanation // other readings of the rules that match more of their output
 }
@@ -65,7 +67,7 @@ func (c Check) Against(config *assignment.Config, theirs string) (*Finding, erro
 	if err != nil || first == nil {
 		return nil, err
 	}
-	if flag := lookalike(top.rest, c.Format); flag != "" && first.from.line == 1 {
+	if flag := lookalike(top.rest, c.Format); flag != "" && first.from.line == 1 && !first.oursEnded {
 		d := c.newDifference(config, *first)
 		d.lookalike = flag
 		return &Finding{Logic: d}, nil
@@ -73,7 +75,7 @@ func (c Check) Against(config *assignment.Config, theirs string) (*Finding, erro
 	f := &Finding{}
 	if at.slip != nil {
 		f.Layout = c.newDifference(config, *at.slip)
-		if f.Layout.field.part != extraLines {
+		if !slices.Contains([]part{extraLines, round, turn, index, distance}, f.Layout.field.part) {
 			f.Layout.field = field{part: layout}
 		}
 	}
@@ -87,8 +89,8 @@ func (c Check) Against(config *assignment.Config, theirs string) (*Finding, erro
 // newDifference keeps only one line of their output, as a folder may have thousands of long ones.
 func (c Check) newDifference(config *assignment.Config, m mismatch) *Difference {
 	m.theirs = strings.Clone(m.theirs)
-	d := &Difference{mismatch: m, format: c.Format, field: findField(&m, c.Format)}
-	d.from = cursor{}
+	d := &Difference{mismatch: m, format: c.Format, field: findField(&m, c.Format), fields: m.turnFields(), agreed: m.from.turns}
+	d.from, d.turnLines = cursor{}, nil
 	if c.Format != assignment.Settings {
 		d.before = played(c.start(config), m.turns-1)
 		d.after = played(d.before, 1)
@@ -148,17 +150,13 @@ func (c Check) betterReadings(config *assignment.Config, top cursor, first *mism
 		return err == nil && (m == nil || m.line > first.line && m.turns > first.turns)
 	}
 	// Printing costs far more than playing, so digests first tell if a reading parts from ours at just that turn.
-	upTo := func(c Check, turns int) uint64 {
-		c.MaxTurns = turns
-		return c.digest(config)
-	}
-	before, after := upTo(c, first.from.turns), upTo(c, first.turns+1)
+	before, after := c.digestUpTo(config, first.from.turns), c.digestUpTo(config, first.turns+1)
 	for _, r := range c.otherReadings() {
 		if top.rest == "" && r.flag == "" {
 			continue // a crash is likelier than a mistake that leaves nothing to print
 		}
 		other := c.with(r)
-		if upTo(other, first.turns+1) == after || upTo(other, first.from.turns) != before {
+		if other.digestUpTo(config, first.turns+1) == after || other.digestUpTo(config, first.from.turns) != before {
 			continue
 		}
 		if m, err := c.follow(played(other.start(config), first.from.turns), new(first.from)); getsPast(m, err) {

@@ -47,6 +47,12 @@ func (c Check) digest(config *assignment.Config) (sum uint64) {
 	return sum
 }
 
+// digestUpTo is like digest for so many turns.
+func (c Check) digestUpTo(config *assignment.Config, turns int) uint64 {
+	c.MaxTurns = turns
+	return c.digest(config)
+}
+
 // catches reports whether a program that follows a reading fails a test.
 func (t *Tests) catches(test *Test, r reading) bool {
 	if test.Err != nil {

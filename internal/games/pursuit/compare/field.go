@@ -1,6 +1,8 @@
 package compare
 
 import (
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/latch/latch/engine/pursuit"
@@ -57,6 +59,18 @@ func (f field) name() string {
 	return "the " + string(f.part)
 }
 
+// excess returns by how much their number is more than ours, or 0 if either is no number.
+func (f field) excess() int {
+	ours, ourErr := strconv.Atoi(f.ours)
+	theirs, theirErr := strconv.Atoi(f.theirs)
+	if ourErr != nil || theirErr != nil {
+		return 0
+	}
+	return theirs - ours
+}
+
+func (f field) offByOne() bool { return f.excess() == 1 || f.excess() == -1 }
+
 // A form is how one mover's line, or another line, is laid out. Each part stands in braces.
 type form struct {
 	layout string
@@ -108,22 +122,40 @@ func findField(m *mismatch, format assignment.Format) field {
 			return field{part: setting, key: key, ours: ours, theirs: theirs}
 		}
 	}
-	for _, forms := range lineForms {
-		ours, theirs := scan(m.ours, forms), scan(m.theirs, forms)
-		if ours != nil && theirs == nil {
-			theirs = scan(respell(m.theirs, m.ours), forms)
-		}
-		for i := range min(len(ours), len(theirs)) {
-			if f := ours[i]; f.text != theirs[i].text {
-				if f.who == pursuit.FirstRobot {
-					f.who = pursuit.Who(m.row - firstMoverRow)
-				}
-				return field{part: f.part, who: f.who, ours: f.text, theirs: theirs[i].text}
-			}
-		}
+	if fields := differingFields(m.ours, m.theirs, m.row); fields != nil {
+		return fields[0]
 	}
 	return field{part: layout}
 }
+
+// differingFields returns the values that differ between two lines, which are at a row of a turn's text.
+func differingFields(ourLine, theirLine string, row int) (fields []field) {
+	if ourLine == theirLine {
+		return nil
+	}
+	for _, forms := range lineForms {
+		ours := scan(ourLine, forms)
+		if ours == nil {
+			continue
+		}
+		theirs := scan(theirLine, forms)
+		if theirs == nil {
+			theirs = scan(respell(theirLine, ourLine), forms)
+		}
+		for i := range min(len(ours), len(theirs)) {
+			if f := ours[i]; !sameValue(f.text, theirs[i].text) {
+				if f.who == pursuit.FirstRobot {
+					f.who = pursuit.Who(row - firstMoverRow)
+				}
+				fields = append(fields, field{part: f.part, who: f.who, ours: f.text, theirs: strings.Clone(theirs[i].text)})
+			}
+		}
+	}
+	return fields
+}
+
+// sameValue reports whether two texts say the same thing, as 0007 and 7 do.
+func sameValue(a, b string) bool { return a == b || slices.Equal(values(a), values(b)) }
 
 // A value is the text of one part in a line.
 type value struct {

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/latch/latch/grammar"
 	"github.com/latch/latch/internal/base/prose"
 	"github.com/latch/latch/internal/base/safefile"
 )
@@ -35,6 +36,7 @@ var (
 	digits     = pattern(`\d+`)
 	words      = pattern(`[a-z]+`)
 	copyMark   = pattern(`(?i)\s*\(\d+\)|\bcopy \d+`) // as in "output1 (2).txt"
+	otherKind  = pattern(`(?i)(\.(c|cc|cpp|h|hpp|o|obj|exe|py|java|class|pdf|docx?|xlsx?|png|jpe?g|zip|rar|7z|gz|bak)|~)$`)
 	testNumber = pattern(`(?i)(?:put|out|test|case|result)[ _-]*0*(\d+)`)
 )
 
@@ -92,10 +94,61 @@ func preferring(all []string, wanted func(string) bool) []string {
 
 func hasNoNumber(path string) bool { return !digits().MatchString(filepath.Base(path)) }
 
+// mayBeOutput reports whether a file's name has a number, and is not that of a program, a report, an archive or a backup.
+func mayBeOutput(path string) bool { return !hasNoNumber(path) && !otherKind().MatchString(path) }
+
+// findOutputs pairs a student's files with the tests. They may be a few folders down, beside the rest of a project.
+// Those nearest the top are taken, unless there are far more further down.
+func (t *Tests) findOutputs(folder string) *Suite {
+	const deepest = 4
+	var levels [][]string
+	var unreadable error
+	for folders := []string{folder}; len(levels) <= deepest; {
+		var files, below []string
+		for _, path := range folders {
+			moreFiles, moreFolders, err := list(path)
+			files, below, unreadable = append(files, moreFiles...), append(below, moreFolders...), cmp.Or(unreadable, err)
+		}
+		levels, folders = append(levels, files), below
+	}
+	isConfig := func(path string) bool { return namesConfig(strings.TrimPrefix(path, folder)) }
+	all := slices.Concat(levels...)
+	hasOthers := slices.ContainsFunc(all, func(path string) bool { return mayBeOutput(path) && !isConfig(path) })
+	var suite *Suite
+	for _, files := range levels {
+		if hasOthers {
+			files = slices.DeleteFunc(files, isConfig)
+		}
+		if here := t.pair(folder, files); suite == nil || here.outputs() > 2*suite.outputs() {
+			suite = here
+		}
+	}
+	if suite.outputs() == 0 {
+		suite.Strays = all
+		for i := range suite.Cases {
+			suite.Cases[i].Err = cmp.Or(suite.Cases[i].Err, unreadable)
+		}
+	}
+	return suite
+}
+
+// sameText reports whether some files are copies of each other.
+func sameText(paths []string) bool {
+	texts := map[string]bool{}
+	for _, path := range paths {
+		src, err := grammar.ReadFile(path)
+		if err != nil {
+			return false
+		}
+		texts[src.Text] = true
+	}
+	return len(texts) == 1
+}
+
 // pair finds each test's output among a folder's files. Where a folder has both kinds of file, their names tell which is which.
 func (t *Tests) pair(folder string, files []string) *Suite {
 	together := safefile.Same(t.folder, folder)
-	files = slices.DeleteFunc(slices.Clone(files), hasNoNumber)
+	files = slices.DeleteFunc(slices.Clone(files), func(path string) bool { return !mayBeOutput(path) })
 	files = preferring(files, func(path string) bool { return !looksLikeConfig(path) })
 	isTest := func(number string) bool {
 		_, found := slices.BinarySearchFunc(t.All, number, func(one *Test, number string) int { return byValue(one.Number, number) })
@@ -119,8 +172,8 @@ func (t *Tests) pair(folder string, files []string) *Suite {
 		case one.Err != nil || len(candidates) == 0:
 		case len(numbers[candidates[0]]) > 1:
 			one.Err = fmt.Errorf("%s may be the output of test %s; leave one number in its name", candidates[0], prose.Or(numbers[candidates[0]]))
-		case len(candidates) > 1:
-			one.Err = fmt.Errorf("%s have the same number; keep only one output for it in that folder", prose.And(candidates))
+		case len(candidates) > 1 && !sameText(candidates):
+			one.Err = fmt.Errorf("%s have the same number; keep only one output for it", prose.And(candidates))
 		default:
 			one.Output = candidates[0]
 		}
@@ -133,12 +186,14 @@ func (t *Tests) pair(folder string, files []string) *Suite {
 func byValue(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) }
 
 // looksLikeConfig reports whether a file's name marks it as a configuration, as those of 12.cfg and input12.txt do.
-func looksLikeConfig(path string) (marked bool) {
-	for _, word := range words().FindAllString(strings.ToLower(filepath.Base(path)), -1) {
+func looksLikeConfig(path string) bool { return namesConfig(filepath.Base(path)) }
+
+func namesConfig(name string) (marked bool) {
+	for _, word := range words().FindAllString(strings.ToLower(name), -1) {
 		switch word {
-		case "cfg", "conf", "config", "in", "inp", "input":
+		case "cfg", "conf", "config", "in", "inp", "input", "inputs":
 			marked = true
-		case "out", "output", "expect", "expected", "result":
+		case "out", "output", "outputs", "expect", "expected", "result":
 			return false
 		}
 	}

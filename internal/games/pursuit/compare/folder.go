@@ -66,7 +66,7 @@ func (c Check) ReadTests(folder string) (*Tests, error) {
 // A Suite is the tests, compared with one folder of outputs.
 type Suite struct {
 	Cases []Case
-	// Strays are the numbered outputs for which there is no configuration.
+	// Strays are the numbered outputs for which there is no configuration, or all of a student's files if none is an output.
 	Strays []string
 	tests  *Tests
 	groups []*group

@@ -87,7 +87,7 @@ func (p partition) pairs() (n int) {
 func prolong(c *assignment.Config, random *rand.Rand) {
 	c.Movers, c.Rounds = 9+random.IntN(4), 30+random.IntN(11)
 	c.Sherlock.EXP = 1 + random.IntN(500) // too little to end it by beating the C robot
-	c.Watson.HP, c.Watson.EXP = 351+random.IntN(150), standard.LowEXP+1+random.IntN(200)
+	c.Watson.HP, c.Watson.EXP = 351+random.IntN(150), standard.FirstAidEXP+1+random.IntN(200)
 }
 
 // crossed returns one configuration with some of another's rules, HP and EXP.
@@ -105,6 +105,12 @@ func crossed(base, other *assignment.Config, random *rand.Rand) *assignment.Conf
 // randomConfig returns a small, crowded chase, whose HP and EXP are mostly at the edge of some rule. Nobody starts on a wall.
 func randomConfig(random *rand.Rand) *assignment.Config {
 	c := &assignment.Config{Rows: 3 + random.IntN(4), Columns: 3 + random.IntN(4), Movers: 4 + random.IntN(6), Rounds: 6 + random.IntN(25)}
+	switch random.IntN(8) { // some items and labels come only from cells further out
+	case 0:
+		c.Rows += 3
+	case 1:
+		c.Columns += 3
+	}
 	var cells []pursuit.Cell
 	for _, i := range random.Perm(c.Rows * c.Columns) {
 		cells = append(cells, pursuit.Cell{Row: i / c.Columns, Column: i % c.Columns})
@@ -115,8 +121,8 @@ func randomConfig(random *rand.Rand) *assignment.Config {
 		edge := func(edges []int) int { return edges[random.IntN(len(edges))] + random.IntN(2) }
 		d := pursuit.Detective{
 			At:  at,
-			HP:  edge(append(hps, 0, standard.LowHP, standard.LowHP+random.IntN(30), pursuit.MaxHP, random.IntN(pursuit.MaxHP))),
-			EXP: edge(append(exps, 0, standard.LowEXP, standard.LowEXP+random.IntN(80), pursuit.MaxEXP, random.IntN(pursuit.MaxEXP))),
+			HP:  edge(append(hps, 0, standard.FirstAidHP, standard.FirstAidHP+random.IntN(30), pursuit.MaxHP, random.IntN(pursuit.MaxHP))),
+			EXP: edge(append(exps, 0, standard.FirstAidEXP, standard.FirstAidEXP+random.IntN(80), pursuit.MaxEXP, random.IntN(pursuit.MaxEXP))),
 		}
 		for range 1 + random.IntN(5) {
 			d.Rule += string(pursuit.Directions[random.IntN(len(pursuit.Directions))])

@@ -40,9 +40,12 @@ func causes(t *testing.T, program func(*assignment.Config) string) (all []compar
 
 func TestGeneratedTestsCatchAndNameEveryKnownReading(t *testing.T) {
 	trace.EachReading(func(want compare.Cause, wrong compare.Check) {
-		if got := causes(t, func(c *assignment.Config) string { return output(c, wrong) }); !slices.Equal(got, []compare.Cause{want}) {
-			t.Errorf("%q is blamed on %q", want, got)
-		}
+		t.Run(want.Reading, func(t *testing.T) {
+			t.Parallel()
+			if got := causes(t, func(c *assignment.Config) string { return output(c, wrong) }); !slices.Equal(got, []compare.Cause{want}) {
+				t.Errorf("it is blamed on %q", got)
+			}
+		})
 	})
 }
 
@@ -67,17 +70,32 @@ func TestGeneratedTestsCatchAndNamePlantedBugs(t *testing.T) {
 		{"or", "against RobotSW, Sherlock needs only one of HP and EXP"},
 		{"< 100", "HP 100 is too high for an item"},
 		{"no items", "items are never used"},
+		{"no EXP limit", "EXP starts beyond its limits"},
+		{"book < 350", "EXP 350 is too high for a MagicBook"},
+		{"no stop rule", "the detectives never give up"},
+		{"all is a kind", "a PassingCard with the label all costs EXP"},
 		// Latch has no reading for these, so it names the rule.
-		{"no EXP limit", "reading the configuration"},
 		{"bags of 15", "a full bag"},
 		{"criminal UDLR", "the criminal's move"},
 		{"W hunts both", "a W robot's move"},
 		{"S takes a fifth", "Sherlock's fight with an S robot"},
 		{"weak book", "using an item after a meeting"},
 		{"dist is the least", "a robot's dist"},
+		{"<= rows", "walls"},
+		{"Watson first", "the order of turns"},
+		{"criminal comes nearer", "the criminal's move"},
+		{"robots never attack", "who meets whom"},
+		{"robot removed", "who meets whom"},
+		{"loss rounded up", "percentages"},
+		{"root mod 10", "which item a robot gives"},
+		{"dear pass", "Watson's PassingCard"},
+		{"bag printed backwards", "the order of a bag"},
+		{"only Sherlock catches", "when the chase stops"},
+		{"break before print", "when the chase stops"},
 		// One fault does not hide another.
 		{"no blank line + spaces + debug + colons + Exemption + no line break", layout},
 		{"no blank line + floor", layout + " + percentages are rounded down"},
+		{"rounds from 1 + C has dist 0 + floor", layout + " + percentages are rounded down"},
 		{"colons + S takes a fifth", layout + " + Sherlock's fight with an S robot"},
 		{"criminal URDL + no items", "the criminal's ties go round the other way + items are never used"},
 	} {

@@ -19,6 +19,8 @@ type cursor struct {
 	turns int       // how many had been played when the text before it was printed
 	slip  *mismatch // the first slip of layout before it
 
+	fromOne []part // the numbers, of rounds or turns, that they count from 1
+
 	format assignment.Format
 	kinds  func() map[string]bool // of the lines in the whole output
 }
@@ -50,6 +52,7 @@ type mismatch struct {
 	turns        int    // how many have been played, with the one that printed our line
 	line, row    int    // its number in their output, and its index in the turn's text
 	ours, theirs string
+	turnLines    []string // all of ours for the turn
 	// oursEnded and theirsEnded say that one output has no line here at all.
 	oursEnded, theirsEnded bool
 }
@@ -71,7 +74,7 @@ func (at *cursor) match(text []byte, turns int) *mismatch {
 			at.rest, at.line, row = next, at.line+1, row+1
 			continue
 		}
-		m := &mismatch{from: from, turns: turns, line: at.line, row: row, ours: ours, theirs: theirs}
+		m := &mismatch{from: from, turns: turns, line: at.line, row: row, ours: ours, theirs: theirs, turnLines: lines}
 		joined, runsOn := strings.CutPrefix(strings.TrimSpace(theirs), strings.TrimSpace(ours))
 		switch {
 		case at.rest == "":
@@ -87,6 +90,8 @@ func (at *cursor) match(text []byte, turns int) *mismatch {
 			at.rest, at.line = next, at.line+1
 		case at.format == assignment.Trace && !at.kinds()[at.kindOf(ours)]: // they never print this line
 			row++
+		case at.onlyLabels(m):
+			at.rest, at.line, row = next, at.line+1, row+1
 		default:
 			return m
 		}
@@ -94,6 +99,42 @@ func (at *cursor) match(text []byte, turns int) *mismatch {
 	}
 	at.turns = turns
 	return nil
+}
+
+// onlyLabels reports whether a line differs just in values that tell nothing of the chase: an index, a dist where
+// there should be none, or the number of a round or a turn, if those have been counted from 1 since the first turn.
+func (at *cursor) onlyLabels(m *mismatch) bool {
+	fields := differingFields(m.ours, m.theirs, m.row)
+	for _, f := range fields {
+		oneMore := (f.part == round || f.part == turn) && f.excess() == 1
+		if oneMore && m.turns == 1 {
+			at.fromOne = append(slices.Clip(at.fromOne), f.part)
+		}
+		if !(f.part == index || f.part == distance && f.ours == "" || oneMore && slices.Contains(at.fromOne, f.part)) {
+			return false
+		}
+	}
+	return fields != nil
+}
+
+// turnFields returns all the values that differ in a turn, not only those in the line that differs first.
+func (m *mismatch) turnFields() (fields []field) {
+	theirs := map[string][]string{} // by kind
+	for rest := m.from.rest; rest != ""; {
+		var line string
+		line, rest = cutLine(rest)
+		kind := m.from.kindOf(line)
+		if theirs[kind] != nil && kind != "" && kind != "robotpos" {
+			break // their next turn has begun
+		}
+		theirs[kind] = append(theirs[kind], line)
+	}
+	for row, ours := range m.turnLines {
+		if kind := m.from.kindOf(ours); len(theirs[kind]) > 0 {
+			fields, theirs[kind] = append(fields, differingFields(ours, theirs[kind][0], row)...), theirs[kind][1:]
+		}
+	}
+	return fields
 }
 
 // matchLast is like match for the last text that we print. Their output must end with it.

@@ -2,12 +2,8 @@ package compare
 
 import (
 	"fmt"
-	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/latch/latch/engine/pursuit"
-	"github.com/latch/latch/internal/games/pursuit/assignment"
 )
 
 // A rule is one thing that a program can get wrong. The rules themselves are in
@@ -34,8 +30,9 @@ var (
 	distanceRule = rule{"a robot's dist", "It is the Manhattan distance to Sherlock for S, to Watson for W, and the sum of both for SW. " +
 		"For C it is empty."}
 	resultRule  = rule{"the result", "A detective on the criminal's cell has caught him: Sherlock, if both are there. Otherwise he escapes."}
-	meetingRule = rule{"who meets whom", "After a turn, the mover meets each other mover on its cell. Nothing else changes HP, EXP or a bag."}
-	hiddenRule  = rule{"an earlier turn, which this output does not show",
+	meetingRule = rule{"who meets whom", "After a turn, the mover meets each other mover on its cell. " +
+		"Nothing else changes HP, EXP or a bag, and no robot is ever removed."}
+	hiddenRule = rule{"an earlier turn, which this output does not show",
 		"This output shows only the end of the chase. Compare a --verbose or --trace output to find the turn."}
 	unseenRule = rule{"HP or EXP, which this output does not show",
 		"An earlier fight may have left him with other HP or EXP. Compare a --trace output to see that."}
@@ -98,198 +95,4 @@ var givingUp = [...]string{
 func stopRule(stop pursuit.StopRule) rule {
 	return rule{"when the chase stops", "It stops after NUM_STEPS rounds, or after any turn that leaves a detective on the criminal's " +
 		fmt.Sprintf("cell. With --stop %s it also stops when %s. This is tested before the first turn too.", stop, givingUp[stop])}
-}
-
-// rules returns the rules that decide the field in this turn, the likeliest to be at fault first. There is at least one.
-func (d *Difference) rules() []rule {
-	switch f := d.field; {
-	case f.part == empty:
-		return []rule{emptyRule}
-	case f.part == cutShort:
-		return []rule{cutRule}
-	case f.part == layout, f.part == extraLines, f.part == index:
-		return []rule{layoutRule}
-	case f.part == setting:
-		return []rule{configRule}
-	case f.part == capacity, f.part == movingRule:
-		return []rule{startRule}
-	case d.format == assignment.Settings:
-		return []rule{layoutRule}
-	case d.format == assignment.Plain:
-		return []rule{hiddenRule}
-	}
-	switch d.field.part {
-	case endsEarly:
-		return []rule{cutRule, stopRule(d.after.Level().Stop)}
-	case endsLate:
-		return []rule{stopRule(d.after.Level().Stop)}
-	case result:
-		return []rule{resultRule}
-	case round, turn:
-		if d.format == assignment.Verbose { // a robot more or less shows only as a line more or less
-			return []rule{birthRule, orderRule}
-		}
-		return []rule{orderRule}
-	case count:
-		return []rule{birthRule}
-	case kind:
-		return []rule{kindRule}
-	case distance:
-		return []rule{distanceRule}
-	case position:
-		return d.withStart(d.positionRules(d.field.who))
-	case bag:
-		return d.bagRules(d.field.who)
-	}
-	return d.withStart(d.statRules(d.field.who))
-}
-
-// withStart adds the rule for the starting values in the first turn, which is the first that shows them.
-func (d *Difference) withStart(rules []rule) []rule {
-	switch {
-	case d.turns != 1:
-		return rules
-	case d.field.who == pursuit.Criminal:
-		return append(rules, startRule)
-	}
-	return []rule{startRule}
-}
-
-func (d *Difference) positionRules(who pursuit.Who) (rules []rule) {
-	moves := who == d.before.Due()
-	switch {
-	case !d.before.Has(who):
-		return []rule{birthRule}
-	case moves && who == pursuit.Criminal:
-		rules = append(rules, criminalMove)
-	case moves && who.IsDetective():
-		rules = append(rules, detectiveMove)
-		if d.facesFakeWall(who) {
-			rules = slices.Insert(rules, 0, fakeWallRule)
-		}
-		if d.format == assignment.Verbose && d.before.Robots() > 0 {
-			rules = append(rules, unseenRule)
-		}
-	case moves:
-		rules = append(rules, robotMoves[d.before.Robot(who).Kind])
-	}
-	if who == pursuit.Sherlock && slices.Contains(d.robotsMet(who), pursuit.RobotC) {
-		rules = slices.Insert(rules, 0, fights[pairing{who, pursuit.RobotC}])
-	}
-	switch {
-	case d.format == assignment.Verbose && !moves:
-		return append(rules, orderRule, birthRule)
-	case rules == nil:
-		return []rule{orderRule}
-	}
-	return rules
-}
-
-// facesFakeWall reports whether a detective is about to walk into a fake wall.
-func (d *Difference) facesFakeWall(who pursuit.Who) bool {
-	way, tries := d.before.Heading(who)
-	to := d.before.At(who)
-	switch way {
-	case pursuit.Up:
-		to.Row--
-	case pursuit.Down:
-		to.Row++
-	case pursuit.Left:
-		to.Column--
-	case pursuit.Right:
-		to.Column++
-	}
-	return tries && d.before.Level().Maze.At(to) == pursuit.FakeWall
-}
-
-// robotsMet returns the kinds of the robots that a detective shares a cell with after the move, if it was his or theirs.
-func (d *Difference) robotsMet(detective pursuit.Who) (kinds []pursuit.RobotKind) {
-	mover := d.before.Due()
-	arrived := func(who pursuit.Who) pursuit.Cell { // before a C robot can lead Sherlock away
-		if to, goes := d.before.Next(who); goes && who == mover {
-			return to
-		}
-		return d.before.At(who)
-	}
-	for robot := pursuit.FirstRobot; d.before.Has(robot); robot++ {
-		if (mover == robot || mover == detective) && arrived(robot) == arrived(detective) {
-			kinds = append(kinds, d.before.Robot(robot).Kind)
-		}
-	}
-	slices.Sort(kinds)
-	return slices.Compact(kinds)
-}
-
-// fightRules returns the rules for a detective's fights in this turn, and for his card if he has one.
-func (d *Difference) fightRules(who pursuit.Who) (rules []rule) {
-	for _, robot := range d.robotsMet(who) {
-		rules = append(rules, fights[pairing{who, robot}])
-	}
-	card := pursuit.ExcemptionCard
-	if who == pursuit.Watson {
-		card = pursuit.PassingCard
-	}
-	if rules != nil && slices.Contains(d.before.Bag(who), card.String()) {
-		rules = append(rules, cards[who])
-	}
-	return rules
-}
-
-// weUsedRemedy reports whether our chase has a detective use an item on himself in this turn.
-func (d *Difference) weUsedRemedy(who pursuit.Who) bool {
-	return d.after.HP(who) > d.before.HP(who) || d.after.EXP(who) > d.before.EXP(who) ||
-		remedies(d.after.Bag(who)) < remedies(d.before.Bag(who))
-}
-
-// remedies counts the items that are no cards.
-func remedies(items []string) (n int) {
-	for _, item := range items {
-		if !strings.HasSuffix(item, "Card") {
-			n++
-		}
-	}
-	return n
-}
-
-// statRules returns the rules that decide a detective's HP or EXP.
-func (d *Difference) statRules(who pursuit.Who) []rule {
-	rules := d.fightRules(who)
-	if rules == nil {
-		return []rule{meetingRule}
-	}
-	earlier := d.before.HP(who)
-	if d.field.part == exp {
-		earlier = d.before.EXP(who)
-	}
-	if theirs, _ := strconv.Atoi(d.field.theirs); theirs > earlier || d.weUsedRemedy(who) {
-		return slices.Insert(rules, 0, remedyRule)
-	}
-	return rules
-}
-
-func (d *Difference) bagRules(who pursuit.Who) (rules []rule) {
-	ours := d.after.Bag(who)
-	_, list, _ := strings.Cut(d.field.theirs, ";")
-	theirs := strings.FieldsFunc(list, func(r rune) bool { return r == ',' })
-	if !slices.Equal(ours, theirs) && slices.Equal(slices.Sorted(slices.Values(ours)), slices.Sorted(slices.Values(theirs))) {
-		return []rule{bagOrderRule}
-	}
-	if max(len(ours), len(theirs)) >= pursuit.BagSize(who) && len(ours) != len(theirs) {
-		rules = append(rules, bagSizeRule)
-	}
-	if d.before.Due().IsDetective() && d.after.At(pursuit.Sherlock) == d.after.At(pursuit.Watson) {
-		rules = append(rules, swapRule)
-	}
-	fightRules := d.fightRules(who)
-	if fightRules == nil {
-		return append(rules, meetingRule)
-	}
-	if len(ours) == len(theirs) {
-		rules = append(rules, prizeRule)
-	}
-	rules = append(rules, fightRules...)
-	if d.weUsedRemedy(who) || remedies(theirs) < remedies(ours) {
-		rules = append(rules, remedyRule)
-	}
-	return rules
 }

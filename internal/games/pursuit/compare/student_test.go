@@ -45,12 +45,16 @@ func studentTrace(c *assignment.Config, bugs ...string) string {
 	criminal, sherlock, watson := &mover{at: c.Criminal}, detective("Sherlock", c.Sherlock), detective("Watson", c.Watson)
 	s.movers = []*mover{criminal, sherlock, watson}
 	over := func() bool {
-		return criminal.at == sherlock.at || criminal.at == watson.at || sherlock.hp+watson.hp == 0
+		caught := criminal.at == sherlock.at || criminal.at == watson.at && !s.has("only Sherlock catches")
+		return caught || sherlock.hp+watson.hp == 0 && !s.has("no stop rule")
 	}
 	var out strings.Builder
 	for round, moves := 0, 0; round < c.Rounds+pick(s, 0, "<= NUM_STEPS", 1); round++ {
 		for turn := 0; turn < len(s.movers) && !over(); turn++ {
 			m := s.movers[turn]
+			if s.has("Watson first") && m.rule != "" {
+				m = s.movers[3-turn]
+			}
 			from := m.at
 			s.move(m)
 			if m != criminal {
@@ -60,7 +64,9 @@ func studentTrace(c *assignment.Config, bugs ...string) string {
 					s.addRobot()
 				}
 			}
-			s.print(&out, round, turn)
+			if !over() || !s.has("break before print") {
+				s.print(&out, round+pick(s, 0, "rounds from 1", 1), turn)
+			}
 		}
 	}
 	return out.String()
@@ -73,7 +79,7 @@ func (s *student) move(m *mover) {
 		for _, way := range path {
 			to.Row, to.Column = to.Row+ways[way][0], to.Column+ways[way][1]
 		}
-		return to, to.Row >= 0 && to.Column >= 0 && to.Row < s.Rows && to.Column < s.Columns && !slices.Contains(s.Walls, to)
+		return to, to.Row >= 0 && to.Column >= 0 && to.Row < s.Rows+pick(s, 0, "<= rows", 1) && to.Column < s.Columns && !slices.Contains(s.Walls, to)
 	}
 	best := func(paths string, fromSherlock, fromWatson int) {
 		at, least := m.at, 9999
@@ -87,7 +93,8 @@ func (s *student) move(m *mover) {
 	}
 	switch m.kind {
 	case "":
-		best(pick(s, pick(s, "U L D R", "criminal URDL", "U R D L"), "criminal UDLR", "U D L R"), -1, -1)
+		sign := pick(s, -1, "criminal comes nearer", 1)
+		best(pick(s, pick(s, "U L D R", "criminal URDL", "U R D L"), "criminal UDLR", "U D L R"), sign, sign)
 	case "C":
 		m.at = s.left
 	case "S":
@@ -122,6 +129,9 @@ func (s *student) addRobot() {
 		r.kind = "W"
 	}
 	root := r.at.Row * r.at.Column
+	if s.has("root mod 10") {
+		root %= 10
+	}
 	for root > 9 {
 		root = root/10 + root%10
 	}
@@ -147,10 +157,11 @@ func (s *student) meetings(m *mover) {
 		hand("PassingCard", sherlock, watson)
 		hand("ExcemptionCard", watson, sherlock)
 	}
-	for _, r := range s.movers[3:] {
+	for _, r := range slices.Clone(s.movers[3:]) {
 		for _, d := range []*mover{sherlock, watson} {
-			if (m == r || m == d) && d.at == r.at && sherlock.at != criminal.at && watson.at != criminal.at {
+			if (m == r && !s.has("robots never attack") || m == d) && d.at == r.at && sherlock.at != criminal.at && watson.at != criminal.at {
 				s.fight(d, r)
+				s.movers = slices.DeleteFunc(s.movers, func(m *mover) bool { return m == r && s.has("robot removed") })
 			}
 		}
 	}
@@ -173,13 +184,16 @@ func (s *student) give(d *mover, prize item) {
 func (s *student) fight(d, r *mover) {
 	scale := func(hp, exp int) {
 		up := pick(s, 99, "floor", 0)
+		if s.has("loss rounded up") && min(hp, exp) < 100 {
+			up = 0
+		}
 		d.hp, d.exp = min((d.hp*hp+up)/100, 500), min((d.exp*exp+up)/100, 900)
 	}
 	card := take(d, func(name string) bool {
 		return d.kind == "Sherlock" && name == "ExcemptionCard" && d.hp%2 == 1 || d.kind == "Watson" && name == "PassingCard" && d.hp%2 == 0
 	})
-	if card.name == "PassingCard" && card.label != "all" && card.label != r.kind {
-		d.exp = max(0, d.exp-pick(s, 50, "free pass", 0))
+	if card.name == "PassingCard" && pick(s, card.label != "all", "all is a kind", true) && card.label != r.kind {
+		d.exp = max(0, d.exp-pick(s, pick(s, 50, "dear pass", 100), "free pass", 0))
 	}
 	wins, hp, exp := true, 85, 85
 	switch d.kind + " " + r.kind {
@@ -202,7 +216,7 @@ func (s *student) fight(d, r *mover) {
 		scale(hp, exp)
 	}
 	lowHP, lowEXP := d.hp <= pick(s, 100, "< 100", 99), d.exp <= 350
-	usable := map[string]bool{"MagicBook": lowEXP, "EnergyDrink": lowHP, "FirstAid": lowHP || lowEXP}
+	usable := map[string]bool{"MagicBook": pick(s, lowEXP, "book < 350", d.exp < 350), "EnergyDrink": lowHP, "FirstAid": lowHP || lowEXP}
 	switch take(d, func(name string) bool { return usable[name] && !s.has("no items") }).name {
 	case "MagicBook":
 		scale(100, pick(s, 125, "weak book", 120))
@@ -226,7 +240,7 @@ func (s *student) print(out *strings.Builder, round, turn int) {
 			fmt.Fprintf(out, "%s[index=%d;pos=%s;moving_rule=%s]\n", m.kind, i, m.at, m.rule)
 		default:
 			both := pick(s, toSherlock+toWatson, "dist is the least", min(toSherlock, toWatson))
-			dist := map[string]string{"S": fmt.Sprint(toSherlock), "W": fmt.Sprint(toWatson), "SW": fmt.Sprint(both)}[m.kind]
+			dist := map[string]string{"C": pick(s, "", "C has dist 0", "0"), "S": fmt.Sprint(toSherlock), "W": fmt.Sprint(toWatson), "SW": fmt.Sprint(both)}[m.kind]
 			fmt.Fprintf(out, "Robot[pos=%s;type=%s;dist=%s]\n", m.at, m.kind, dist)
 		}
 	}
@@ -238,6 +252,9 @@ func (s *student) print(out *strings.Builder, round, turn int) {
 		var names []string
 		for _, i := range d.bag {
 			names = append(names, strings.Replace(i.name, "Excem", pick(s, "Excem", "Exemption", "Exem"), 1))
+		}
+		if s.has("bag printed backwards") {
+			slices.Reverse(names)
 		}
 		fmt.Fprintf(out, "%sBag : Bag[count=%d;%s]\n", d.kind, len(names), strings.Join(names, ","))
 	}
