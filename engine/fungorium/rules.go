@@ -4,7 +4,9 @@
 //
 // Lay a level out with a [Setup], and play its [State] with commands such as
 // [Grow] and [Move]. Names ignore letter case. Chance comes only from the
-// level's seed, so the same commands always make the same game.
+// level's seed, so the same commands always make the same game. A choice among
+// n things, if n is more than 1, is the next random value modulo n. The values are
+// the level's rolls, and then those of SplitMix64, started at the seed.
 //
 // To read the rules, start with actions.go, and then round.go for the end of a round.
 package fungorium

@@ -11,6 +11,13 @@
 //
 // The package runs an entry's programs on real interpreters, with the rights of
 // the process that calls it. It limits their time and output, and is no sandbox.
+// Of the environment it passes on only what a built-in language needs to find itself, such as
+// PYENV_VERSION or RUSTUP_HOME. On macOS and BSD, a child that leaves its process group is not ended.
+// Patterns reach a flavour's interpreter as data. Links and env do not disguise an interpreter.
+//
+// A wish that runs a program spends 1,000 units of work, and one more for every 32 bytes of it.
+// A lap counts only if the program that it ends with runs, so its last wish also runs that program.
+// If that fails, the entry is broken at once, and the next wish is refused.
 package stonecutter
 
 import (
