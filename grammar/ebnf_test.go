@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/alecthomas/participle/v2"
 )
 
 const ebnfPreface = `(* The grammar of Latch scripts, generated from the types in package grammar.
@@ -26,10 +24,6 @@ const ebnfPreface = `(* The grammar of Latch scripts, generated from the types i
    (?= x)     x comes next          (?! x)  x does not come next
    ~x         any word but x        (x)!    x, which must not be empty *)
 `
-
-type statementOf struct {
-	Node Node `parser:"@@"`
-}
 
 // ebnf returns the productions of every statement, each once, under the name of its game.
 func ebnf() string {
@@ -52,8 +46,7 @@ func ebnf() string {
 		out.WriteString("\n(* " + title + " *)\n")
 		write(statement + " = " + strings.Join(slices.Compact(types), " | ") + " .")
 		for _, r := range rules {
-			// Participle lists productions only from a struct. The first two are that struct's and the union's.
-			write(strings.SplitN(newParser[statementOf](0, participle.Union(r.Node)).String(), "\n", 3)[2])
+			write(r.prepare().parser.String())
 		}
 	}
 	section("Every game", "SharedStatement", sharedRules())

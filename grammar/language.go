@@ -121,7 +121,7 @@ func form[T any, P interface {
 }](keyword, usage, help string) *rule {
 	return &rule{
 		Form:       Form{Node: P(new(T)), Keywords: []string{keyword}, Usages: []string{usage}, Help: help},
-		production: &production{tree: reflect.TypeFor[T]()},
+		production: &production{tree: reflect.TypeFor[T](), build: buildParser[T]},
 	}
 }
 

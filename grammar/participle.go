@@ -17,44 +17,58 @@ import (
 // A production is a syntax type and participle's parser for it. The parser is
 // built on first use, so a script pays only for the kinds of statement that it has.
 type production struct {
-	tree reflect.Type
+	tree  reflect.Type
+	build func() treeParser
 
 	once     sync.Once
-	parser   *participle.Parser[Node]
+	parser   treeParser
 	literals []string // the keywords and signs in its tags
 }
 
 func (p *production) prepare() *production {
-	p.once.Do(func() {
-		node := reflect.New(p.tree).Interface().(Node)
-		// Without backtracking, an error is reported at the word that is wrong. Only
-		// a command needs some: in "go to room", the last word has to be the room's name.
-		lookahead := 0
-		if _, isCommand := node.(Cmd); isCommand {
-			lookahead = 2
-		}
-		// As a union of one, every type shares one instance of participle's generic code, which saves the program 3 MB.
-		p.parser, p.literals = newParser[Node](lookahead, participle.Union(node)), literalsOf(p.tree)
-	})
+	p.once.Do(func() { p.parser, p.literals = p.build(), literalsOf(p.tree) })
 	return p
 }
 
-func newParser[T any](lookahead int, options ...participle.Option) *participle.Parser[T] {
-	return participle.MustBuild[T](append(options,
-		participle.Lexer(tokenTypes{}), participle.CaseInsensitive("Word"), participle.UseLookahead(lookahead))...)
+// A treeParser is a participle parser for any type.
+type treeParser interface {
+	// parse returns a pointer to the tree. After an error it is filled in as far as parsing got.
+	parse(*lexer.PeekingLexer) (reflect.Value, error)
+	// String returns the grammar in EBNF.
+	String() string
 }
 
-// parse runs the parser on lexemes that stop at end. It returns the tree and -1, or the offset at which it failed.
-func (p *production) parse(lexemes []lexer.Token, end int) (tree Node, failedAt int) {
+type parserOf[T any] struct{ *participle.Parser[T] }
+
+func (p parserOf[T]) parse(lex *lexer.PeekingLexer) (reflect.Value, error) {
+	tree, err := p.ParseFromLexer(lex)
+	return reflect.ValueOf(tree), err
+}
+
+func buildParser[T any]() treeParser { return parserOf[T]{newParticiple[T]()} }
+
+func newParticiple[T any]() *participle.Parser[T] {
+	// Without backtracking, an error is reported at the word that is wrong. Only
+	// a command needs some: in "go to room", the last word has to be the room's name.
+	lookahead := 0
+	if _, isCommand := any(new(T)).(Cmd); isCommand {
+		lookahead = 2
+	}
+	return participle.MustBuild[T](
+		participle.Lexer(tokenTypes{}), participle.CaseInsensitive("Word"), participle.UseLookahead(lookahead))
+}
+
+// parseLexemes runs a parser on lexemes that stop at end. It returns the offset at which it failed, or -1.
+func parseLexemes(parser treeParser, lexemes []lexer.Token, end int) (tree reflect.Value, failedAt int) {
 	lex, _ := lexer.Upgrade(&stream{lexemes, end}) // a stream never fails
-	node, err := p.parser.ParseFromLexer(lex)
+	tree, err := parser.parse(lex)
 	if err == nil {
-		return *node, -1
+		return tree, -1
 	}
 	if at, ok := errors.AsType[participle.Error](err); ok {
-		return nil, at.Position().Offset
+		return tree, at.Position().Offset
 	}
-	return nil, end
+	return tree, end
 }
 
 // literalsOf returns the keywords and signs that the tags of a type, and of the types within it, quote.
@@ -157,7 +171,7 @@ func (n *Name) Parse(lex *lexer.PeekingLexer) error {
 // plainCond is a Cond without its Parse method, so that participle reads its tags.
 type plainCond Cond
 
-var condParser = sync.OnceValue(func() *participle.Parser[plainCond] { return newParser[plainCond](0) })
+var condParser = sync.OnceValue(newParticiple[plainCond])
 
 // Parse implements [participle.Parseable]. It lets all statements share one
 // parser for conditions, which is the costliest to build.

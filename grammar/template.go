@@ -1,6 +1,7 @@
 package grammar
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 
@@ -21,9 +22,9 @@ import (
 
 // A template is what participle made of one shape.
 type template struct {
-	// tree is the node. Each of its tokens is a blank, whose Offset and
+	// tree points to the node. Each of its tokens is a blank, whose Offset and
 	// End are the indexes of the words that belong there.
-	tree Node
+	tree reflect.Value
 	// failedAt is the index of the word at which parsing failed, or -1.
 	failedAt int
 	// repeats says that the word at failedAt opens a tail which the statement has already.
@@ -99,11 +100,11 @@ func (b blanker) template(words []Token) template {
 			lexemes = append(lexemes, lexeme(kind, text, i, i+1))
 		}
 	}
-	tree, failedAt := b.parse(lexemes, len(words))
+	tree, failedAt := parseLexemes(b.parser, lexemes, len(words))
 	if failedAt >= 0 {
-		return template{failedAt: failedAt}
+		return template{tree: tree, failedAt: failedAt}
 	}
-	again := repeatedTail(tree, lexemes)
+	again := repeatedTail(tree.Interface().(Node), lexemes)
 	return template{tree: tree, failedAt: again, repeats: again >= 0}
 }
 
@@ -132,7 +133,7 @@ func (ts *templates) get(b blanker, words []Token) template {
 }
 
 // filled returns a copy of the template's tree with a statement's words in its blanks.
-func (t template) filled(words []Token) Node { return filler(words).node(t.tree) }
+func (t template) filled(words []Token) Node { return filler(words).node(t.tree.Interface().(Node)) }
 
 func filler(words []Token) copier {
 	return copier{token: func(at Token) Token {
@@ -161,7 +162,7 @@ func (ts *templates) parseInParts(b blanker, words []Token) Node {
 		}
 		return &part.Cond
 	}
-	node := fill.node(t.tree)
+	node := fill.node(t.tree.Interface().(Node))
 	if failed || len(parts) > 0 {
 		return nil
 	}
