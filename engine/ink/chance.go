@@ -3,17 +3,37 @@ package ink
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 )
 
 // A die has the results that are possible for one roll: those from least to most that have not been dealt.
 type die struct {
 	least, most int
-	dealt       string // for a shuffle, a byte for each result, which is 1 once it has been dealt in this round
+	dealt       string // for a shuffle, a byte for each result, which is 1 once it has been dealt in this round: see [State.reseed]
+	// These are set only in play after SEED_RANDOM.
+	seeded  *seededRoll // what the generator rolls
+	results []int       // for a list, the result of each side
+}
+
+// result returns the result of one of a seeded die's sides, from 0.
+func (d die) result(side int) int {
+	if d.results != nil {
+		return d.results[side]
+	}
+	return d.least + side
+}
+
+// side is the inverse of result.
+func (d die) side(result int) int {
+	if d.results != nil {
+		return slices.Index(d.results, result)
+	}
+	return result - d.least
 }
 
 func (d die) allows(n int) bool {
-	return d.least <= n && n <= d.most && (d.dealt == "" || d.dealt[n-d.least] == 0)
+	return d.least <= n && n <= d.most && (d.dealt == "" || d.dealt[n-d.least] != 1)
 }
 
 // after returns the next possible result.
@@ -40,6 +60,10 @@ func (s *State) draw(d die) (n int) {
 	switch {
 	case s.space != nil:
 		n = s.space.draw(d)
+	case d.seeded != nil && s.constraints != nil:
+		n = s.drawConsistently(d)
+	case len(s.rolls) == 0 && d.seeded != nil && d.allows(d.result(d.seeded.n)): // unless a script's roll has dealt it
+		n = d.result(d.seeded.n)
 	case len(s.rolls) == 0:
 		n = d.roll(rand.New(&s.random))
 	case d.allows(s.rolls[0]):
@@ -51,7 +75,9 @@ func (s *State) draw(d die) (n int) {
 		}
 		n, _ = d.after(d.least - 1)
 	}
-	s.drawn = append(s.drawn, n)
+	if s.drawn = append(s.drawn, n); d.seeded != nil {
+		s.generator.note(d, n)
+	}
 	return n
 }
 
@@ -67,8 +93,9 @@ func (s *State) chance(in *instr) {
 		return
 	}
 	a, b := s.stack[len(s.stack)-operands], s.stack[len(s.stack)-1]
+	met := 0
 	if in.op == opShuffle {
-		a = Int(0) // how often it has been met, which what it has dealt tells too
+		met, a = max(0, int(a.n)), Int(0) // how often it has been met, which a search tells from what it has dealt
 		s.exact(s.globals[in.a])
 	}
 	a, b = s.exact(a), s.exact(b)
@@ -77,40 +104,67 @@ func (s *State) chance(in *instr) {
 	case s.status != running:
 	case in.op == opListRandom && a.kind == kindList:
 		if result = emptyList(""); a.n > 0 {
-			result = listOf(string(s.story.inOrder(a)[s.draw(die{least: 1, most: int(a.n)})-1]))
+			result = s.pick(a)
 		}
 	case in.op == opListRandom:
 		s.fail("LIST_RANDOM is given something other than a list")
 	case a.kind != kindInt || b.kind != kindInt || max(a.n, b.n) > largest || min(a.n, b.n) < -largest:
 		s.fail("RANDOM or SEED_RANDOM is given something other than a whole number of 32 bits")
 	case in.op == opSeedRandom:
-		if s.random.Seed(uint64(int64(a.n)), 0); s.space != nil {
-			s.space.noteSeed()
-		}
+		s.reseed(int64(a.n))
 	case in.op == opRandom && a.n > b.n:
 		s.fail("RANDOM is given a minimum above its maximum")
 	case in.op == opRandom:
-		result = Int(s.draw(die{least: int(a.n), most: int(b.n)}))
+		result = Int(s.draw(s.dieFor(int(a.n), int(b.n))))
 	case b.n < 1 || b.n > mostDealt:
 		s.fail("a shuffle has no parts, or too many")
 	default:
-		result = Int(s.deal(in, int(b.n)) - 1)
+		result = Int(s.deal(in, met, int(b.n)) - 1)
 	}
 	s.stack = append(s.stack[:len(s.stack)-operands], result)
 }
 
-// deal picks a part of a shuffle. None comes again until all have come.
-func (s *State) deal(in *instr, parts int) int {
+// reseed is SEED_RANDOM. A new seed gives the rest of each shuffle's round a new order, in which any part may come again.
+// So only the number of those that have been dealt is kept, as that many bytes of 2.
+func (s *State) reseed(seed int64) {
+	g, shuffles := &s.generator, s.globals[s.story.declared:]
+	if g.isSeeded, g.seed, g.last, g.count = true, seed, 0, 0; s.space != nil {
+		s.space.noteSeed()
+	}
+	for i, dealt := range shuffles {
+		if s.steps += 1 + len(dealt.s)/64; dealt.kind == kindString {
+			left := strings.Count(dealt.s, "\x00")
+			shuffles[i] = String(strings.Repeat("\x02", len(dealt.s)-left) + strings.Repeat("\x00", left))
+		}
+	}
+}
+
+// pick is LIST_RANDOM. A seed counts the items in the order in which they were added, and a roll as they are printed.
+func (s *State) pick(list Value) Value {
+	items, d := s.story.inOrder(list), s.dieFor(1, int(list.n))
+	if d.seeded != nil {
+		for _, item := range list.s {
+			d.results = append(d.results, 1+slices.Index(items, item))
+		}
+	}
+	return listOf(string(items[s.draw(d)-1]))
+}
+
+// deal picks a part of a shuffle. None comes again until all have come, or a seed is set.
+func (s *State) deal(in *instr, met, parts int) int {
 	dealt := s.globals[in.a].s
 	if len(dealt) != parts {
 		dealt = strings.Repeat("\x00", parts)
 	}
-	d := die{1, parts, dealt}
+	d := die{least: 1, most: parts, dealt: dealt, seeded: s.shuffleRoll(in, met, parts)}
 	if s.follows != nil && s.follows.passesOver(s.story, in) {
 		first, _ := d.after(0)
 		s.rolls = append([]int{first}, s.rolls...)
 	}
 	n := s.draw(d)
+	if dealt[n-1] == 2 {
+		dealt = strings.Replace(dealt, "\x00", "\x02", 1)
+	}
 	if dealt = dealt[:n-1] + "\x01" + dealt[n:]; strings.Contains(dealt, "\x00") {
 		s.globals[in.a] = String(dealt)
 	} else {

@@ -33,7 +33,7 @@ func Parse(text string) (*Story, error) {
 	}
 	p := &parser{Story: &Story{setUp: none, counters: 1, clocks: []int32{0}}, nameIDs: map[string]int32{}, globalIDs: map[string]int32{}, itemIDs: map[string]rune{}, targetIDs: map[target]int32{}}
 	p.readLists(top.get("listDefs"))
-	p.addContainer(top.get("root"), "", none, false)
+	p.addContainer(top.get("root"), "", none, none)
 	p.declared = len(p.globals)
 	for id := range int32(len(p.containers)) {
 		if !p.blocks[id].isInline {
@@ -97,8 +97,9 @@ func (p *parser) failf(format string, args ...any) {
 	}
 }
 
-func (p *parser) addContainer(n *node, name string, parent int32, isInline bool) int32 {
-	id, extras, content := int32(len(p.containers)), &node{}, n.kids
+// addContainer takes the index of a container in its parent's content, or else none and its name.
+func (p *parser) addContainer(n *node, name string, parent int32, index int) int32 {
+	id, extras, content, isInline := int32(len(p.containers)), &node{}, n.kids, index != none
 	if len(content) > 0 {
 		content, extras = content[:len(content)-1], &content[len(content)-1]
 	}
@@ -111,6 +112,7 @@ func (p *parser) addContainer(n *node, name string, parent int32, isInline bool)
 		if !isKnotOrStitch {
 			c.section = outer.section
 		}
+		c.index = int32(index)
 	}
 	p.containers, p.blocks, p.at = append(p.containers, c), append(p.blocks, block{}), id
 	if extras.token != nil && !extras.isObject() {
@@ -125,7 +127,7 @@ func (p *parser) addContainer(n *node, name string, parent int32, isInline bool)
 	b := block{content: content, inner: slices.Repeat([]int32{none}, len(content)), named: map[string]int32{}, isInline: isInline}
 	for i := range content {
 		if kid := &content[i]; kid.isArray() {
-			b.inner[i] = p.addContainer(kid, "", id, true)
+			b.inner[i] = p.addContainer(kid, "", id, i)
 			inner := &p.containers[b.inner[i]]
 			if inner.isFirst = i == 0; inner.name != "" {
 				b.named[inner.name] = b.inner[i]
@@ -136,7 +138,7 @@ func (p *parser) addContainer(n *node, name string, parent int32, isInline bool)
 	}
 	for i, key := range extras.keys {
 		if extras.kids[i].isArray() {
-			b.named[key] = p.addContainer(&extras.kids[i], key, id, false)
+			b.named[key] = p.addContainer(&extras.kids[i], key, id, none)
 		}
 	}
 	p.blocks[id], p.containers[id].last = b, int32(len(p.containers)-1)
@@ -262,6 +264,8 @@ func (p *parser) translateWord(in *instr, word string) {
 		p.failf("Latch does not know the instruction %q", word)
 	} else if in.op = op(i); in.op == opShuffle {
 		in.a, p.globals = int32(len(p.globals)), append(p.globals, "")
+	} else if in.op == opSeedRandom {
+		p.setsSeed = true
 	}
 }
 

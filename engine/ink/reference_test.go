@@ -80,7 +80,9 @@ func TestConformance(t *testing.T) {
 func playAtRandom(story *ink.Story, seed uint64, most int) (game inkjs.Game, transcript string) {
 	var text strings.Builder
 	for s, r := start(story, seed), rand.New(rand.NewPCG(seed, 1)); ; {
-		game.Rolls = append(game.Rolls, s.Drawn()...)
+		if !story.SetsSeed() { // which a test's story does before it rolls, so that inkjs makes its own
+			game.Rolls = append(game.Rolls, s.Drawn()...)
+		}
 		told := s.Telling()
 		if s.Fault() != "" {
 			told[len(told)-1] = "Error"
@@ -162,6 +164,34 @@ func TestRandomStoriesPlayAsOnInkjs(t *testing.T) {
 		sources = append(sources, inkjs.RandomStory(seed, true))
 	}
 	compare(t, sources, inkjs.Compile(t, sources...), 10, lengthFor(""))
+}
+
+func TestSeededStoriesRollAsOnInkjs(t *testing.T) {
+	const rolls = `
+LIST Coins = (penny), (crown), (mark)
+-> путь.path
+== путь
+= path
+{RANDOM(1, 6)} {RANDOM(-2000000000, 2000000000)} {~a|b|c|d|e|f|g} {LIST_RANDOM(LIST_INVERT(crown) + crown)}
+{shuffle once:
+- x
+- y
+} {shuffle stopping:
+- p
+- q
+- r
+}
++ [{~on|onwards}] -> path
++ [seed] {SEED_RANDOM(RANDOM(-99, 99))} -> path
+`
+	var sources []string
+	for _, seed := range []int{0, 1, -1, 235, 2147483647, -2147483646, -2147483647} {
+		sources = append(sources, fmt.Sprintf("~ SEED_RANDOM(%d)%s", seed, rolls))
+	}
+	for seed := range testkit.Seeds(20, 150) {
+		sources = append(sources, inkjs.SeededStory(seed, true))
+	}
+	compare(t, sources, inkjs.Compile(t, sources...), 5, func(uint64) int { return 40 })
 }
 
 // BenchmarkPlay plays the same random games here and on inkjs, text and all. The peer's time leaves out starting Node and loading the story.

@@ -223,9 +223,15 @@ func (x *Space) tryRolls(choice int, spend func(int) error, yield func(Turn)) er
 	return nil
 }
 
-// Sample returns a true copy of the start, to play on with rolls that come from a seed. What it meets counts for the coverage.
+// Sample returns a true copy of the start, to play on with consistent rolls that come from a seed. What it meets counts for the coverage.
 func (x *Space) Sample(seed uint64, spend func(steps int) error) (*State, error) {
 	s := x.start.Clone().(*State)
+	if s.story.setsSeed {
+		s.constraints = newConstraints(x.past())
+		if err := spend(8 * len(s.constraints.rolls)); err != nil {
+			return s, err
+		}
+	}
 	if s.coverage = x.Coverage; s.IsOpen() {
 		return s, s.open(s.setup, seed, nil, spend)
 	}
@@ -235,18 +241,24 @@ func (x *Space) Sample(seed uint64, spend func(steps int) error) (*State, error)
 
 // Fill takes the choices, from 1, and the rolls of some turns that [Space.Next] has yielded one after the other, the start first.
 // It returns the rolls that a script must give for the same, among which are those of the shuffles that only pick text.
-func (x *Space) Fill(choices []int, rolls [][]int) (filled [][]int) {
+func (x *Space) Fill(choices []int, rolls [][]int) [][]int {
 	s := x.start.Clone().(*State)
 	s.follows = &x.precision
+	return s.replay(choices, rolls)
+}
+
+// replay returns the rolls of each turn, up to a choice that is not offered. A turn that does not finish has its rolls so far.
+func (s *State) replay(choices []int, rolls [][]int) (drawn [][]int) {
 	for i, choice := range choices {
-		// Only the last turn can fail to finish, and then it has its rolls so far.
-		if spend := s.within(searchSteps); choice > 0 {
+		if spend := s.within(searchSteps); choice > s.Offered() {
+			break
+		} else if choice > 0 {
 			s.rolls = rolls[i]
 			s.Take(choice-1, spend)
 		} else if s.IsOpen() {
 			s.open(s.setup, 0, rolls[i], spend)
 		}
-		filled = append(filled, slices.Clone(s.drawn))
+		drawn = append(drawn, slices.Clone(s.drawn))
 	}
-	return filled
+	return drawn
 }

@@ -50,16 +50,18 @@ type State struct {
 	fault  string
 	steps  int // that have not been paid for
 
-	random   rand.PCG
-	rolls    []int // that a script has given, and the story has not used yet
-	drawn    []int // in this turn
-	isPinned bool  // a script has given rolls
+	random    rand.PCG // until the story sets a seed
+	generator generator
+	rolls     []int // that a script has given, and the story has not used yet
+	drawn     []int // in this turn
+	isPinned  bool  // a script has given rolls
 
 	// These are set only in a search.
-	space    *Space
-	coverage *Coverage
-	follows  *precision // of the search whose rolls are being played, which lack those of the shuffles that it passes over
-	blur     Value      // what has been left out of the string that is being made
+	space       *Space
+	coverage    *Coverage
+	follows     *precision // of the search whose rolls are being played, which lack those of the shuffles that it passes over
+	constraints *constraints
+	blur        Value // what has been left out of the string that is being made
 }
 
 type status uint8
@@ -91,7 +93,7 @@ func (u *Setup) Start() (*State, error) {
 // open sets the global variables, and plays the story's opening.
 func (s *State) open(u *Setup, seed uint64, rolls []int, spend func(int) error) error {
 	st := u.Story
-	*s = State{setup: u, story: st, globals: make([]Value, len(st.globals)), counters: make([]int32, st.counters), rolls: rolls, space: s.space, coverage: s.coverage, follows: s.follows}
+	*s = State{setup: u, story: st, globals: make([]Value, len(st.globals)), counters: make([]int32, st.counters), rolls: rolls, space: s.space, coverage: s.coverage, follows: s.follows, constraints: s.constraints}
 	s.random.Seed(seed, 0)
 	for _, clock := range st.clocks[1:] {
 		s.counters[clock] = never
@@ -316,5 +318,7 @@ func (s *State) Telling() (told []string) {
 // Fingerprint returns a text that is the same for two states of one setup only if a [Space] and its goal find the same in both.
 func (s *State) Fingerprint() string {
 	s = s.Clone().(*State) // in which every empty list is nil
-	return fmt.Sprintf(strings.Repeat("%#v", 11), s.globals, s.counters, s.stack, s.choices, s.frameStore, s.tempStore, s.out, s.drawn, s.status, s.at, s.IsOpen())
+	g := s.generator
+	return fmt.Sprintf(strings.Repeat("%#v,", 16), s.globals, s.counters, s.stack, s.choices, s.frameStore, s.tempStore, s.out, s.drawn, s.status, s.at, s.IsOpen(),
+		g.isSeeded, g.seed, g.last, g.count, newConstraints(g.history).rolls)
 }

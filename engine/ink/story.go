@@ -22,6 +22,7 @@ type Story struct {
 	// globals has the names of the global variables. After them comes a nameless one for each shuffle, which holds what it has dealt.
 	globals  []string
 	declared int // how many have names
+	setsSeed bool
 	// counters is how many a state keeps: the read counts, and the clocks, which count turns. The first clock is that of TURNS.
 	counters           int
 	clocks             []int32
@@ -163,6 +164,7 @@ type container struct {
 	isFirst      bool  // it is the first thing in its parent's content
 	section      int32 // the stitch or knot that it is or lies in, or else the root
 	count, turn  int32 // its counters
+	index        int32 // in its parent's content, or none
 }
 
 // The flags of a container, as the JSON has them.
@@ -245,6 +247,9 @@ func (st *Story) Knot(p Place) Place {
 
 // Globals returns the names of the global variables, which the caller must not change.
 func (st *Story) Globals() []string { return st.globals[:st.declared] }
+
+// SetsSeed reports whether the story has a call of SEED_RANDOM.
+func (st *Story) SetsSeed() bool { return st.setsSeed }
 
 // IsFlag reports whether one of [Story.Globals] is declared as true or false.
 func (st *Story) IsFlag(global int) bool {

@@ -110,15 +110,20 @@ type Route struct {
 	// Texts has for each command the words of its choice, or "".
 	Texts   []string
 	Choices int
+	// Note, if set, says that the story's own seed gives other rolls.
+	Note string
 }
 
-// Lines returns the commands, each with the words of its choice in a comment.
+// Lines returns the commands, each with the words of its choice in a comment, after a comment for the note.
 func (r Route) Lines() []string {
 	lines := slices.Clone(r.Commands)
 	for i, text := range r.Texts {
 		if text != "" {
 			lines[i] += " # " + text
 		}
+	}
+	if r.Note != "" {
+		return slices.Insert(lines, 0, "# "+r.Note)
 	}
 	return lines
 }
@@ -129,7 +134,7 @@ func excerpt(text string) string { return prose.Clip(strings.Join(strings.Fields
 // route also returns the state before each command, and the one after the last.
 func route(from *ink.State, way story.Way) (Route, []*ink.State) {
 	commands := way.Commands(from)
-	r, states := Route{Commands: []string{}, Choices: way.Choices()}, story.Play(from, commands)
+	r, states := Route{Commands: []string{}, Choices: way.Choices(), Note: way.SeedNote(from)}, story.Play(from, commands)
 	for i, cmd := range commands {
 		text := ""
 		if n, ok := cmd.(ink.Choose); ok && i < len(states) && int(n) <= states[i].Offered() {
@@ -196,6 +201,8 @@ type DeadEnds struct {
 	// Complete says that there are no others. If not, Covered is the number of choices up to which every error is known.
 	Complete bool
 	Covered  int
+	// Doubt, if set, says why one has been left out.
+	Doubt error
 	// Reached and Unreached name the knots that the search has and has not been in.
 	Reached, Unreached []string
 	// Stall, if set, leads to a turn that went on without a choice until it was stopped.
@@ -207,8 +214,8 @@ type DeadEnds struct {
 func (e *Explorer) Traps(ctx context.Context, state engine.State, most int, isPatient bool) (DeadEnds, error) {
 	b, x, from := e.budget(ctx), e.from(state), state.(*ink.State)
 	safety, err := x.Traps(b, most, isPatient)
-	d := DeadEnds{Verdict: safetyVerdict(safety.IsWinnable, len(safety.Traps), HasTraps, err), Complete: safety.IsComplete, Covered: safety.Covered}
-	if safety.IsFinished && !safety.IsWinnable {
+	d := DeadEnds{Verdict: safetyVerdict(safety.IsWinnable, len(safety.Traps), HasTraps, err), Complete: safety.IsComplete, Covered: safety.Covered, Doubt: safety.Doubt}
+	if safety.IsUnwinnable {
 		d.Verdict = Unwinnable
 	}
 	for _, trap := range safety.Traps {

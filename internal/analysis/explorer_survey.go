@@ -3,6 +3,7 @@ package analysis
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -198,7 +199,9 @@ func CompareStories(ctx context.Context, a, b *interp.Program, options game.Opti
 	only(after, before, "new: %s")
 	only(before, after, "gone: %s")
 	lines = prose.Few(lines, 40)
-	if !before.isWhole || !after.isWhole {
+	if doubt := cmp.Or(before.doubt, after.doubt); doubt != nil {
+		return append(lines, "it is unknown whether more differs: "+doubt.Error())
+	} else if !before.isWhole || !after.isWhole {
 		return append(lines, "it is unknown whether other dead ends, endings or unreachable parts differ; raise --timeout")
 	} else if before.shortest != after.shortest && min(before.shortest, after.shortest) >= 0 {
 		lines = append(lines, fmt.Sprintf("the shortest win goes from %d to %s", before.shortest, prose.Count(after.shortest, "choice")))
@@ -211,6 +214,7 @@ type storyOutline struct {
 	parts    []string
 	shortest int // or -1
 	isWhole  bool
+	doubt    error // that more time would not settle
 }
 
 func outline(ctx context.Context, program *interp.Program, options game.Options) storyOutline {
@@ -220,8 +224,12 @@ func outline(ctx context.Context, program *interp.Program, options game.Options)
 	}
 	b, x := e.budget(ctx), e.from(e.start)
 	survey, err := x.Survey(b)
-	o := storyOutline{shortest: len(x.Best(b).Way) - 1, isWhole: err == nil}
+	best := x.Best(b)
+	o := storyOutline{shortest: len(best.Way) - 1, isWhole: err == nil}
 	safety, _ := x.Traps(b.Within(0), 1000, false) // only what the survey has found
+	if o.isWhole = o.isWhole && safety.Doubt == nil; safety.Doubt != nil || errors.Is(err, story.ErrInconsistent) || o.isWhole && o.shortest > best.Bound {
+		o.doubt = story.ErrInconsistent
+	}
 	for _, trap := range safety.Traps {
 		o.parts = append(o.parts, "a dead end, where "+e.reasonFor(trap.Stop).Text)
 	}

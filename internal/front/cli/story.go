@@ -158,6 +158,8 @@ func (x *solverRun) printStoryTraps(d analysis.DeadEnds, most int) {
 	}
 	switch {
 	case d.Complete || len(d.Found) == 0:
+	case d.Doubt != nil:
+		x.say("\n# There may be more: %s.\n", d.Doubt)
 	case len(d.Found) == most:
 		x.say("\n# There may be more; --most N shows them.\n")
 	default:

@@ -35,6 +35,9 @@ func (r *repl) hintStory(ctx context.Context, e *analysis.Explorer, _ string) er
 		next++
 	}
 	r.printf("Try: %s (a win is %s away)\n", strings.Join(win.Commands[:next+1], "; "), prose.Count(win.Choices, "choice"))
+	if win.Note != "" {
+		r.printf("%s\n", win.Note)
+	}
 	if win.Choices > win.Bound {
 		r.printf("A shorter win may exist.\n")
 	}
@@ -67,6 +70,9 @@ func (r *repl) storyTraps(ctx context.Context, e *analysis.Explorer, rest string
 	default:
 		for _, trap := range found.Found {
 			r.printf("%s:\n  %s\n", trap.Headline, strings.Join(trap.Commands, "; "))
+			if trap.Note != "" {
+				r.printf("  # %s\n", trap.Note)
+			}
 		}
 		if !found.Complete {
 			r.printf("There may be more.\n")

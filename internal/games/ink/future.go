@@ -94,6 +94,9 @@ func (b *binding) futureFact(title string, kind engine.Kind, goal func() rules.G
 			if len(texts) == 0 {
 				return state.(*rules.State).Fault()
 			}
+			if note := found.way.SeedNote(state.(*rules.State)); note != "" {
+				texts[len(texts)-1] += " # " + note
+			}
 			return found.label + strings.Join(texts, "; ")
 		},
 	}

@@ -3,6 +3,7 @@ package story
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/latch/latch/engine/ink"
@@ -35,26 +36,44 @@ type Found struct {
 	IsShortest bool
 }
 
-// found returns the stops of some kinds that are known, the nearest first.
-func (x *Search) found(b *budget.Budget, most int, kinds ...Kind) (all []Found) {
-	stops := maps.Clone(x.stops)
-	if slices.Contains(kinds, Loop) {
+// found returns the stops of some kinds to which a consistent way is known, the nearest first. The error says that it has left some out.
+// The bound is the fewest choices of a way that it has turned down.
+func (x *Search) found(b *budget.Budget, most int, kinds ...Kind) (all []Found, bound int, err error) {
+	stops, refused := maps.Clone(x.stops), map[Stop]int{}
+	if bound = math.MaxInt; slices.Contains(kinds, Loop) {
 		maps.Copy(stops, x.loops(b))
 	}
 	for _, stop := range slices.SortedFunc(maps.Keys(stops), func(a, b Stop) int { return cmp.Compare(stops[a], stops[b]) }) {
-		if slices.Contains(kinds, stop.Kind) && len(all) < most {
-			way := x.wayTo(stops[stop])
-			all = append(all, Found{stop, way, x.isComplete() || stop.Kind != Loop && way.Choices() <= x.covered()+1})
+		if !slices.Contains(kinds, stop.Kind) || len(all) >= most {
+			continue
 		}
+		first := x.wayTo(stops[stop])
+		if way := x.consistent(b, first, stop); way != nil {
+			all = append(all, Found{stop, way, x.isComplete() || stop.Kind != Loop && way.Choices() <= x.covered()+1})
+		} else {
+			refused[stop], bound = first.Choices(), min(bound, first.Choices())
+		}
+	}
+	if len(refused) > 0 {
+		const enough = 1000
+		x.sample(b.Within(shortening), func() bool { return x.games >= enough }) // random plays are consistent
 	}
 	for _, stop := range slices.SortedFunc(maps.Keys(x.sampled), func(a, b Stop) int { return cmp.Or(len(x.sampled[a].way)-len(x.sampled[b].way), compareStops(a, b)) }) {
-		if slices.Contains(kinds, stop.Kind) && stops[stop] == 0 && len(all) < most {
-			way := x.shorten(b.Within(shortening), stop)
-			all = append(all, Found{stop, way, way.Choices() <= x.covered()+1})
+		fewest, isRefused := refused[stop]
+		if !isRefused && (!slices.Contains(kinds, stop.Kind) || stops[stop] != 0 || len(all) >= most) {
+			continue
+		}
+		if way := x.consistent(b, x.shorten(b.Within(shortening), stop), stop); way != nil {
+			all = append(all, Found{stop, way, way.Choices() <= x.covered()+1 && (!isRefused || way.Choices() == fewest)})
+			delete(refused, stop)
+		} else {
+			refused[stop] = fewest
 		}
 	}
-	slices.SortStableFunc(all, func(a, b Found) int { return len(a.Way) - len(b.Way) })
-	return all
+	if slices.SortStableFunc(all, func(a, b Found) int { return len(a.Way) - len(b.Way) }); len(refused) > 0 {
+		err = ErrInconsistent
+	}
+	return all[:min(most, len(all))], bound, err
 }
 
 func compareStops(a, b Stop) int {
@@ -90,7 +109,20 @@ func (x *Search) Winnable(b *budget.Budget) (bool, error) {
 	isEnough := func() bool { return wins() > 0 }
 	x.sample(b.Within(glance), isEnough)
 	err := x.explore(b, isEnough)
-	return isEnough(), err
+	isWinnable, doubt := x.hasWin(b)
+	return isWinnable, cmp.Or(err, doubt)
+}
+
+// hasWin reports whether a consistent way to a win is known. The error says that only others are.
+func (x *Search) hasWin(b *budget.Budget) (bool, error) {
+	if !x.start.Story().SetsSeed() {
+		return x.counter(false, isWin)() > 0, nil
+	}
+	wins, _, err := x.found(b, 1, Win)
+	if len(wins) > 0 {
+		return true, nil
+	}
+	return false, err
 }
 
 // A Solution is the best win that is known.
@@ -107,6 +139,8 @@ func (x *Search) Shortest(b *budget.Budget) (Solution, error) {
 	best := x.Best(b)
 	if best.Way != nil && best.Way.Choices() <= best.Bound {
 		return best, nil
+	} else if err == nil && wins() > 0 && len(x.stalled) == 0 {
+		err = ErrInconsistent
 	} else if err == nil && len(x.stalled) > 0 {
 		err = ink.ErrEndless // a turn that has been stopped might have led to a shorter one
 	}
@@ -115,21 +149,21 @@ func (x *Search) Shortest(b *budget.Budget) (Solution, error) {
 
 // Best returns the best win that the questions so far have found.
 func (x *Search) Best(b *budget.Budget) Solution {
-	best := Solution{Bound: x.covered() + 1}
-	if wins := x.found(b, 1, Win); len(wins) > 0 {
-		if best.Way = wins[0].Way; wins[0].IsShortest {
-			best.Bound = best.Way.Choices()
-		}
+	wins, bound, _ := x.found(b, 1, Win)
+	best := Solution{Bound: min(bound, x.covered()+1)}
+	if len(wins) > 0 {
+		best.Way, best.Bound = wins[0].Way, min(best.Bound, wins[0].Way.Choices())
 	}
 	return best
 }
 
 // Safety is what is known of the ways to get stuck.
 type Safety struct {
-	Traps      []Found
-	IsWinnable bool
-	// IsFinished says that the search has seen every play, and IsComplete that there are no other traps.
-	IsFinished, IsComplete bool
+	Traps                    []Found
+	IsWinnable, IsUnwinnable bool // neither, if that is unknown
+	// IsComplete says that there are no other traps. Doubt is [ErrInconsistent] if one has been left out.
+	IsComplete bool
+	Doubt      error
 	// Covered is the number of choices up to which every error has been found.
 	Covered int
 	Stall   *Stall
@@ -149,14 +183,21 @@ func (x *Search) Traps(b *budget.Budget, most int, isPatient bool) (Safety, erro
 		found := traps() + loops
 		return x.games > 0 && found >= most || !isPatient && found > 0 && b.Spent()-began > briefly
 	})
-	s := Safety{Traps: x.found(b, most+1, Error, Missed, Loop), IsFinished: x.isComplete(), Covered: max(0, x.covered()), Stall: x.stall}
-	s.IsWinnable, s.IsComplete = x.counter(false, isWin)() > 0, s.IsFinished && len(s.Traps) <= most
+	found, bound, doubt := x.found(b, most+1, Error, Missed, Loop)
+	isWinnable, winDoubt := x.hasWin(b)
+	s := Safety{Traps: found, IsWinnable: isWinnable, Doubt: doubt, Covered: max(0, min(x.covered(), bound-1))}
+	s.IsUnwinnable, s.IsComplete = x.isComplete() && !isWinnable && winDoubt == nil, x.isComplete() && doubt == nil && len(found) <= most
+	if x.stall != nil {
+		if way := x.consistent(b, x.stall.Way, Stop{}); way != nil {
+			s.Stall = &Stall{way, x.stall.Err}
+		}
+	}
 	if len(s.Traps) > most {
 		s.Covered = max(0, min(s.Covered, s.Traps[most].Way.Choices()-1))
 	}
 	if s.Traps = s.Traps[:min(most, len(s.Traps))]; len(s.Traps) > 0 {
 		return s, nil
-	} else if err == nil && !s.IsFinished {
+	} else if err = cmp.Or(err, doubt, winDoubt); err == nil && !x.isComplete() {
 		err = budget.ErrEffort
 	} else if err == nil {
 		err = x.checkSeeds(b)
@@ -178,18 +219,24 @@ type Survey struct {
 func (x *Search) Survey(b *budget.Budget) (Survey, error) {
 	const mostEndings = 1000
 	err := x.explore(b.Share(0.9), func() bool { return false })
-	s := Survey{x.found(b, mostEndings, Win, Missed), x.counter(false, isWin)() > 0, x.space.Coverage}
+	s := Survey{Coverage: x.space.Coverage}
+	var doubt error
+	s.Endings, _, doubt = x.found(b, mostEndings, Win, Missed)
+	if s.IsWinnable, _ = x.hasWin(b); doubt == nil && x.start.Story().SetsSeed() {
+		_, _, doubt = x.found(b, mostEndings, Error, Loop) // the coverage has the ways to these too
+	}
 	if err == nil && x.isCut {
 		whole := New(x.start, Ended())
 		err = whole.explore(b.Share(0.9), func() bool { return false })
-		s.Endings, s.Coverage = whole.found(b, mostEndings, Win), whole.Coverage()
+		endings, _, other := whole.found(b, mostEndings, Win)
+		s.Endings, s.Coverage, doubt = endings, whole.Coverage(), cmp.Or(doubt, other)
 		for i, ending := range s.Endings {
 			if !slices.ContainsFunc(Play(x.start, ending.Way.Commands(x.start)), x.goal.Holds) {
 				s.Endings[i].Kind = Missed
 			}
 		}
 	}
-	return s, err
+	return s, cmp.Or(err, doubt)
 }
 
 // Fatal returns the index of the first of a play's states from which the goal is out of reach, or -1 if there is none.

@@ -190,9 +190,7 @@ func (x *Search) expand(b *budget.Budget) {
 }
 
 func (x *Search) noteStall(way Way, err error) {
-	const mostRolls = 100 // the others only go round the loop
-	last := &way[len(way)-1]
-	if last.Rolls = last.Rolls[:min(len(last.Rolls), mostRolls)]; x.stall == nil || len(way) < len(x.stall.Way) {
+	if way.clip(); x.stall == nil || len(way) < len(x.stall.Way) {
 		x.stall = &Stall{way, err}
 	}
 }
@@ -256,13 +254,7 @@ func (x *Search) wayTo(n int32, beyond ...Move) (way Way) {
 	}
 	slices.Reverse(way)
 	if way = append(way, beyond...); slices.ContainsFunc(way, func(m Move) bool { return len(m.Rolls) > 0 }) {
-		choices, rolls := make([]int, len(way)), make([][]int, len(way))
-		for i, move := range way {
-			choices[i], rolls[i] = move.Choice, move.Rolls
-		}
-		for i, filled := range x.space.Fill(choices, rolls) {
-			way[i].Rolls = filled
-		}
+		return way.with(x.space.Fill(way.split()))
 	}
 	return way
 }

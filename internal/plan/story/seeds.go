@@ -9,6 +9,45 @@ import (
 
 var errReseeded = budget.GaveUp("the way out of a loop takes luck, and SEED_RANDOM may repeat the same rolls for ever")
 
+// ErrInconsistent is the error for a stop to which only inconsistent ways are known. There may be others.
+var ErrInconsistent = budget.GaveUp("a way was found, but it needs different rolls after the same SEED_RANDOM, which no player gets")
+
+// consistent returns a way with the same choices to the same stop, whose rolls are the same wherever the same seed is set again.
+// The search does not see to that, so every way passes here before it is given out. It returns nil if it finds none.
+// The stop of a [Stall] is the zero one.
+func (x *Search) consistent(b *budget.Budget, way Way, stop Stop) Way {
+	if !x.start.Story().SetsSeed() {
+		return way
+	}
+	for rolls := range x.space.Consistent(way.split()) {
+		other := way.with(rolls)
+		if stop.Kind == Open {
+			other.clip()
+		}
+		if slices.EqualFunc(way, other, func(a, b Move) bool { return slices.Equal(a.Rolls, b.Rolls) }) || x.leadsTo(b, other, stop) {
+			return other
+		}
+	}
+	return nil
+}
+
+func (x *Search) leadsTo(b *budget.Budget, way Way, stop Stop) bool {
+	commands := way.Commands(x.start)
+	states := Play(x.start, commands)
+	end := states[len(states)-1]
+	// The goal must not hold sooner. A state before a roll is either played again, or the same as the next.
+	for i, cmd := range commands[:min(len(states), len(commands))] {
+		if _, isChoice := cmd.(ink.Choose); isChoice && x.goal.Holds(states[i]) {
+			return false
+		}
+	}
+	if isStalled := len(states) <= len(commands); isStalled || stop.Kind != Loop {
+		return isStalled == (stop.Kind == Open) && (isStalled || stopOf(end, x.goal.Holds(end)) == stop)
+	}
+	rest := New(end, x.goal)
+	return end.Place() == stop.Place && rest.grow(b.Within(shortening), func() bool { return len(rest.stops) > 0 }) == nil && len(rest.stops) == 0
+}
+
 // checkSeeds is for a complete graph in which some rolls lead from every node to a stop. That makes a story safe only if
 // each roll comes in the end, which SEED_RANDOM can prevent. So for as long as that may be met, a player must get on whatever the rolls.
 func (x *Search) checkSeeds(b *budget.Budget) error {

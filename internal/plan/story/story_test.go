@@ -145,7 +145,8 @@ func matchPlainSearch(t *testing.T, start *ink.State, goal ink.Goal, tally map[s
 	}
 	want, got := maps.Clone(p.stops), map[Stop]int{}
 	maps.DeleteFunc(want, func(_ Stop, choices int) bool { return choices > depth })
-	for _, f := range x.found(ample(t), 1000, Win, Error, Missed, Loop) {
+	all, _, _ := x.found(ample(t), 1000, Win, Error, Missed, Loop)
+	for _, f := range all {
 		states := Play(start, f.Way.Commands(start))
 		end := states[len(states)-1]
 		if f.Kind == Loop {
@@ -238,7 +239,8 @@ func TestProofsHoldForDamagedStories(t *testing.T) {
 				t.Errorf("seed %d: the search lacks %v", seed, play.way)
 			}
 		}
-		for _, f := range x.found(ample(t), 1000, Win, Error) {
+		all, _, _ := x.found(ample(t), 1000, Win, Error)
+		for _, f := range all {
 			if states := Play(start, f.Way.Commands(start)); stopOf(states[len(states)-1], f.Kind == Win) != f.Stop {
 				t.Errorf("seed %d: %v does not play so", seed, f)
 			}

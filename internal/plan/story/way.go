@@ -19,6 +19,37 @@ type Move struct {
 // Choices returns how many choices a way has.
 func (w Way) Choices() int { return max(0, len(w)-1) }
 
+func (w Way) split() (choices []int, rolls [][]int) {
+	for _, move := range w {
+		choices, rolls = append(choices, move.Choice), append(rolls, move.Rolls)
+	}
+	return choices, rolls
+}
+
+// with returns a way with the same choices and other rolls.
+func (w Way) with(rolls [][]int) Way {
+	w = slices.Clone(w)
+	for i := range rolls {
+		w[i].Rolls = rolls[i]
+	}
+	return w
+}
+
+// clip is for a way whose last turn does not finish. It drops the rolls that only go round the loop.
+func (w Way) clip() {
+	const mostRolls = 100
+	last := &w[len(w)-1]
+	last.Rolls = last.Rolls[:min(len(last.Rolls), mostRolls)]
+}
+
+// SeedNote returns a remark if a way has rolls other than those that the story's own seed gives, and else "".
+func (w Way) SeedNote(from *ink.State) string {
+	if from.Story().SetsSeed() && slices.ContainsFunc(Play(from, w.Commands(from)), func(s *ink.State) bool { return s.Overruled() > from.Overruled() }) {
+		return "The story's SEED_RANDOM gives other rolls in Latch, but may give these in Inky or Unity."
+	}
+	return ""
+}
+
 // Commands returns what a script plays to follow a way from a state.
 func (w Way) Commands(from *ink.State) (commands []engine.Command) {
 	for i, move := range w {

@@ -51,6 +51,19 @@ EXTERNAL host(n)
 	return w.String()
 }
 
+// SeededStory is like [RandomStory], but the story rolls more, and calls SEED_RANDOM before all else, and here and there.
+func SeededStory(seed uint64, mayLoop bool) string {
+	source := strings.NewReplacer(
+		"~ b--", "~ SEED_RANDOM(b)",
+		"~ a = 0", "~ SEED_RANDOM(7)",
+		"~ bag = ()", "~ SEED_RANDOM(RANDOM(0, 2))",
+		"~ Colours++", "~ Colours = LIST_RANDOM(LIST_INVERT(Colours) + Colours)",
+		"~ flag = not flag", "~ flag = RANDOM(0, 1)",
+		"plain", "{RANDOM(1, 3)}",
+	).Replace(RandomStory(seed, mayLoop))
+	return fmt.Sprintf("~ SEED_RANDOM(%d)\n%s", int32(seed*0x9E3779B1), source)
+}
+
 const knots = 5
 
 type writer struct {
