@@ -37,7 +37,7 @@ good while a win is still left, each with a way to lose it.`,
 		return x.traps(options)
 	})
 	cmd.Flags().Var((*count)(&options.Most), "most", "show `N` causes, or with --json that many fatal commands")
-	cmd.Flags().BoolVar(&options.NoDrops, "no-drops", false, "the player drops things only when the bag is full or a condition asks for it")
+	cmd.Flags().BoolVar(&options.NoDrops, "no-drops", false, "the player drops things only when the bag is full or a rule asks for it")
 	cmd.Flags().BoolVar(&isMissable, "missable", false, "list the rooms and items that can be lost for good while a win is left")
 	cmd.MarkFlagsMutuallyExclusive("missable", "no-drops")
 	return cmd

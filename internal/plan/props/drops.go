@@ -5,7 +5,7 @@ import (
 	"github.com/latch/latch/internal/plan/task"
 )
 
-// Drops says where a player has cause to drop an item: where a condition asks for it, or when the bag is full.
+// Drops says where a player has cause to drop an item: where a condition asks for it or an "every drop" answers it, or when the bag is full.
 type Drops struct {
 	asks map[ask]bool
 	full int // the least load with which some item does not fit
@@ -35,6 +35,16 @@ func DropsOf(t *task.Task) *Drops {
 	d.read(t.Lose.Not(), task.NoRoom)
 	for o := range t.All() {
 		d.read(o.Guard, o.From)
+	}
+	for _, o := range t.Triggers {
+		if o.On.Event != adventure.OnDrop {
+			continue
+		} else if len(o.On.Items) == 0 {
+			d.asks[ask{anyItem, task.NoRoom}] = true
+		}
+		for _, item := range o.On.Items {
+			d.asks[ask{item, task.NoRoom}] = true
+		}
 	}
 	return d
 }

@@ -8,7 +8,7 @@ import (
 
 // HasCause reports whether a player who drops things only with cause would give a command. It follows the manual, on the
 // level as its author wrote it, and shares nothing with the solver: a drop has cause if some item that can be carried would
-// not fit the bag, or if a condition wants that item lying in the room or out of the bag.
+// not fit the bag, if a condition wants that item lying in the room or out of the bag, or if an "every drop" is about it.
 func HasCause(s *adventure.State, cmd *adventure.Command) bool {
 	l := s.Level()
 	if cmd.Verb != adventure.Drop {
@@ -18,6 +18,9 @@ func HasCause(s *adventure.State, cmd *adventure.Command) bool {
 		if l.Weight(item) <= s.Capacity() && s.Load()+l.Weight(item) > s.Capacity() {
 			return true
 		}
+	}
+	if slices.ContainsFunc(l.AfterGo, func(r *adventure.Rule) bool { return r.On.Event == adventure.OnDrop && r.On.Follows(cmd, false) }) {
+		return true
 	}
 	checks := []adventure.Check{{Cond: l.Goal}, {Cond: l.Lose.Negated()}}
 	for _, item := range l.Items {
