@@ -66,13 +66,21 @@ export function list(className, lines = []) {
 }
 
 /**
+ * Returns one of Latch's messages with what it has in backquotes as code.
+ * @param {string} message
+ */
+export function withCode(message) {
+  return message.split(/`([^`]+)`/).map((part, i) => (i % 2 === 1 ? element("code", "", part) : part));
+}
+
+/**
  * Shows a reason. Its first line is the cause, and the others are indented, with "- " before those that stand side by side.
  * @param {string[]} [lines]
  */
 export function reasonList(lines = []) {
   const items = lines.filter(Boolean).map((line) => {
     const [, indent, dash, text] = line.match(/^( *)(- )?(.*)$/s) ?? [];
-    const item = element("li", `${indent ? "faint" : ""} ${dash ? "branch" : ""}`, text);
+    const item = element("li", `${indent ? "faint" : ""} ${dash ? "branch" : ""}`, ...withCode(text));
     item.style.marginLeft = `${6 * (indent.length + (dash?.length ?? 0))}px`;
     return item;
   });

@@ -4,7 +4,7 @@
 /** @import { Backend } from "./live.js" */
 /** @import { Chart, Fix, Items, Judgement, Kind, Level, Mistake, Play, Repairs, Reply, Run, Safety } from "./protocol.js" */
 /** @import { Viewer } from "./viewer.js" */
-import { button, byId, copy, count, element, reasonList, sentence } from "./dom.js";
+import { button, byId, copy, count, element, reasonList, sentence, withCode } from "./dom.js";
 import { mistakeOf } from "./notices.js";
 
 /** @typedef {(fix: Fix) => void} Mender makes a change to the script */
@@ -182,7 +182,7 @@ export class Proofs {
       // A level's reason may open with a name, which keeps its case. The rest of it is shown at the fatal step.
       // A story's headline is the cause, and its reason names the fatal choice, if that is known.
       const [reason = ""] = trap.reasons ?? [];
-      const cause = element("strong", "", `${this.#isStory ? trap.headline : reason}.`);
+      const cause = element("strong", "", ...(this.#isStory ? [trap.headline] : withCode(reason)), ".");
       const fatal = element("span", "cause", this.#isStory ? sentence(reason) : `Fatal: ${trap.headline}.`);
       const action = element("span", "link", `Play it: ${count(trap.commands.length, "step")}`);
       return button("card trap", () => this.#playFromStart(trap.commands), cause, fatal, action);
@@ -202,7 +202,7 @@ export class Proofs {
     const cards = found.map(({ fix, consequences, patch }) => {
       const mend = this.#mend;
       const action = mend ? button("primary", () => mend(fix), "Apply") : button("", () => copy(patch, "the patch"), "Copy patch");
-      const heading = element("div", "heading", element("strong", "", sentence(fix.title)), action);
+      const heading = element("div", "heading", element("strong", "", ...withCode(sentence(fix.title))), action);
       return element("div", "card repair", heading, patchOf(patch), element("p", "faint", consequences.join(" ")));
     });
     fill(this.#sections.repairs, "Repairs", ...cards, element("p", "faint", note));
