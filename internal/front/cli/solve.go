@@ -106,6 +106,8 @@ func (x *solverRun) solve(anyWin bool, without []string) error {
 		x.say("The level is unwinnable; latch explain says why.\n")
 	case result.Winnable:
 		x.say("# The best win found takes %s. The shortest is unknown, and takes at least %d.\n", count, result.Bound)
+	case result.Bound < 2:
+		x.say("It is unknown whether the level can be won.\n")
 	default:
 		x.say("It is unknown whether the level can be won. No win takes fewer than %s.\n", prose.Count(result.Bound, "command"))
 	}
