@@ -46,7 +46,7 @@ func (q *inquiry) byChange() *Reason {
 	}
 	for item := range task.Item(len(q.Task.Items)) {
 		isSpent := slices.ContainsFunc(q.Steps, func(s relax.Step) bool { return task.CountIn(s.Spends, item) > 0 && !s.IsTransfer() })
-		if !isSpent || q.reach.Have[q.Held(item)] == task.Unlimited || !q.wins(q.Task.Transform(q.withMore(item, mostAdded).edit)) {
+		if !isSpent || q.reach.Have[q.Held(item)] == task.Unlimited || q.try(q.withMore(item, mostAdded)) == nil {
 			continue
 		}
 		for n := 1; n <= mostAdded; n++ {
@@ -79,6 +79,9 @@ func (q *inquiry) byLack() *Reason {
 
 // try returns the reason that a change gives, or nil if no win is found with it. It plays that win without the change, to see where it fails.
 func (q *inquiry) try(c change) *Reason {
+	if q.budget.Err() != nil {
+		return nil
+	}
 	changed := q.Task.Transform(c.edit)
 	if !q.wins(changed) {
 		return nil

@@ -123,7 +123,7 @@ func reads(f, test *task.Formula) bool {
 }
 
 // wanter finds the statement that wants what a test asks for, if the player were given that and some more. Its text lacks its object.
-// Best is one that no win can do without, then one that a known win uses.
+// Best is the way back from a fatal step, then one that no win can do without, then one that a known win uses.
 func (q *inquiry) wanter(test *task.Formula, given []*task.Formula) *Reason {
 	reach := q.granting(given...)
 	readers := slices.DeleteFunc(slices.Clone(reach.Order), func(i int) bool {
@@ -151,7 +151,10 @@ func (q *inquiry) wanter(test *task.Formula, given []*task.Formula) *Reason {
 		return r
 	}
 	lose := slices.IndexFunc(q.Task.Losses, func(c task.Check) bool { return reads(c.Not(), test) })
-	i := slices.IndexFunc(readers, isUnavoidable)
+	i := slices.IndexFunc(readers, q.isShutWayBack)
+	if i < 0 {
+		i = slices.IndexFunc(readers, isUnavoidable)
+	}
 	if i < 0 && !reads(q.Task.Goal, test) {
 		i = slices.IndexFunc(readers, isUsed)
 	}
@@ -172,6 +175,13 @@ func (q *inquiry) wanter(test *task.Formula, given []*task.Formula) *Reason {
 		}
 	}
 	return says(title, origin, q.Steps[reader].Need, Claim{Steps: q.stepsAt(reader)})
+}
+
+// isShutWayBack reports whether a step is a door that would undo the fatal move, but for its condition.
+func (q *inquiry) isShutWayBack(step int) bool {
+	door, at := &q.Steps[step], q.Task.Start.At
+	return q.winnable != nil && q.winnable.At != at && door.From == at && door.To == q.winnable.At && len(door.Spends) == 0 &&
+		!q.Task.Holds(q.Task.Start, door.Need)
 }
 
 // whyGone says why a test cannot come to hold again, if that is soon told.

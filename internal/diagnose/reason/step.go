@@ -107,7 +107,7 @@ func (m *mistake) byCondition() *Reason {
 // byGift asks what, given to the stuck player, brings a win back: something that they went without, or that the step has undone.
 // What it costs to move is the last to be blamed. The cheap ways to tell come first.
 func (m *mistake) byGift() *Reason {
-	var spent, missed, undone []*task.Formula
+	var spent, missed, undone, doubtful []*task.Formula
 	for _, test := range m.things() {
 		if test.IsHeld() && !test.Negated { // one more than is left, or as many as there were
 			test = task.Holding(test.Item, max(m.Task.Value(m.Task.Start, test.Var)+1, m.Task.Value(m.before, test.Var)))
@@ -121,6 +121,8 @@ func (m *mistake) byGift() *Reason {
 			undone = append(undone, test)
 		case m.wasMissed(test) && (isLeft || !m.reach.Meets(test)):
 			missed = append(missed, test)
+		case m.wasMissed(test) && m.opensWayOn(test):
+			doubtful = append(doubtful, test)
 		}
 	}
 	for _, helps := range []func(*task.Formula) (Claim, bool){m.isKnownToHelp, m.isFoundToWin} {
@@ -132,6 +134,11 @@ func (m *mistake) byGift() *Reason {
 			}
 		}
 	}
+	for _, test := range doubtful {
+		if claim, ok := m.isFoundToWin(test); ok {
+			return m.without(test, claim)
+		}
+	}
 	for i := len(missed) - 1; i >= 0; i-- { // several may be lacking at once
 		if fewer := slices.Delete(slices.Clone(missed), i, i+1); m.granting(fewer...).Meets(m.Task.Goal) {
 			missed = fewer
@@ -141,6 +148,14 @@ func (m *mistake) byGift() *Reason {
 		return nil
 	}
 	return m.without(task.And(missed...), never(task.Or(missed...)))
+}
+
+// opensWayOn reports whether a door out of the room that the step leads to asks for a test.
+// The relaxation may take that to be within reach when it is not.
+func (m *mistake) opensWayOn(test *task.Formula) bool {
+	return m.step.To != task.NoRoom && slices.ContainsFunc(m.Facts[m.Fact(test.Test)].Readers, func(i int) bool {
+		return m.Steps[i].From == m.step.To && m.Steps[i].To != task.NoRoom
+	})
 }
 
 // withoutAny blames the lack of a thing, and of a few others that are known to do as well. It leaves out those that another leads to.
