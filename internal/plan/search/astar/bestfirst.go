@@ -211,7 +211,8 @@ func (x *bestFirst) walkLeft(est *estimate, at task.Room) (walk int, ok bool) {
 	}
 	x.route.allowance = x.limits.RouteStates
 	walk = x.route.walk(est.relaxed, x.rooms[at].bit)
-	x.budget.Spend(200 * (x.limits.RouteStates - x.route.allowance))
+	x.budget.Spend(x.route.work)
+	x.route.work = 0
 	return walk, walk < unreachable
 }
 

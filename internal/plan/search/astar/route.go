@@ -25,6 +25,7 @@ type route struct {
 	dead      []deadFact
 	wanted    []task.Item
 	allowance int // how many more states this evaluation may make
+	work      int // that the budget has not been told of
 	key       []uint64
 	where     []uint64
 }
@@ -131,6 +132,7 @@ func (w *route) relaxed(s *state, spots []uint64) int32 {
 func (w *route) grow(facts labels, room uint64) labels {
 	for old := (labels{1}); old != facts; {
 		old = facts
+		w.work += 5 + (len(w.takes)+len(w.steady)+len(w.dead))/3
 		for i := range w.takes {
 			if o := &w.takes[i]; w.where[o.item]&o.at&room != 0 && facts.covers(&o.needs) {
 				facts.add(&o.adds)
@@ -157,6 +159,7 @@ func (w *route) intern(facts labels) int32 {
 			w.key = append(w.key, uint64(item), w.where[item])
 		}
 	}
+	w.work += 10 + len(w.wanted)/4
 	relaxed, isNew := w.states.Intern(w.key)
 	if isNew {
 		w.walks, w.allowance = append(w.walks, make([]int16, len(w.numbers))...), w.allowance-1
