@@ -37,9 +37,9 @@ func find(b *budget.Budget, x *solver.Solver) (f findings) {
 	if !f.winnable {
 		return f
 	}
-	survey, err := Causes(b.Share(0.4), x, solver.TrapOptions{Most: mostTraps, Thorough: true}, nil)
+	survey, err := Causes(b.Share(0.75), x, solver.TrapOptions{Most: mostTraps, Thorough: true}, nil)
 	f.causes, f.level, f.trapsKnown = survey.Causes, l, err == nil && survey.Complete
-	needs, err := Needs(b.Share(0.6), x)
+	needs, err := Needs(b.Share(0.8), x)
 	f.needs, f.needsKnown = Names(l, needs.Items), err == nil
 	if best, err := x.Shortest(b.Share(0.7)); err == nil {
 		f.shortest = len(best.Commands)
