@@ -80,21 +80,18 @@ func Causes(b *budget.Budget, x *solver.Solver, options solver.TrapOptions, sour
 
 // gather looks as hard as the options say for the first few traps, and then briefly for the rest, since many may have one cause.
 func gather(b *budget.Budget, x *solver.Solver, finder *reason.Finder, options solver.TrapOptions) (solver.Safety, error) {
-	const glance = 40 * budget.Millisecond
-	if x.IsLarge() {
-		return x.Traps(b, options)
+	defer x.PrepareForTraps(b, options)()
+	first, err := x.Traps(b, options)
+	if len(first.Traps) == 0 {
+		return first, err
 	}
-	first, err := x.Traps(b.Within(glance), options)
-	if options.Most == 1 && err != nil {
-		return x.Traps(b, options) // where even one is hard to find, one will do
+	// The reasons will want the diagrams, and with those the rest is soon listed.
+	// Without them that is worth its time only if one command, in several rooms, has crowded out the other causes.
+	isQuick, commands := finder.Space(b.Share(0.3), reason.Effort/2) != nil, map[string]bool{}
+	for _, trap := range first.Traps {
+		commands[trap.Last().String()] = true
 	}
-	if !first.Complete || slices.ContainsFunc(first.Traps, func(trap solver.Trap) bool { return !trap.Shortest }) {
-		finder.Space(b.Share(0.3), reason.Effort) // the reasons will want the diagrams, and with those the list takes no race
-		if again, failure := x.Traps(b, options); failure == nil || err != nil {
-			first, err = again, failure
-		}
-	}
-	if first.Complete || len(first.Traps) < options.Most || options.Most >= mostTraps {
+	if first.Complete || len(first.Traps) < options.Most || options.Most >= mostTraps || !isQuick && len(commands) >= options.Most {
 		return first, err
 	}
 	all, _ := x.Traps(b.Share(0.5), solver.TrapOptions{Most: mostTraps, NoDrops: options.NoDrops}) // with an error it adds nothing

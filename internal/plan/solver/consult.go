@@ -111,7 +111,7 @@ func (c *consultation) contenders() (race []contender) {
 // raceBeside runs the race while a search prepares on another core. If that is ready first, it answers.
 // If the race ends first with a claim that no replay can check, it gets a bounded share of work to confirm that.
 func (c *consultation) raceBeside(b *budget.Budget, e *entrant) bool {
-	defer c.prepareFor(c.query)()
+	defer c.prepareFor(b, c.query)()
 	p, delay := e.preparing, e.Delay(c.root(), c.query.Question)
 	if p.job != nil {
 		delay = 0

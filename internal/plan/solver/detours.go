@@ -38,11 +38,7 @@ func (c *trapList) hunt(b *budget.Budget) bool {
 			t.Apply(s, next)
 		}
 	}
-	if c.isBrief = !c.Thorough && len(c.Safety.Traps) > 0; c.isBrief {
-		for _, running := range c.running {
-			running.Limit(briefSweep)
-		}
-	}
+	c.windDown(briefSweep)
 	return false
 }
 

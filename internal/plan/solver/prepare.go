@@ -14,6 +14,7 @@ type preparation struct {
 	entrant *entrant
 	root    *task.Task
 	query   search.Query
+	budget  *budget.Budget // whose time and memory the job has
 
 	job    *budget.Job
 	due    int
@@ -23,11 +24,17 @@ type preparation struct {
 	isDone bool
 }
 
+// PrepareForTraps lets the questions that follow share one working out of the diagrams, until the result is called.
+// Otherwise each that runs out of patience with them throws away what has been done.
+func (x *Solver) PrepareForTraps(b *budget.Budget, options TrapOptions) (end func()) {
+	return x.prepareFor(b, x.trapQuery(options))
+}
+
 // prepareFor lets all consultations share one preparation for a query, until the result is called.
-func (x *Solver) prepareFor(q search.Query) (end func()) {
+func (x *Solver) prepareFor(b *budget.Budget, q search.Query) (end func()) {
 	for _, e := range x.entrants(q, Beside) {
 		if e.preparing == nil {
-			e.preparing = &preparation{entrant: e, root: x.root(), query: q}
+			e.preparing = &preparation{entrant: e, root: x.root(), query: q, budget: b}
 			return func() {
 				e.preparing.stop()
 				e.preparing = nil
@@ -37,9 +44,24 @@ func (x *Solver) prepareFor(q search.Query) (end func()) {
 	return func() {}
 }
 
-func (p *preparation) start(b *budget.Budget) {
-	p.search = p.entrant.New(p.root).(search.Preparer)
-	p.job = b.Start(func(b *budget.Budget) { p.result = p.search.Prepare(b, p.query) })
+// start begins the job, unless it has begun.
+func (p *preparation) start() {
+	if p.job == nil {
+		p.search = p.entrant.New(p.root).(search.Preparer)
+		p.job = p.budget.Start(func(b *budget.Budget) { p.result = p.search.Prepare(b, p.query) })
+	}
+}
+
+// await gives the job what is left of a budget.
+func (p *preparation) await(b *budget.Budget) error {
+	for b.Spend(budget.Millisecond) {
+		p.start()
+		if p.due += budget.Millisecond; p.job.EndsWithin(p.due) {
+			p.accept()
+			return p.err
+		}
+	}
+	return b.Err()
 }
 
 func (p *preparation) stop() {
@@ -57,9 +79,7 @@ const likelyEffort = 1300 * budget.Millisecond
 func (p *preparation) keepPace(own, race *budget.Budget, pace int, isWanted func() bool) bool {
 	for isWanted() {
 		counted := race.Spent()
-		if p.job == nil {
-			p.start(own)
-		}
+		p.start()
 		if !own.Wait(budget.Millisecond) || !own.Spend(max(0, budget.Millisecond-(race.Spent()-counted))) {
 			p.err = own.Err()
 			return false
@@ -78,8 +98,8 @@ func (p *preparation) keepPace(own, race *budget.Budget, pace int, isWanted func
 
 // confirms reports whether the search gets ready with some more work. It is not worth starting with less than the least that it needs.
 func (p *preparation) confirms(b *budget.Budget, work, least int) bool {
-	if p.job == nil && work >= least && b.Err() == nil {
-		p.start(b)
+	if work >= least && b.Err() == nil {
+		p.start()
 	}
 	return p.job != nil && p.entrant.failure == nil && p.job.EndsWithin(p.due+work) && p.accept()
 }

@@ -11,19 +11,18 @@ import (
 func (x *Solver) Space(b *budget.Budget) (*symbolic.Space, error) {
 	q := search.Query{Question: search.Winnable, From: x.Task().Start}
 	for _, e := range x.entrants(q, Beside) {
-		diagrams, isSymbolic := e.Search.(*symbolic.Search)
-		switch {
-		case !isSymbolic:
+		if _, isSymbolic := e.Search.(*symbolic.Search); !isSymbolic {
 			continue
-		case diagrams.IsReady(q):
-		case e.failure != nil:
-			return nil, e.failure
-		default:
-			if err := diagrams.Prepare(b, q); err != nil {
+		}
+		if !e.isReady(q) {
+			defer x.prepareFor(b, q)()
+			if e.failure != nil {
+				return nil, e.failure
+			} else if err := e.preparing.await(b); err != nil {
 				return nil, err
 			}
 		}
-		return diagrams.Space(b), nil
+		return e.Search.(*symbolic.Search).Space(b), nil
 	}
 	return nil, budget.ErrEffort
 }

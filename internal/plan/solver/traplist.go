@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/latch/latch/engine/adventure"
 	"github.com/latch/latch/internal/plan/budget"
@@ -31,9 +32,9 @@ type trapList struct {
 	index    map[fatality]int // in Traps
 	shortest int              // how many of them are
 	budget   *budget.Budget
-	running  []*budget.Budget
+	racing   []*budget.Budget
+	leeway   int  // the further work that each search of a race may do
 	isKnown  bool // every fatal command is, though not all may be listed
-	isBrief  bool // one search has ended with traps, and that is good enough
 	// failure is why a search gave up, and fault an error of Latch's own.
 	failure, fault error
 }
@@ -45,6 +46,11 @@ const (
 	listEffort = 1000 * budget.Millisecond
 	briefSweep = 30 * budget.Millisecond
 )
+
+// shorteningEffort bounds all work once there are as many traps as are wanted, when it can only find shorter ones.
+func shorteningEffort(timeout time.Duration) int {
+	return int(max(timeout, time.Minute).Milliseconds()/20) * budget.Millisecond
+}
 
 // longestSwept is a length beyond which a sweep has no hope of proving that all of a whole list of traps are shortest.
 const longestSwept = 40
@@ -87,8 +93,12 @@ func (c *trapList) wanted() int {
 func (c *trapList) run(outer *budget.Budget, e *entrant, options search.TrapOptions) bool {
 	b := outer.Part()
 	defer b.Release()
-	if c.running = append(c.running, b); c.isBrief && e.Turn != Beside {
-		b.Limit(briefSweep)
+	if e.Turn == Racing || e.Turn == LastResort {
+		c.racing = append(c.racing, outer)
+		outer.Limit(c.leeway)
+	}
+	if e.Turn != Beside {
+		b.Limit(c.leeway)
 	}
 	if options.OnlyShortest && c.Complete && slices.ContainsFunc(c.Safety.Traps, func(t Trap) bool { return len(t.Commands) > longestSwept }) {
 		b.Limit(briefSweep / 2)
@@ -97,7 +107,7 @@ func (c *trapList) run(outer *budget.Budget, e *entrant, options search.TrapOpti
 	options.Found = func(trap search.Trap) bool {
 		if c.add(outer, trap); trap.IsShortest {
 			return c.fault == nil && c.shortest < c.wanted()
-		} else if !trap.EndsFatally && (!c.Thorough || len(c.Safety.Traps) >= c.Most) {
+		} else if !trap.EndsFatally && len(c.Safety.Traps) >= c.Most {
 			b.Limit(huntEffort)
 		}
 		// A few more than are wanted are found, so as to show the shorter ones.
@@ -112,11 +122,18 @@ func (c *trapList) run(outer *budget.Budget, e *entrant, options search.TrapOpti
 		c.Complete, c.isKnown = result.IsComplete, err == nil
 	}
 	c.Detours, c.failure = c.Detours+result.Detours, budget.Graver(c.failure, err)
-	c.isBrief = !c.Thorough && len(c.Safety.Traps) > 0
-	for i := 0; i < len(c.running) && c.isBrief; i++ {
-		c.running[i].Limit(briefSweep)
-	}
+	c.windDown(briefSweep)
 	return c.Complete && !options.OnlyShortest || c.isKnown && e.Turn == Beside || c.shortest == c.wanted() || c.fault != nil
+}
+
+// windDown leaves each search of a race only so much more work, if there is a trap and the list need not be thorough.
+func (c *trapList) windDown(effort int) {
+	if !c.Thorough && len(c.Safety.Traps) > 0 {
+		c.leeway = min(c.leeway, effort)
+		for _, b := range c.racing {
+			b.Limit(effort)
+		}
+	}
 }
 
 // judgeBeside returns a judge of states for one search, which asks the best of the others.
@@ -167,6 +184,9 @@ func (c *trapList) add(b *budget.Budget, found search.Trap) {
 	case !known:
 		c.Complete = false // whatever a search has claimed
 		c.index[key], c.Safety.Traps = len(c.Safety.Traps), append(c.Safety.Traps, trap)
+		if c.windDown(huntEffort); len(c.Safety.Traps) == c.Most {
+			c.budget.Limit(shorteningEffort(b.Timeout))
+		}
 	case trap.Shortest || len(commands) < len(c.Safety.Traps[i].Commands):
 		c.Safety.Traps[i] = trap
 	}

@@ -2,6 +2,7 @@ package solver
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/latch/latch/engine/adventure"
@@ -27,9 +28,9 @@ func (t Trap) Last() *adventure.Command { return t.Commands[len(t.Commands)-1] }
 type TrapOptions struct {
 	// Most is how many, each with another fatal command or room.
 	Most int
-	// NoDrops is for a player who drops things only when the bag is full or a condition asks for it.
+	// NoDrops is for a player who drops things only when the bag is full or a rule asks for it.
 	NoDrops bool
-	// Thorough spends most of the budget, if need be, on finding the shortest traps once some have been found.
+	// Thorough spends most of the budget, if need be, on finding that many, and then some seconds on the shortest ways to them.
 	Thorough bool
 	// Hasty settles for the traps that the first search finds, and spends nothing on shorter ways to them.
 	Hasty bool
@@ -53,15 +54,11 @@ func (s Safety) Safe() bool { return s.Winnable && s.Complete && len(s.Traps) ==
 
 // Traps looks for traps from the solver's start. There is an error only if it has neither found one, nor proved that there is none.
 func (x *Solver) Traps(b *budget.Budget, options TrapOptions) (Safety, error) {
-	var drops *props.Drops
-	if options.NoDrops {
-		drops = props.DropsOf(x.Task())
-	}
-	q, question := search.Query{Question: search.Traps, From: x.Task().Start, TrapOptions: &search.TrapOptions{Drops: drops}}, search.AnyWin
+	q, question := x.trapQuery(options), search.AnyWin
 	if slices.ContainsFunc(x.entrants(q, Beside), func(e *entrant) bool { return e.isReady(q) }) {
 		question = search.Winnable // the diagrams need no win to look along, and may be slow to write one out
 	}
-	defer x.prepareFor(q)()
+	defer x.prepareFor(b, q)()
 	win, err := x.findWin(b, question, nil)
 	if !win.Winnable || x.isWon() {
 		return Safety{Winnable: win.Winnable, Complete: err == nil}, err
@@ -69,7 +66,7 @@ func (x *Solver) Traps(b *budget.Budget, options TrapOptions) (Safety, error) {
 	if err := x.overflow(nearLimit); err != nil {
 		return Safety{Winnable: true}, err
 	}
-	c := &trapList{Solver: x, TrapOptions: options, Safety: Safety{Winnable: true}, drops: drops, index: map[fatality]int{}, budget: b.Part()}
+	c := &trapList{Solver: x, TrapOptions: options, Safety: Safety{Winnable: true}, drops: q.Drops, index: map[fatality]int{}, budget: b.Part(), leeway: math.MaxInt}
 	c.plays = [][]*adventure.Command{win.Commands}
 	if x.task.Start.Equal(x.root().Start) {
 		c.plays = nil
@@ -89,4 +86,12 @@ func (x *Solver) Traps(b *budget.Budget, options TrapOptions) (Safety, error) {
 		return c.Safety, c.fault
 	}
 	return c.Safety, budget.Graver(c.failure, budget.ErrEffort)
+}
+
+func (x *Solver) trapQuery(options TrapOptions) search.Query {
+	q := search.Query{Question: search.Traps, From: x.Task().Start, TrapOptions: &search.TrapOptions{}}
+	if options.NoDrops {
+		q.Drops = props.DropsOf(x.Task())
+	}
+	return q
 }
