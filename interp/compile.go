@@ -28,11 +28,11 @@ type listing struct {
 }
 
 // A packed is an instr whose op is an index in the listing's.
-type packed struct{ op, line, jump int32 }
+type packed struct{ op, line int32 }
 
 func (l *listing) at(pc int) instr {
 	in := l.code[pc]
-	return instr{l.ops[in.op], in.line, in.jump}
+	return instr{l.ops[in.op], in.line}
 }
 
 func (l *listing) add(o *op, line int) {
@@ -45,13 +45,13 @@ func (l *listing) add(o *op, line int) {
 type instr struct {
 	op   *op
 	line int32
-	jump int32
 }
 
-// An op is a resolved statement. Statements with the same text share one.
+// An op is a resolved statement. Statements with the same text share one, unless it jumps.
 type op struct {
 	kind    opKind
 	index   int32 // in the listing that it was last added to
+	jump    int32
 	stmt    int   // the ID of its statement
 	text    string
 	command engine.Command
@@ -136,11 +136,11 @@ func (c *compiler) statement(stmt grammar.Stmt, body grammar.Block) {
 	case *grammar.Repeat:
 		round := marker(opRound)
 		c.block(body)
-		c.code[marker(opJump)].jump = int32(round)
+		c.aim(marker(opJump), round)
 		c.land(round)
 	case *grammar.While:
 		c.block(body)
-		c.code[marker(opJump)].jump = int32(start)
+		c.aim(marker(opJump), start)
 		c.land(start)
 	case *grammar.If:
 		c.exits = nil
@@ -160,7 +160,7 @@ func (c *compiler) branch(start int, body grammar.Block, marker func(opKind) int
 	c.block(body)
 	exit := marker(opJump)
 	for _, earlier := range c.exits {
-		c.code[earlier].jump = int32(exit)
+		c.aim(earlier, exit)
 	}
 	c.exits = []int{exit}
 	c.land(exit)
@@ -170,12 +170,18 @@ func (c *compiler) branch(start int, body grammar.Block, marker func(opKind) int
 }
 
 func (c *compiler) emit(o *op, stmt grammar.Stmt) int {
+	if o.kind == opUnless {
+		o = new(*o)
+	}
 	c.add(o, stmt.Line())
 	return len(c.code) - 1
 }
 
+// aim makes one instruction jump to another.
+func (c *compiler) aim(from, to int) { c.at(from).op.jump = int32(to) }
+
 // land makes an instruction jump to whatever is emitted next.
-func (c *compiler) land(from int) { c.code[from].jump = int32(len(c.code)) }
+func (c *compiler) land(from int) { c.aim(from, len(c.code)) }
 
 // resolve turns a statement, without its block, into ops.
 func (c *compiler) resolve(stmt grammar.Stmt) []*op {

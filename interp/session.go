@@ -103,7 +103,7 @@ func (s *Session) fetch() *frame {
 		case f.pc == len(f.routine.code):
 			s.leave()
 		case f.next().op.kind == opJump:
-			f.pc = int(f.next().jump)
+			f.pc = int(f.next().op.jump)
 		default:
 			return f
 		}
@@ -181,7 +181,7 @@ func (s *Session) leave() {
 // execute carries out one instruction, and reports whether that made a step.
 func (s *Session) execute(f *frame, in instr) (stepped bool, err error) {
 	if in.op.kind == opRound && s.rounds[len(s.rounds)-1] == 0 {
-		s.rounds, f.pc = s.rounds[:len(s.rounds)-1], int(in.jump)
+		s.rounds, f.pc = s.rounds[:len(s.rounds)-1], int(in.op.jump)
 		return false, nil
 	}
 	if f.paused != nil {
@@ -204,7 +204,7 @@ func (s *Session) execute(f *frame, in instr) (stepped bool, err error) {
 		}
 		f.pc++
 		if !holds {
-			f.pc = int(in.jump)
+			f.pc = int(in.op.jump)
 		}
 	case opRepeat:
 		f.pc++
