@@ -52,7 +52,7 @@ type op struct {
 	kind    opKind
 	index   int32 // in the listing that it was last added to
 	jump    int32
-	stmt    int   // the ID of its statement
+	stmt    int // the ID of its statement
 	text    string
 	command engine.Command
 	cond    *condition
