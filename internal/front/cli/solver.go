@@ -169,11 +169,7 @@ func (x *solverRun) opening(title string, lines []string) string {
 	if x.scenario != "" {
 		title += " after " + name.Quote(x.scenario)
 	}
-	opening := "scenario " + title + " {\n"
-	for _, cmd := range lines {
-		opening += "  " + cmd + "\n"
-	}
-	return opening
+	return strings.Join(slices.Concat([]string{"scenario " + title + " {"}, lines), "\n  ") + "\n"
 }
 
 // printScenario prints commands as a scenario to paste.
