@@ -67,7 +67,7 @@ func (s *State) drawConsistently(d die) int {
 		isFound = fits(n)
 	}
 	if !isFound {
-		c.isBroken = true
+		c.isBroken, s.coverage = true, nil // no player gets any further
 		return wanted
 	}
 	return d.result(r.n)

@@ -68,6 +68,11 @@ func (c *Coverage) Reaches(p Place) bool {
 // Offers reports whether a choice has been offered, or a fallback taken.
 func (c *Coverage) Offers(choice Point) bool { return c.offered[choice] }
 
+// Equal reports whether other plays of the story have been in the same places, and offered the same choices.
+func (c *Coverage) Equal(other *Coverage) bool {
+	return slices.Equal(c.entered, other.entered) && slices.Equal(c.offered, other.offered)
+}
+
 // Diverts returns the ways between knots that have been taken.
 func (c *Coverage) Diverts() []Divert {
 	return slices.SortedFunc(maps.Keys(c.diverts), func(a, b Divert) int { return cmp.Or(cmp.Compare(a.From, b.From), cmp.Compare(a.To, b.To)) })

@@ -32,6 +32,8 @@ type StoryExplanation struct {
 	Choices      int         `json:"choices"`
 	// Reached names the knots that some play is known to meet.
 	Reached []string `json:"reached"`
+	// Unconfirmed names the knots, stitches and choices that some rolls lead to, but perhaps none that SEED_RANDOM allows.
+	Unconfirmed []string `json:"unconfirmed,omitempty"`
 }
 
 // A SourceLine is where something is written, if the story's source is at hand.
@@ -98,6 +100,7 @@ func (e *Explorer) Explain(ctx context.Context) (*StoryExplanation, error) {
 	}
 	if x.Reached, _ = e.knots(survey.Coverage); stopped == nil {
 		e.addUnmet(x, survey.Coverage)
+		e.addUnconfirmed(x, survey.Coverage, e.from(e.start).Confirm(b, survey.Coverage))
 	} else {
 		x.Unknown = append(x.Unknown, "endings", "unreachable", "never_offered")
 	}
@@ -133,6 +136,22 @@ func (e *Explorer) addUnmet(x *StoryExplanation, c *ink.Coverage) {
 	for _, choice := range slices.DeleteFunc(st.Choices(), c.Offers) {
 		x.NeverOffered = append(x.NeverOffered,
 			Unoffered{st.Name(st.Section(choice)), st.ChoiceText(choice), st.IsFallback(choice), lineOf(e.binding.LocateChoice(choice))})
+	}
+}
+
+func (e *Explorer) addUnconfirmed(x *StoryExplanation, met, confirmed *ink.Coverage) {
+	st := e.start.Story()
+	x.Reached, _ = e.knots(confirmed)
+	for _, p := range st.Places() {
+		if st.IsSection(p) && met.Reaches(p) && !confirmed.Reaches(p) {
+			x.Unconfirmed = append(x.Unconfirmed, st.Name(p))
+		}
+	}
+	for _, choice := range st.Choices() {
+		if met.Offers(choice) && !confirmed.Offers(choice) {
+			title := Unoffered{Text: st.ChoiceText(choice), Fallback: st.IsFallback(choice)}.Title()
+			x.Unconfirmed = append(x.Unconfirmed, title+" "+e.where(st.Section(choice)))
+		}
 	}
 }
 

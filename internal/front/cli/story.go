@@ -206,6 +206,8 @@ func (x *solverRun) printStoryExplanation(e *analysis.StoryExplanation) {
 	table(fmt.Sprintf("Never offered, %d of %s:", len(unoffered), prose.Count(e.Choices, "choice")), unoffered)
 	if e.NeverOffered == nil {
 		x.say("\nThe search has not finished, so there may be more endings, and what no play meets is unknown.\nIt has been in: %s.\n", prose.And(prose.Few(e.Reached, 40)))
+	} else if len(e.Unconfirmed) > 0 {
+		x.say("\nIt is unknown whether a player can meet %s.\nSome rolls lead there, but SEED_RANDOM may rule them out.\n", prose.Or(prose.Few(e.Unconfirmed, 40)))
 	} else if len(unreachable)+len(unoffered) == 0 {
 		x.say("\nEvery knot can be reached, and every choice is offered in some play.\n")
 	}

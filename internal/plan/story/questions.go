@@ -211,7 +211,7 @@ type Survey struct {
 	// Endings has the wins, and the endings that miss the goal.
 	Endings    []Found
 	IsWinnable bool
-	// Coverage has what some play has met. Without an error, no play meets anything else.
+	// Coverage has what some play has met, consistent or not: see [Search.Confirm]. Without an error, no play meets anything else.
 	*ink.Coverage
 }
 

@@ -31,6 +31,16 @@ func (x *Search) consistent(b *budget.Budget, way Way, stop Stop) Way {
 	return nil
 }
 
+// Confirm returns what consistent plays are known to meet of a survey's coverage, which has what any rolls lead to.
+func (x *Search) Confirm(b *budget.Budget, c *ink.Coverage) *ink.Coverage {
+	if !x.start.Story().SetsSeed() {
+		return c
+	}
+	plays := New(x.start, Ended())
+	plays.sample(b.Within(sampling), func() bool { return plays.games%64 == 0 && plays.Coverage().Equal(c) })
+	return plays.Coverage()
+}
+
 func (x *Search) leadsTo(b *budget.Budget, way Way, stop Stop) bool {
 	commands := way.Commands(x.start)
 	states := Play(x.start, commands)
