@@ -161,6 +161,9 @@ func compareLevel(t *testing.T, text string, seed uint64, c census) {
 		err := errors.Join(tr.wins(), tr.needs(), tr.fatal(), tr.capacity(), tr.can())
 		if compiled.Features&task.FairDeaths == 0 || tr.takes(compiled, search.Traps) { // some find wins, but cannot tell a fair death from a trap
 			err = errors.Join(err, tr.traps(false), tr.traps(true))
+			if seed%5 == 0 {
+				err = errors.Join(err, tr.cutTraps())
+			}
 		}
 		if err != nil {
 			t.Errorf("seed %d, %s: %v\n%s", seed, tr.name, err, text)
