@@ -227,7 +227,7 @@ func takes(least, most int) cobra.PositionalArgs {
 		case len(args) < least:
 			return usageError(cmd, errors.New("an argument is missing"))
 		case len(args) > most:
-			return usageError(cmd, fmt.Errorf("unexpected argument %q", args[most]))
+			return usageError(cmd, fmt.Errorf("unexpected argument %q; a value with spaces goes in quotes", args[most]))
 		}
 		return nil
 	}

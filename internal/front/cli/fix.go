@@ -30,7 +30,7 @@ func (a *app) fixCommand() *cobra.Command {
 		Long: `Fix shows up to three repairs, each as a diff with what it does to the shortest
 win. Each is proved to leave the level winnable and safe, and the one that changes
 the puzzle least comes first. If not every trap can be closed, it shows the repair
-that it has, and what remains. The exit code is 0 if the level is sound or a whole
+that it has, and what remains. The exit code is 0 if the level is safe or a whole
 repair was found, 1 if none was, and 3 if a budget ran out before any.`,
 		PreRunE: func(cmd *cobra.Command, args []string) error {
 			if cmd.Flags().Changed("trap") && options.Trap < 1 {
@@ -51,7 +51,7 @@ repair was found, 1 if none was, and 3 if a budget ran out before any.`,
 	cmd.Flags().BoolVarP(&write, "write", "w", false, "apply the first repair, and keep comments and layout")
 	cmd.Flags().IntVar(&options.Trap, "trap", 0, "close only the `N`th cause that latch traps shows")
 	cmd.Flags().StringSliceVar(&only, "only", nil, "make only edits of this `KIND`, such as add-condition or two-way; may be repeated")
-	cmd.Flags().StringArrayVar(&options.Keep, "keep", nil, "leave the action, item, room or door (\"a -> b\") with this `NAME` as it is; may be repeated")
+	cmd.Flags().StringArrayVar(&options.Keep, "keep", nil, "leave the action, item, counter, room or door (\"a -> b\") with this `NAME` as it is; may be repeated")
 	return cmd
 }
 

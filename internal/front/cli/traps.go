@@ -31,7 +31,9 @@ way to an ending.
 With --missable it lists instead the rooms and items that a player can lose for
 good while a win is still left, each with a way to lose it.`,
 	}, func(x *solverRun) error {
-		if isMissable {
+		if isMissable && options.NoDrops {
+			return errors.New("--missable cannot be used with --no-drops")
+		} else if isMissable {
 			return x.missable(options.Most)
 		}
 		return x.traps(options)
@@ -39,7 +41,6 @@ good while a win is still left, each with a way to lose it.`,
 	cmd.Flags().Var((*count)(&options.Most), "most", "show `N` causes, or with --json that many fatal commands")
 	cmd.Flags().BoolVar(&options.NoDrops, "no-drops", false, "the player drops things only when the bag is full or a rule asks for it")
 	cmd.Flags().BoolVar(&isMissable, "missable", false, "list the rooms and items that can be lost for good while a win is left")
-	cmd.MarkFlagsMutuallyExclusive("missable", "no-drops")
 	return cmd
 }
 
