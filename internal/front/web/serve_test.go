@@ -236,7 +236,7 @@ func TestServe(t *testing.T) {
 	})
 }
 
-// BenchmarkSave measures the time from a save until the page shows the new version's traps, beside that of latch traps.
+// BenchmarkSave measures the time from a save until the page shows the new version's traps, beside that of finding one trap.
 func BenchmarkSave(b *testing.B) {
 	for _, level := range []string{"rooms300", "rooms300-left-behind", "rooms300-no-drops"} {
 		b.Run(level, func(b *testing.B) {
@@ -255,7 +255,7 @@ func BenchmarkSave(b *testing.B) {
 			}
 			page.visit("about:blank")
 			began := time.Now()
-			clitest.Run("", "traps", s.path)
+			clitest.Run("", "traps", "--most", "1", s.path)
 			b.ReportMetric(float64(time.Since(began).Milliseconds()), "ms/traps")
 		})
 	}

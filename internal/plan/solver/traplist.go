@@ -63,7 +63,7 @@ func (c *trapList) consult(onlyShortest bool) {
 	asking.claim = func() string { return map[bool]string{true: "safe"}[c.Safe()] }
 	asking.patience = func() int {
 		switch found := len(c.Safety.Traps); {
-		case found >= c.Most, found > 0 && c.Hasty:
+		case found >= c.Most, found > 0 && (c.Hasty || !c.Thorough && c.IsLarge()):
 			return 0
 		case found > 0 && !c.Thorough:
 			return listEffort
