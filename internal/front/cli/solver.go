@@ -141,6 +141,9 @@ func describeProgress(p analysis.Progress) string {
 	if p.Bound > 0 {
 		text += fmt.Sprintf(", none shorter than %d", p.Bound)
 	}
+	if p.Traps > 0 {
+		text += ", " + prose.Count(p.Traps, "fatal command") + " so far; Ctrl-C shows the list"
+	}
 	return text
 }
 

@@ -37,6 +37,7 @@ type Progress struct {
 	States int // looked at so far
 	Bound  int // no win is shorter
 	Best   int // the length of the best win found, or 0
+	Traps  int // how many fatal commands have been found
 }
 
 // ErrEffort is the error of a budget that has done the work that [Budget.Within] allowed it.
@@ -248,3 +249,6 @@ func (b *Budget) CountState() { b.progress.States++ }
 func (b *Budget) Report(bound, best int) {
 	b.progress.Bound, b.progress.Best = cmp.Or(bound, b.progress.Bound), cmp.Or(best, b.progress.Best)
 }
+
+// ReportTraps tells the user how many fatal commands have been found.
+func (b *Budget) ReportTraps(n int) { b.progress.Traps = n }

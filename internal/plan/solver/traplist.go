@@ -184,6 +184,9 @@ func (c *trapList) add(b *budget.Budget, found search.Trap) {
 	case !known:
 		c.Complete = false // whatever a search has claimed
 		c.index[key], c.Safety.Traps = len(c.Safety.Traps), append(c.Safety.Traps, trap)
+		if c.Thorough {
+			b.ReportTraps(len(c.Safety.Traps))
+		}
 		if c.windDown(huntEffort); len(c.Safety.Traps) == c.Most {
 			c.budget.Limit(shorteningEffort(b.Timeout))
 		}
