@@ -94,7 +94,8 @@ func (s *State) Catcher() (who Who, caught bool) {
 // Stopped reports whether a catch or the [StopRule] has cut the chase short.
 func (s *State) Stopped() bool {
 	_, caught := s.Catcher()
-	return s.mayStop && (caught || s.book.GivesUp && s.level.Stop.holds(s.sherlock.hp, s.watson.hp))
+	givesUp := s.book.GivesUp && s.level.Stop.holds(s.sherlock.hp, s.watson.hp) || s.book.StopsWithoutEXP && min(s.sherlock.exp, s.watson.exp) == 0
+	return s.mayStop && (caught || givesUp)
 }
 
 // Over reports whether the chase has stopped, or has run all its rounds.

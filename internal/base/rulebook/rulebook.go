@@ -12,6 +12,7 @@ type Book struct {
 	Rounding                                   int  // the hundredths that are added to a percentage before its fraction is dropped
 	ExtraRounds                                int  // played beyond the level's
 	GivesUp, StopsAtStart                      bool // the stop rule holds at all; the chase can stop before its first turn
+	StopsWithoutEXP                            bool // as soon as either detective has none
 	StopsAfterCriminal                         bool // the chase can stop on his turn
 	SwapsSides                                 bool // the map has as many rows as it should have columns, and the other way round
 

@@ -150,12 +150,12 @@ func (s *Suite) suspects(f failure, refuted map[string]bool) (all []suspect) {
 		other := rule{name: "another kind of output; compare it with " + f.lookalike}
 		return []suspect{{explanation: explanation{reading: reading{rule: other}}}}
 	}
-	for _, e := range f.better {
+	for i, e := range slices.Concat(f.better, f.remote) {
 		if _, known := refuted[e.text]; !known {
 			refuted[e.text] = s.refutes(e.reading)
 		}
 		if !refuted[e.text] {
-			all = append(all, suspect{explanation: e})
+			all = append(all, suspect{explanation: e, remote: i >= len(f.better)})
 		}
 	}
 	// A reading may fit by chance, so the rules stay in the running.

@@ -55,6 +55,7 @@ type Difference struct {
 	agreed        int           // the turns that their output has right
 	lookalike     string        // the flag whose output theirs looks like, if that is not the one that was checked
 	better        []explanation // other readings of the rules that match more of their output
+	remote        []explanation // those that do, but count only if another test points to them
 }
 
 // Against compares their output for a configuration with ours. The finding is nil if they
@@ -81,7 +82,13 @@ func (c Check) Against(config *assignment.Config, theirs string) (*Finding, erro
 	}
 	if m != nil {
 		f.Logic = c.newDifference(config, *m)
-		f.Logic.better = c.betterReadings(config, top, m)
+		for _, e := range c.betterReadings(config, m) {
+			if top.rest == "" && e.flag == "" { // a crash is likelier than a mistake that leaves nothing to print
+				f.Logic.remote = append(f.Logic.remote, e)
+			} else {
+				f.Logic.better = append(f.Logic.better, e)
+			}
+		}
 	}
 	return f, nil
 }
@@ -142,7 +149,7 @@ type explanation struct {
 const wholly = math.MaxInt
 
 // betterReadings returns the other readings that get past the turn at which ours has failed, those that get furthest first.
-func (c Check) betterReadings(config *assignment.Config, top cursor, first *mismatch) (better []explanation) {
+func (c Check) betterReadings(config *assignment.Config, first *mismatch) (better []explanation) {
 	if c.Format == assignment.Settings {
 		return nil
 	}
@@ -152,9 +159,6 @@ func (c Check) betterReadings(config *assignment.Config, top cursor, first *mism
 	// Printing costs far more than playing, so digests first tell if a reading parts from ours at just that turn.
 	before, after := c.digestUpTo(config, first.from.turns), c.digestUpTo(config, first.turns+1)
 	for _, r := range c.otherReadings() {
-		if top.rest == "" && r.flag == "" {
-			continue // a crash is likelier than a mistake that leaves nothing to print
-		}
 		other := c.with(r)
 		if other.digestUpTo(config, first.turns+1) == after || other.digestUpTo(config, first.from.turns) != before {
 			continue

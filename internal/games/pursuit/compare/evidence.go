@@ -162,6 +162,10 @@ func (d *Difference) positionRules(who pursuit.Who) (rules []rule) {
 		}
 	case moves:
 		rules = append(rules, robotMoves[d.before.Robot(who).Kind])
+	case who >= pursuit.FirstRobot && d.before.Due().IsDetective(): // a robot that is met stays where it is
+		if kind := d.before.Robot(who).Kind; slices.Contains(d.robotsMet(d.before.Due()), kind) {
+			rules = append(rules, fights[pairing{d.before.Due(), kind}])
+		}
 	}
 	if who == pursuit.Sherlock && slices.Contains(d.robotsMet(who), pursuit.RobotC) {
 		rules = slices.Insert(rules, 0, fights[pairing{who, pursuit.RobotC}])

@@ -26,6 +26,7 @@ func mistakes(stop pursuit.StopRule) (all catalogue) {
 	all.add(stopRule(stop), "one round too many is played", func(b *book) { b.ExtraRounds = 1 })
 	all.add(stopRule(stop), "one round too few is played", func(b *book) { b.ExtraRounds = -1 })
 	all.add(stopRule(stop), "the detectives never give up", func(b *book) { b.GivesUp = false })
+	all.add(stopRule(stop), "the chase stops at EXP 0", func(b *book) { b.StopsWithoutEXP = true })
 	all.add(stopRule(stop), "the first turn is always played", func(b *book) { b.StopsAtStart = false })
 	all.add(stopRule(stop), "the chase never stops on the criminal's turn", func(b *book) { b.StopsAfterCriminal = false })
 	all.add(stopRule(stop), "Sherlock cannot catch the criminal", func(b *book) { b.Sherlock.Catches = false })

@@ -46,7 +46,7 @@ func studentTrace(c *assignment.Config, bugs ...string) string {
 	s.movers = []*mover{criminal, sherlock, watson}
 	over := func() bool {
 		caught := criminal.at == sherlock.at || criminal.at == watson.at && !s.has("only Sherlock catches")
-		return caught || sherlock.hp+watson.hp == 0 && !s.has("no stop rule")
+		return caught || sherlock.hp+watson.hp == 0 && !s.has("no stop rule") || min(sherlock.exp, watson.exp) == 0 && s.has("stops without EXP")
 	}
 	var out strings.Builder
 	for round, moves := 0, 0; round < c.Rounds+pick(s, 0, "<= NUM_STEPS", 1); round++ {
@@ -210,6 +210,7 @@ func (s *student) fight(d, r *mover) {
 	case d.kind == "Watson" && r.kind == "S":
 	case d.kind == "Sherlock" && r.kind == "C" && d.exp > 500:
 		d.at = s.movers[0].at
+		r.at = pick(s, r.at, "C comes along", d.at)
 	case wins || card.name == "PassingCard":
 		s.give(d, r.prize)
 	case card.name == "":
