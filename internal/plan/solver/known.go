@@ -106,7 +106,7 @@ func (x *Solver) rejoin(b *budget.Budget, without []task.Item) []*adventure.Comm
 				continue
 			}
 			x.task.Apply(s, o)
-			if done = append(done, cmd); holdsAny(s, without) || x.task.IsLost(s) {
+			if done = append(done, cmd); s.HoldsAny(without) || x.task.IsLost(s) {
 				break
 			} else if x.task.IsWon(s) {
 				return done
@@ -120,15 +120,11 @@ func (x *Solver) rejoin(b *budget.Budget, without []task.Item) []*adventure.Comm
 func (x *Solver) winsWithout(commands []*adventure.Command, without []task.Item) bool {
 	end := x.task.Start
 	for _, end = range x.task.Trace(end, commands) {
-		if holdsAny(end, without) {
+		if end.HoldsAny(without) {
 			return false
 		}
 	}
 	return x.task.IsWon(end)
-}
-
-func holdsAny(s *task.State, items []task.Item) bool {
-	return slices.ContainsFunc(items, func(item task.Item) bool { return s.Held[item] > 0 })
 }
 
 // heldDuring says of each item whether it is held at some time while commands are played from a task's start. A counter is not.

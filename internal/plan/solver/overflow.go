@@ -20,10 +20,10 @@ const nearLimit, farLimit = 100, 1_000_000
 const pileLimit = 100_000
 
 // mayStop returns an error if one of the engine's limits may cut a long play short.
-func (x *Solver) mayStop() error { return cmp.Or(x.overflow(farLimit), x.pileUp(pileLimit)) }
+func (x *Solver) mayStop() error { return cmp.Or(x.overflow(farLimit), x.pileUp()) }
 
-// pileUp returns an error if there may be more than [adventure.MaxItems] within so many commands.
-func (x *Solver) pileUp(commands int) error {
+// pileUp returns an error if there may be more than [adventure.MaxItems] within pileLimit commands.
+func (x *Solver) pileUp() error {
 	t := x.Task()
 	made := func(o *task.Operator) (n int) {
 		for _, e := range o.Effects {
@@ -48,7 +48,7 @@ func (x *Solver) pileUp(commands int) error {
 	for _, stock := range t.Start.Lying {
 		now += int(stock.Count)
 	}
-	if now+commands*gain <= adventure.MaxItems {
+	if now+pileLimit*gain <= adventure.MaxItems {
 		return nil
 	}
 	for item, n := range props.SupplyOf(t).Ever {

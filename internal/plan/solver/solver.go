@@ -102,7 +102,7 @@ func (x *Solver) isLost() bool { return !x.isWon() && x.Task().IsLost(x.Task().S
 
 // settled answers for a state in which the game is over, or a forbidden item is held.
 func (x *Solver) settled(without []task.Item) (r Result, ok bool) {
-	isForbidden := holdsAny(x.Task().Start, without)
+	isForbidden := x.Task().Start.HoldsAny(without)
 	return Result{Winnable: x.isWon() && !isForbidden}, isForbidden || x.isWon() || x.isLost()
 }
 

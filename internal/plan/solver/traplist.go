@@ -93,11 +93,11 @@ func (c *trapList) wanted() int {
 func (c *trapList) run(outer *budget.Budget, e *entrant, options search.TrapOptions) bool {
 	b := outer.Part()
 	defer b.Release()
-	if e.Turn == Racing || e.Turn == LastResort {
+	switch e.Turn {
+	case Racing, LastResort:
 		c.racing = append(c.racing, outer)
 		outer.Limit(c.leeway)
-	}
-	if e.Turn != Beside {
+	case Alone:
 		b.Limit(c.leeway)
 	}
 	if options.OnlyShortest && c.Complete && slices.ContainsFunc(c.Safety.Traps, func(t Trap) bool { return len(t.Commands) > longestSwept }) {

@@ -120,6 +120,11 @@ func (s *State) Count(place Room, item Item) int {
 	return 0
 }
 
+// HoldsAny reports whether the player holds one of some items.
+func (s *State) HoldsAny(items []Item) bool {
+	return slices.ContainsFunc(items, func(item Item) bool { return s.Held[item] > 0 })
+}
+
 // Total counts an item in all places together.
 func (s *State) Total(item Item) int {
 	n := int(s.Held[item])

@@ -18,9 +18,7 @@ type builder struct {
 	joined  map[[2]int]bool
 }
 
-// Directed returns a small plain level that has been built towards its goal.
-func Directed(seed uint64) string { return directed(seed, false) }
-
+// directed returns a small level that has been built towards its goal.
 func directed(seed uint64, isRich bool) string {
 	g := &builder{joined: map[[2]int]bool{}}
 	g.Rand, g.isRich, g.wild = rand.New(rand.NewPCG(seed, 3)), isRich, map[string]bool{}

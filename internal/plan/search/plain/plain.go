@@ -6,7 +6,6 @@ package plain
 
 import (
 	"math"
-	"slices"
 
 	"github.com/latch/latch/internal/plan/budget"
 	"github.com/latch/latch/internal/plan/props"
@@ -86,8 +85,7 @@ func (x *Search) shortest(b *budget.Budget, from int32, without []task.Item) sea
 			return search.Result{Bound: len(tree.Path(at)) + 1}
 		}
 		for _, e := range g.Edges[at] {
-			isHeld := func(item task.Item) bool { return g.States[e.To].Held[item] > 0 }
-			if !slices.ContainsFunc(without, isHeld) && tree.Add(at, e) && x.task.IsWon(g.States[e.To]) {
+			if !g.States[e.To].HoldsAny(without) && tree.Add(at, e) && x.task.IsWon(g.States[e.To]) {
 				win := tree.Path(e.To)
 				return search.Result{Verdict: search.Solvable, Commands: win, Bound: len(win)}
 			}

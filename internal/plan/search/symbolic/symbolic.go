@@ -175,7 +175,7 @@ func (s *space) win(b *budget.Budget, q search.Query) (search.Result, error) {
 // holdsOnTheWay reports whether one of some items is held after one of some commands.
 func (s *space) holdsOnTheWay(from *task.State, commands []*adventure.Command, items []task.Item) bool {
 	for _, state := range s.Trace(from, commands) {
-		if slices.ContainsFunc(items, func(item task.Item) bool { return state.Held[item] > 0 }) {
+		if state.HoldsAny(items) {
 			return true
 		}
 	}
